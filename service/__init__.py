@@ -1,0 +1,1 @@
+"""The service around the engine: channels, storage, the schedule and the web."""

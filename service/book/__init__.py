@@ -1,0 +1,1 @@
+"""A diary as a document. Every format is written from the one model in `model`."""

@@ -1,0 +1,184 @@
+"""What passes between a channel and the rest of the service."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from templates.letter import Letter
+
+
+class Unavailable(Exception):
+    """Nothing could be stored just now. The provider must not be told that we have the message."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A message exactly as it came."""
+
+    channel: str
+    key: str
+    """Equal for two deliveries of one message, and otherwise unique. At most 200 characters."""
+    sender: str
+    """The normalised address that it claims to be from; empty if it has none."""
+    raw: bytes
+    recipient: str = ""
+    """The envelope's recipient, where the provider gives one."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    media_type: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """Something that we sent earlier."""
+
+    id: int
+    to: str
+    token: str
+    letter: Letter
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """What a person said in an arrival."""
+
+    text: str
+    proven: bool = True
+    """It is certainly from the arrival's sender. For mail: it answers a mail that went to that address."""
+    answers: Sent | None = None
+    """Our message whose token it carries, whoever that was sent to."""
+    thread: str = ""
+    """The id under which a reply should be threaded."""
+    files: tuple[File, ...] = ()
+    utc_offset: int | None = None
+    """The writer's clock, in minutes east of UTC."""
+    habits: str | None = None
+    """What the channel now knows of this sender, to be kept for `Records.habits`. None leaves it as it is."""
+    answered: bool = False
+    """The carrier has already replied to this, so we must not."""
+
+
+class Fate(StrEnum):
+    """What became of a message that we tried to send."""
+
+    SENT = "sent"
+    DELIVERED = "delivered"
+    LATER = "later"
+    """Certainly not sent, for a passing reason."""
+    UNKNOWN = "unknown"
+    """Cut off: it may have been sent."""
+    OUR_FAULT = "our fault"
+    """The operator must mend something. The address is not to blame."""
+    UNREACHABLE = "unreachable"
+    """Worth a few more tries."""
+    REFUSED = "refused"
+    """This message will never go, though others may."""
+    SUSPECT = "suspect"
+    """Refused, and the address is stopped if it keeps happening."""
+    DEAD = "dead"
+    """The address cannot be written to."""
+    OPTED_OUT = "opted out"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    fate: Fate
+    reason: str = ""
+    """For the operator, in plain words. It is logged, so it holds no address, token or story."""
+    provider_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Bounce:
+    """An arrival that reports on one of our messages."""
+
+    about: Sent
+    outcome: Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Ignored:
+    """An arrival that is not a move and gets no answer."""
+
+    why: str
+
+
+class Unreadable(Exception):
+    """An arrival that no second try will read. It is set aside, and its sender is told."""
+
+    def __init__(self, why: str, answers: Sent | None = None) -> None:
+        super().__init__(why)
+        self.answers = answers
+
+
+Reading = Incoming | Bounce | Ignored
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    id: int
+    to: str
+    letter: Letter
+    token: str
+    """The reply token: 24 lower-case hexadecimal digits."""
+    written_at: float
+    is_reply: bool
+    thread: str = ""
+    files: tuple[File, ...] = ()
+    """The letter's enclosures."""
+    unsubscribe_url: str | None = None
+    in_doubt_since: float | None = None
+    """An attempt begun at this time was cut off, and may have gone."""
+
+
+class Sender(Protocol):
+    """A way out. It is called concurrently, up to the number of connections allowed, on one event loop."""
+
+    async def send(self, message: Outgoing) -> Outcome:
+        """Try once. Whatever the provider or the network does is an outcome, not an exception."""
+
+    async def close(self) -> None: ...
+
+
+class Records(Protocol):
+    """What a channel may look up while it reads an arrival."""
+
+    def by_token(self, tokens: Sequence[str]) -> list[Sent]:
+        """Our messages that bear these tokens, in the order given."""
+
+    def latest(self, address: str, count: int) -> list[Sent]:
+        """Our last messages to an address, newest first."""
+
+    def is_player(self, address: str) -> bool: ...
+
+    def is_joining(self, address: str) -> bool:
+        """Whether this address owes us the short answer to a set-up question."""
+
+    def habits(self, address: str) -> str:
+        """The last `Incoming.habits` of a proven message from this address, or an empty string."""
+
+
+class Desk(Protocol):
+    """Where a channel hands things in. Each call blocks, is durable once it returns, and may raise `Unavailable`."""
+
+    @property
+    def records(self) -> Records: ...
+
+    def receive(self, arrival: Arrival) -> None:
+        """Store a message to be read in the background. A repeat is dropped."""
+
+    def receive_now(self, arrival: Arrival) -> None:
+        """Store a message and take its turn, in one commit. For what is quick to read."""
+
+    def report(self, outbox_id: int, outcome: Outcome) -> None:
+        """Record later news of a message. Repeated, stale and unknown reports change nothing."""
+
+    def recall(self, key: str) -> str | None:
+        """A note left by `remember`, such as a position in a mailbox."""
+
+    def remember(self, key: str, value: str) -> None: ...

@@ -1,0 +1,1 @@
+"""Email: out by SMTP; in by IMAP, an SMTP listener or a webhook."""

@@ -1,0 +1,9 @@
+"""The stated limits. Each is above real use, and docs/promises.md lists them."""
+
+MAIL_BYTES = 25_000_000
+PAGE_CHARACTERS = 100_000
+MESSAGES_A_DAY = 300
+"""From one address."""
+GUESSES_A_DAY = 10
+"""Wrong codes from one address."""
+PHOTOS_A_PAGE = 20

@@ -1,0 +1,227 @@
+"""Settings, from the environment and `.env`. A wrong one is reported by name, with the mend."""
+
+import difflib
+import ipaddress
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import unquote, urlsplit
+
+import platformdirs
+from dotenv import dotenv_values
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+
+from service import addresses
+
+PREFIX = "DARKDIARIES_"
+
+
+class SettingsError(Exception):
+    """Its text is ready to show to an operator, and holds no secret."""
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@dataclass(frozen=True)
+class Server:
+    """A mail server, from a URL such as smtps://user:password@host."""
+
+    host: str
+    port: int
+    implicit_tls: bool
+    """TLS from the first byte. Otherwise STARTTLS is required, except on loopback."""
+    user: str
+    password: str = field(repr=False)
+    folder: str
+
+
+@dataclass(frozen=True)
+class Mailbox:
+    name: str
+    address: str
+
+
+def _server(scheme: str, port: int, tls_port: int) -> Callable[[str], Server]:
+    def parse(value: str) -> Server:
+        mend = (
+            f"write it as {scheme}s://user:password@host, with any / ? # or % in the password written %2F %3F %23 %25"
+        )
+        try:
+            url = urlsplit(value)
+            given_port = url.port
+        except ValueError:
+            raise ValueError(mend) from None
+        if url.scheme not in {scheme, scheme + "s"} or not url.hostname or url.query or url.fragment or "@" in url.path:
+            raise ValueError(mend)
+        tls = url.scheme != scheme
+        user, password, folder = (unquote(part or "") for part in (url.username, url.password, url.path.strip("/")))
+        return Server(url.hostname, given_port or (tls_port if tls else port), tls, user, password, folder or "INBOX")
+
+    return parse
+
+
+def _mailbox(value: str) -> Mailbox:
+    name, address = parseaddr(value)
+    if not (normal := addresses.email(address)):
+        raise ValueError("give an address, such as diary@example.org or Dark Diaries <diary@example.org>")
+    return Mailbox(name or "Dark Diaries", normal)
+
+
+def _listen(value: str) -> tuple[str, int]:
+    host, _, port = value.rpartition(":")
+    if not host or not port.isdecimal() or not 0 < int(port) < 65536:
+        raise ValueError("write it as host:port, such as 0.0.0.0:25")
+    return host.strip("[]"), int(port)
+
+
+def _web_address(value: str) -> str:
+    url = urlsplit(value)
+    if url.scheme not in {"http", "https"} or not url.hostname or url.query or url.fragment:
+        raise ValueError("give a full address, such as https://diary.example.org")
+    return value.rstrip("/")
+
+
+def _sms_sender(value: str) -> str:
+    if re.fullmatch(r"MG[0-9a-fA-F]{32}|\d{5,6}", value):
+        return value
+    if value.startswith("+") and (number := addresses.phone(value)):
+        return number
+    raise ValueError("give a number with its country code, such as +12025550100, or a Messaging Service SID (MG...)")
+
+
+def _matching(pattern: str, mend: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(mend)
+        return value
+
+    return AfterValidator(check)
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Secret = Annotated[str, _matching(r".{16,}", "use at least 16 random characters")]
+
+
+def variable(name: str) -> str:
+    """The environment variable behind a field of `Settings`."""
+    return name.upper() if name in {"twilio_account_sid", "twilio_auth_token"} else PREFIX + name.upper()
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, alias_generator=variable, validate_by_name=True, allow_inf_nan=False)
+
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = platformdirs.user_data_path("darkdiaries")
+    database_url: (
+        Annotated[str, _matching(r"(sqlite|postgres(ql)?)(\+\w+)?://.+", "give an sqlite:// or postgresql:// URL")]
+        | None
+    ) = Field(None, repr=False)
+    broker_url: Annotated[str, _matching(r"rediss?://.+", "give a URL such as redis://localhost:6379/0")] | None = (
+        Field(None, repr=False)
+    )
+    host: str = "127.0.0.1"
+    port: int = Field(8000, gt=0, lt=65536)
+    public_url: WebAddress | None = None
+    signup: Annotated[Literal["invite", "open"], BeforeValidator(str.lower)] | None = None
+    contact: str = ""
+    """How players reach the operator."""
+    support_line: str = "findahelpline.com"
+    metrics_token: Secret | None = Field(None, repr=False)
+
+    twilio_account_sid: (
+        Annotated[str, _matching(r"AC\w{32}", "copy the Account SID from Twilio: AC and 32 more characters")] | None
+    ) = None
+    twilio_auth_token: str | None = Field(None, repr=False)
+    sms_from: Annotated[str, AfterValidator(_sms_sender)] | None = None
+    twilio_url: WebAddress | None = None
+
+    smtp_url: Annotated[Server, PlainValidator(_server("smtp", 587, 465))] | None = None
+    mail_from: Annotated[Mailbox, PlainValidator(_mailbox)] | None = None
+    imap_url: Annotated[Server, PlainValidator(_server("imap", 143, 993))] | None = None
+    smtp_listen: Annotated[tuple[str, int], PlainValidator(_listen)] | None = None
+    mail_hook_secret: Secret | None = Field(None, repr=False)
+    plus_addressing: bool = True
+
+    sms_per_second: float = Field(1, gt=0)
+    mail_per_second: float = Field(1, gt=0)
+    connections: int = Field(2, gt=0, le=1000)
+    sms_daily_cap: int = Field(1000, ge=0)
+    sms_player_cap: int = Field(60, ge=0)
+    provider_timeout: float = Field(20, gt=0)
+    """Seconds that one attempt to send may take."""
+    poll_seconds: float = Field(10, gt=0)
+    """How often the mailbox and the schedule are looked at."""
+
+    @property
+    def practice(self) -> bool:
+        return not (self.sms_from or self.smtp_url)
+
+    @property
+    def open_signup(self) -> bool:
+        return self.signup == "open" if self.signup else self.practice
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        sms = ("twilio_account_sid", "twilio_auth_token", "sms_from")
+        intakes = ("imap_url", "smtp_listen", "mail_hook_secret")
+        mail = ("smtp_url", "mail_from")
+        for any_of, needs in ((sms, (*sms, "public_url")), (mail + intakes, mail)):
+            given = [name for name in any_of if getattr(self, name)]
+            missing = [variable(name) for name in needs if not getattr(self, name)]
+            if given and missing:
+                raise ValueError(f"{variable(given[0])} is set, so set {' and '.join(missing)} too")
+        if self.smtp_url and not any(getattr(self, name) for name in intakes):
+            raise ValueError(f"replies by mail need a way in: set {' or '.join(map(variable, intakes))}")
+        if self.practice and not is_loopback(self.host):
+            raise ValueError(
+                f"{variable('host')}: with no SMS or mail settings this is the practice room, which has no sign-in "
+                "and listens on loopback only. Set up a channel, or use 127.0.0.1"
+            )
+        return self
+
+
+def parse(values: Mapping[str, str | None]) -> Settings:
+    given = {name: value.strip() for name, value in values.items() if value and value.strip()}
+    known = [variable(name) for name in Settings.model_fields]
+    problems = [
+        f"{name} is not a setting. Did you mean {difflib.get_close_matches(name.upper(), known, 1, 0)[0]}?"
+        for name in given
+        if name.upper().startswith(PREFIX) and name not in known
+    ]
+    try:
+        settings = Settings.model_validate({name: given[name] for name in known if name in given})
+    except ValidationError as invalid:
+        problems += [
+            ": ".join([*map(str, error["loc"][:1]), error["msg"].removeprefix("Value error, ")])
+            for error in invalid.errors()
+        ]
+    if problems:
+        raise SettingsError("\n".join(problems))
+    return settings
+
+
+def load() -> Settings:
+    try:
+        saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+    except UnicodeError:
+        raise SettingsError(".env is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except OSError as error:
+        raise SettingsError(f".env cannot be read: {error.strerror}.") from None
+    return parse({**saved, **os.environ})

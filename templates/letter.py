@@ -1,0 +1,44 @@
+"""A message to a player, as words and structure. Each channel lays it out in its own way."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["title", "heading", "text", "spark", "quote", "note", "cards", "table", "dice", "link", "markdown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One piece of a letter. Every string is plain text, except the `text` of a markdown block.
+
+    title, heading, text   `text`; a newline is a line break
+    spark                  `text`: a question to write from
+    quote                  `text`: a player's own words, never altered; `rows` may hold ((who or when,),)
+    note                   `text`: small print
+    cards                  `rows` of (card such as "10H" or "JK", caption, any further lines about the card)
+    table                  `rows` of cells, the first row being the headings
+    dice                   `rows` of (label, colour: white, grey, red or purple, faces such as "6 4 4")
+    link                   `text` is the label, and `rows` is ((url,),)
+    markdown               `text`: a document in which players' words are already escaped
+    """
+
+    kind: Kind
+    text: str = ""
+    rows: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    """A file that goes with a letter: either its text, or a book that is made only when the letter is sent."""
+
+    name: str
+    format: str
+    text: str | None = None
+    diary_id: int | None = None
+    """Limits a book to one diary. Without it, the book holds all of the player's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    subject: str
+    blocks: tuple[Block, ...]
+    enclosures: tuple[Enclosure, ...] = ()
