@@ -1,0 +1,1 @@
+"""The look of a mail: tables and inline styles, which are all that every mail program keeps."""
