@@ -1,0 +1,72 @@
+"""A player's picture, made fit to keep: upright, in sRGB, of bounded size, and with nothing left but its pixels."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "GIF")
+LONGEST_SIDE = 1600
+"""Enough for 300 dots to the inch across an A5 page."""
+MOST_PIXELS = 64_000_000
+"""As decoded. A JPEG decodes at down to an eighth of its size, so it may be larger."""
+
+
+@dataclass(frozen=True, slots=True)
+class Developed:
+    jpeg: bytes
+    width: int
+    height: int
+
+
+def develop(data: bytes) -> Developed | None:
+    """The picture as a clean JPEG, or None if it is not a readable picture."""
+    import pi_heif
+    from PIL import Image, ImageOps
+
+    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    try:
+        with Image.open(BytesIO(data), formats=FORMATS) as original:
+            original.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+            if original.width * original.height > MOST_PIXELS:
+                return None
+            ImageOps.exif_transpose(original, in_place=True)
+            picture = _on_paper(original)
+    except Exception:  # Decoders report a damaged file with errors of every kind.
+        return None
+    jpeg = BytesIO()
+    picture.save(jpeg, "JPEG", quality=85, optimize=True)
+    return Developed(jpeg.getvalue(), *picture.size)
+
+
+def _on_paper(picture: Image) -> Image:
+    """Copies the pixels to a new white sheet, which leaves all metadata behind."""
+    from PIL import Image
+
+    profile = picture.info.get("icc_profile")
+    if picture.mode == "I;16":
+        picture = picture.point(lambda level: level / 257).convert("L")
+    if picture.has_transparency_data:
+        picture = picture.convert("RGBA")
+    elif picture.mode not in ("RGB", "L", "CMYK"):
+        picture = picture.convert("RGB")
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(_in_srgb(picture, profile), mask=picture if picture.mode == "RGBA" else None)
+    return paper
+
+
+def _in_srgb(picture: Image, profile: bytes | None) -> Image:
+    from PIL import ImageCms
+
+    if profile:
+        # A damaged profile is no reason to refuse the picture.
+        with suppress(ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            picture = ImageCms.profileToProfile(picture, BytesIO(profile), srgb, outputMode="RGB") or picture
+    return picture.convert("RGB")

@@ -1,0 +1,1 @@
+"""The layouts and fixed wording of the book and the weekly digest."""

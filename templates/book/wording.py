@@ -1,0 +1,60 @@
+"""The words that every format of the book shares."""
+
+from datetime import date
+
+CONTENTS = "Contents"
+CHARACTER = "The character"
+MARKS = "The marks"
+CAST = "The cast"
+KEEPERS = "The line of keepers"
+MEETINGS = "Meetings"
+SHIFTS = "The week's change"
+SHIFT_COLUMNS = ("Score", "Start", "End")
+LOST = "lost"
+SEALED = "sealed"
+SEALED_NOTE = "These pages were sealed when the notebook was passed on."
+UNWRITTEN = "Nothing was written."
+JOKER = "Joker"
+
+MARK_NAMES = {"highlight": "highlighted", "pen": "penned", "pencil": "pencilled", "clear": "clear"}
+MARK_MEANINGS = {"highlight": "always works", "pen": "off for good", "pencil": "off for now"}
+PIPS = {"S": "♠", "D": "♦", "H": "♥", "C": "♣"}
+SUITS = {"S": "spades", "D": "diamonds", "H": "hearts", "C": "clubs"}
+RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+
+
+def card(code: str) -> str:
+    return JOKER if code == "JK" else code[:-1] + PIPS[code[-1]]
+
+
+def card_name(code: str) -> str:
+    return JOKER if code == "JK" else f"{RANKS.get(code[:-1], code[:-1])} of {SUITS[code[-1]]}"
+
+
+def dice(pool: str) -> str:
+    return f"{pool} dice"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
+
+
+def weekday(when: date) -> str:
+    return f"{when:%A} {day(when)}"
+
+
+def span(first: date, last: date) -> str:
+    return day(first) if first == last else f"{day(first)} to {day(last)}"
+
+
+def inherited_from(name: str) -> str:
+    return f"Inherited from {name}"
+
+
+def photo(number: int, heading: str) -> str:
+    return f"Photo {number} from {heading}"
+
+
+def photos_elsewhere(count: int) -> str:
+    photos = "A photo belongs" if count == 1 else f"{count} photos belong"
+    return f"{photos} here: see the web diary, or the PDF, EPUB or HTML book."

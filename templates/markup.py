@@ -1,0 +1,106 @@
+"""Players' words into Markdown, and our Markdown into HTML, with the words staying text all the way."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown import Markdown
+from markdown.treeprocessors import Treeprocessor
+
+_NEWLINE = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_BLANK_LINES = re.compile(r"\n{2,}")
+
+_INLINE = r"""
+      [`\[]
+    | \\(?![^\W_])
+    | (?<![ ])\* | \*(?![ ])
+    | (?<![^\W_])_ | _(?![^\W_])
+    | <(?=[A-Za-z/!?%]|[^\s<>]*@)       # a tag or an address, but not <3
+    | &(?=\#|\w+;)
+    | (?<!\w)\#(?![\d ])                # Obsidian's tag
+    | (?<!\S)\^(?=[\w-]+$)              # Obsidian's block name
+    | (?<=%)% | (?<==)=                 # Obsidian's comment and highlight
+    | (?<=\S)~ | ~(?=~)                 # whatever could close a strike-through
+    | (?<=\S)\$(?!\d) | \$(?=\$)        # whatever could close a formula, so prices are left alone
+    | ^[>\#] | ^[-+](?=\s|$)
+    | ^[-=|:](?=[-=|:\s]*$)             # a rule, or what would make the line above a heading or a table
+    | ^\s                               # an indent
+"""
+_IN_PARAGRAPH = re.compile(_INLINE, re.VERBOSE)
+_IN_LINE = re.compile(_INLINE + r"| [|\#]", re.VERBOSE)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
+# Python-Markdown honours a backslash before these alone. The rest become entities, which every reader honours.
+_BACKSLASHED = "\\`*_[>#+-"
+_ENTITIES = {"<": "&lt;", "&": "&amp;", "\xa0": "&nbsp;"}
+
+
+def printable(text: str) -> str:
+    """The text with one kind of newline, and without the control characters that XML and print cannot hold."""
+    return _UNPRINTABLE.sub("", _NEWLINE.sub("\n", text))
+
+
+def paragraphs(text: str) -> list[list[str]]:
+    """The printable lines of each paragraph, indented with spaces that no layout collapses."""
+    lines = []
+    for line in printable(text).split("\n"):
+        line = line.rstrip().expandtabs(4)
+        words = line.lstrip(" ")
+        lines.append("\xa0" * (len(line) - len(words)) + words)
+    return [part.split("\n") for part in _BLANK_LINES.split("\n".join(lines).strip("\n")) if part]
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def escape(text: str) -> str:
+    """Markdown that shows the text as typed in Python-Markdown, on GitHub and in Obsidian."""
+    return "\n\n".join("  \n".join(_escape(line, _IN_PARAGRAPH) for line in lines) for lines in paragraphs(text))
+
+
+def escape_line(text: str) -> str:
+    """As `escape`, on one line, for a heading, a list item or a table's cell."""
+    return _escape(one_line(text), _IN_LINE)
+
+
+def _escape(line: str, special: re.Pattern[str]) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", special.sub(_literal, line))
+
+
+def _literal(match: re.Match[str]) -> str:
+    character = match[0]
+    return "\\" + character if character in _BACKSLASHED else _ENTITIES.get(character, f"&#{ord(character)};")
+
+
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_NESTED = re.compile(r"^( *(?:> *|(?:[-+*]|\d+\.) +))([-+*>]|\d(?=\d*\. ))", re.MULTILINE)
+_SPAN = re.compile(r"\*\*(?P<strong>[^*\s][^*\n]*)\*\*|\*(?P<em>[^*\s][^*\n]*)\*|(?P<br>  (?=\n))")
+
+
+class _Spans(Treeprocessor):
+    """Bold, italics and line breaks in one pass. The stock inline parser takes quadratic time over a long paragraph."""
+
+    def run(self, root: Element) -> None:
+        for block in list(root.iter()):
+            text = block.text or ""
+            spans = list(_SPAN.finditer(text))
+            starts = [span.start() for span in spans] + [len(text)]
+            block.text = text[: starts[0]]
+            children = list(block)
+            del block[:]
+            for span, end in zip(spans, starts[1:], strict=True):
+                child = SubElement(block, str(span.lastgroup))
+                child.text = span["strong"] or span["em"]
+                child.tail = text[span.end() : end]
+            block.extend(children)
+
+
+def to_html(markdown: str) -> str:
+    """Headings, paragraphs, flat lists, quotes, rules, tables, bold and italics. Anything else is shown as text."""
+    parser = Markdown(extensions=["tables"], output_format="html")
+    parser.preprocessors.deregister("html_block")
+    for name in ("indent", "code", "setextheader", "reference"):
+        parser.parser.blockprocessors.deregister(name)
+    parser.treeprocessors.register(_Spans(parser), "inline", 20)
+    text = _ESCAPED.sub(lambda match: f"&#{ord(match[1])};", markdown)
+    return parser.convert(_NESTED.sub(lambda match: f"{match[1]}&#{ord(match[2])};", text))
