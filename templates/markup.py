@@ -1,5 +1,6 @@
 """Players' words into Markdown, and our Markdown into HTML, with the words staying text all the way."""
 
+import html
 import re
 from xml.etree.ElementTree import Element, SubElement
 
@@ -27,7 +28,7 @@ _INLINE = r"""
     | ^\s                               # an indent
 """
 _IN_PARAGRAPH = re.compile(_INLINE, re.VERBOSE)
-_IN_LINE = re.compile(_INLINE + r"| [|\#]", re.VERBOSE)
+_IN_LINE = re.compile(_INLINE + r"| [|\#*]", re.VERBOSE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 # Python-Markdown honours a backslash before these alone. The rest become entities, which every reader honours.
 _BACKSLASHED = "\\`*_[>#+-"
@@ -73,8 +74,9 @@ def _literal(match: re.Match[str]) -> str:
 
 
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_NESTED = re.compile(r"^( *(?:> *|(?:[-+*]|\d+\.) +))([-+*>]|\d(?=\d*\. ))", re.MULTILINE)
-_SPAN = re.compile(r"\*\*(?P<strong>[^*\s][^*\n]*)\*\*|\*(?P<em>[^*\s][^*\n]*)\*|(?P<br>  (?=\n))")
+_ENTITY = re.compile(r"&#\d{2,3};")
+_NESTED = re.compile(r"^( *(?:> *|(?:[-+*]|\d+\.) +))(>|[-+*](?= )|\d(?=\d*\. ))", re.MULTILINE)
+_SPAN = re.compile(r"\*\*(?P<strong>[^*\s][^*\n]*)\*\*|\*(?P<em>[^*\s][^*\n]*)\*|(?P<br>  \n)")
 
 
 class _Spans(Treeprocessor):
@@ -102,5 +104,7 @@ def to_html(markdown: str) -> str:
     for name in ("indent", "code", "setextheader", "reference"):
         parser.parser.blockprocessors.deregister(name)
     parser.treeprocessors.register(_Spans(parser), "inline", 20)
+    # As entities, escaped characters pass through the parser untouched.
     text = _ESCAPED.sub(lambda match: f"&#{ord(match[1])};", markdown)
-    return parser.convert(_NESTED.sub(lambda match: f"{match[1]}&#{ord(match[2])};", text))
+    text = _NESTED.sub(lambda match: f"{match[1]}&#{ord(match[2])};", text)
+    return _ENTITY.sub(lambda match: html.escape(html.unescape(match[0])), parser.convert(text))
