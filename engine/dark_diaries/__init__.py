@@ -1,0 +1,1 @@
+"""Dark Diaries: three cards a day, four reserves and sixteen sub-rules."""

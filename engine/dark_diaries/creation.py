@@ -1,0 +1,80 @@
+"""Making a character."""
+
+import re
+from collections.abc import Mapping
+
+from engine.chance import Chance
+from engine.dark_diaries import names
+from engine.dark_diaries.sheet import RESERVE, SUB_RULES, Character, Mark, Reserve, Sheet
+from engine.diary import Question
+from engine.events import Refusal
+
+# Connections, Wealth, Possessions, Skills
+CLASSES = {
+    "elite": (2, 5, 3, 1),
+    "upper": (3, 3, 2, 3),
+    "middle": (4, 1, 2, 4),
+    "working": (5, 0, 1, 5),
+}
+CAPITALS = {
+    "family": (2, 0, 0, 1),
+    "minority independence": (0, 0, 1, 2),
+    "racial privilege": (1, 2, 0, 0),
+    "political activism": (1, 0, 1, 1),
+    "criminal dealings": (1, 1, 0, 1),
+}
+FIRST_MARKS: tuple[Mark, ...] = ("highlight", "pen", "pen", "pencil", "pencil")
+
+
+def _menu(key: str, options: list[str]) -> Question:
+    def read(text: str) -> str:
+        words = set(re.findall(r"\w+", text.partition("\n")[0].lower()))
+        meant = [option for n, option in enumerate(options, 1) if words & {str(n), *option.split()}]
+        if len(meant) != 1:
+            raise Refusal("setup.pick_one")
+        return meant[0]
+
+    return Question(key, read, lambda chance: chance.shuffled(options)[0])
+
+
+_MARK_OR_RULE = re.compile(rf"\b(highlight|pencil|pen)|({names.SUB_RULE_NAME})", re.IGNORECASE)
+
+
+def _read_marks(text: str) -> str:
+    """Five sub-rules in the order highlight, pen, pen, pencil, pencil; or in any order, each after its mark."""
+    mark, found = "", []
+    for label, name in _MARK_OR_RULE.findall(text):
+        mark = label.lower() or mark
+        if name:
+            found.append((mark, names.sub_rules(name)[0]))
+    if len(found) != len(FIRST_MARKS):
+        raise Refusal("setup.five_marks", count=len(found))
+    if any(mark for mark, _ in found):
+        found.sort(key=lambda pair: pair[0])
+        if tuple(mark for mark, _ in found) != FIRST_MARKS:
+            raise Refusal("setup.marks_order")
+    rules = [rule for _, rule in found]
+    if twice := [rule for rule in rules if rules.count(rule) > 1]:
+        raise Refusal("setup.marked_twice", rule=twice[0])
+    return ",".join(rules)
+
+
+def _pick_marks(chance: Chance) -> str:
+    return ",".join(chance.shuffled(SUB_RULES)[: len(FIRST_MARKS)])
+
+
+QUESTIONS = (
+    _menu("class", list(CLASSES)),
+    _menu("capital", list(CAPITALS)),
+    Question("marks", _read_marks, _pick_marks),
+)
+
+
+def create(answers: Mapping[str, str]) -> Character:
+    scores = zip(RESERVE, CLASSES[answers["class"]], CAPITALS[answers["capital"]], strict=True)
+    chosen = dict(zip(answers["marks"].split(","), FIRST_MARKS, strict=True))
+    sheet = Sheet(
+        reserves={suit: Reserve(from_class + from_capital) for suit, from_class, from_capital in scores},
+        marks={rule: chosen.get(rule, "clear") for rule in SUB_RULES},
+    )
+    return Character(answers["class"], answers["capital"], sheet)

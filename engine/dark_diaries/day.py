@@ -1,0 +1,217 @@
+"""A day's moves: the deal, the play, and changing one's mind."""
+
+import re
+from dataclasses import replace
+from datetime import date, timedelta
+
+from engine import cast, grammar
+from engine.cards import JOKER, PACK, Card
+from engine.chance import Chance
+from engine.dark_diaries import names
+from engine.dark_diaries.resolve import Resolution, every_play, merit
+from engine.dark_diaries.sheet import CAST_SUIT, RESERVE, WEEK, Bonus, Character, Choices, Sheet, State, Undo
+from engine.diary import Diary, Scores, Step, require_live
+from engine.events import Event, Refusal, event
+
+Notebook = Diary[Character]
+Move = Step[Character]
+
+_AFTER_A_JOKER: dict[State, State] = {"steady": "strained", "strained": "shattered", "shattered": "shattered"}
+_USUAL_PACK, _LONG_PACK = (*PACK, JOKER, JOKER), (*PACK, JOKER)
+
+
+def scores(sheet: Sheet) -> Scores:
+    return {name: (sheet.reserves[suit].permanent, sheet.reserves[suit].current) for suit, name in RESERVE.items()}
+
+
+def _mood(sheet: Sheet) -> str:
+    return "" if sheet.state == "steady" else sheet.state
+
+
+def as_of(diary: Notebook, today: date) -> Move:
+    before = diary.character.sheet
+    after = before.as_of(today)
+    if after == before:
+        return Step(diary)
+    back = {suit: len(before.reserves[suit].exhausted) - len(after.reserves[suit].exhausted) for suit in RESERVE}
+    events = tuple(event("returned", suit=suit, points=points) for suit, points in back.items() if points)
+    return Step(replace(diary, character=replace(diary.character, sheet=after)), events)
+
+
+def deal(diary: Notebook, chance: Chance) -> Move:
+    character = diary.character
+    pack = _LONG_PACK if character.long_pace else _USUAL_PACK
+    return _take_hand(diary, () if character.own_deck else chance.cards(pack, 3))
+
+
+def _take_hand(diary: Notebook, hand: tuple[Card, ...]) -> Move:
+    """Put a hand on the page. Its jokers act at once."""
+    sheet, strained_on, events = diary.character.sheet, diary.character.strained_on, []
+    for _ in range(hand.count(JOKER)):
+        if sheet.state != "shattered":
+            sheet, strained_on = replace(sheet, state=_AFTER_A_JOKER[sheet.state]), diary.page.date
+            events.append(event(f"joker.{sheet.state}"))
+    ended = sheet.state == "shattered"
+    character = replace(diary.character, sheet=sheet, strained_on=strained_on, choices={}, undo=None)
+    page = replace(diary.page, cards=hand, mood=_mood(sheet), played=ended, final=ended)
+    return Step(replace(diary, character=character, page=page, ended=ended), tuple(events))
+
+
+def drew(diary: Notebook, typed: str) -> Move:
+    require_live(diary)
+    if diary.page.cards or diary.page.played:
+        raise Refusal("drew.has_hand" if diary.character.own_deck else "drew.not_own_deck")
+    hand = tuple(grammar.card(name) for name in re.findall(grammar.CARD, typed, re.IGNORECASE))
+    if len(hand) != 3 or any(hand.count(card) > _USUAL_PACK.count(card) for card in hand):
+        raise Refusal("drew.three")
+    step = _take_hand(diary, hand)
+    return Step(step.diary, (*step.events, event("dealt")))
+
+
+def set_deck(diary: Notebook, own: bool, chance: Chance) -> Move:
+    require_live(diary)
+    diary = replace(diary, character=replace(diary.character, own_deck=own))
+    told = event("deck.own" if own else "deck.auto")
+    if own or diary.page.cards or diary.page.played:
+        return Step(diary, (told,))
+    step = deal(diary, chance)
+    return Step(step.diary, (told, *step.events, event("dealt")))
+
+
+def set_pace(diary: Notebook, long: bool) -> Move:
+    require_live(diary)
+    character = replace(diary.character, long_pace=long)
+    return Step(replace(diary, character=character), (event("pace.long" if long else "pace.usual"),))
+
+
+def plays(diary: Notebook) -> list[Resolution]:
+    """Every play of today's hand, from the sheet as it stood before any of them."""
+    character = diary.character
+    sheet = character.undo.sheet if character.undo else character.sheet
+    return every_play(sheet, diary.page.cards, diary.page.date, character.choices)
+
+
+def play(diary: Notebook, positive: Card, negative: Card) -> Move:
+    _require_open(diary)
+    return _settle(diary, _resolve(diary, positive, negative, diary.character.choices), diary.character.choices)
+
+
+def auto(diary: Notebook) -> Move:
+    _require_open(diary)
+    return _settle(diary, max(plays(diary), key=merit), diary.character.choices)
+
+
+def _require_open(diary: Notebook) -> None:
+    if diary.page.played:
+        if diary.character.undo and not diary.page.final:
+            raise Refusal("play.already", positive=diary.page.parts["positive"], negative=diary.page.parts["negative"])
+        raise Refusal("diary.ended" if diary.ended else "page.closed")
+    if not diary.page.cards:
+        raise Refusal("drew.needed")
+
+
+def _resolve(diary: Notebook, positive: Card, negative: Card, choices: Choices) -> Resolution:
+    return Resolution(diary.character.sheet, diary.page.cards, positive, negative, diary.page.date, choices)
+
+
+def _settle(diary: Notebook, resolved: Resolution, choices: Choices) -> Move:
+    """Write a resolved play into the diary."""
+    sheet = resolved.sheet
+    members, lost = _fit_cast(diary.cast, sheet)
+    events = (*resolved.events, *_losses(lost))
+    parts = {"positive": resolved.positive, "negative": resolved.negative, "discard": resolved.discard}
+    page = replace(diary.page, parts=parts, played=True, events=events, scores=scores(sheet), mood=_mood(sheet))
+    character = replace(diary.character, sheet=sheet, choices=choices, undo=Undo(diary.character.sheet, lost))
+    open_choices = tuple(choice for choice, options in resolved.options.items() if len(options) > 1)
+    return Step(
+        replace(diary, character=character, page=page, cast=members, ended=sheet.state == "shattered"),
+        (Event("played", {"choices": open_choices}, events),),
+    )
+
+
+def _fit_cast(members: cast.Cast, sheet: Sheet) -> tuple[cast.Cast, cast.Cast]:
+    return cast.fit(members, {kind: sheet.reserves[suit].permanent for kind, suit in CAST_SUIT.items()})
+
+
+def _losses(lost: cast.Cast) -> tuple[Event, ...]:
+    return tuple(event("cast.lost", kind=member.kind, name=member.name) for member in lost)
+
+
+def _unplay(diary: Notebook) -> Notebook:
+    character = diary.character
+    if not diary.page.played:
+        raise Refusal("undo.unplayed")
+    if not character.undo or diary.page.final:
+        raise Refusal("page.closed")
+    sheet = character.undo.sheet
+    return replace(
+        diary,
+        character=replace(character, sheet=sheet, choices={}, undo=None),
+        page=replace(diary.page, parts={}, played=False, events=(), scores=scores(sheet), mood=_mood(sheet)),
+        cast=cast.restore(diary.cast, character.undo.lost),
+        ended=False,
+    )
+
+
+def undo(diary: Notebook) -> Move:
+    before = _unplay(diary)
+    members, lost = _fit_cast(before.cast, before.character.sheet)
+    return Step(replace(before, cast=members), (event("undone", hand=diary.page.cards), *_losses(lost)))
+
+
+def _replay(diary: Notebook, choices: Choices) -> Resolution:
+    return _resolve(_unplay(diary), diary.page.parts["positive"], diary.page.parts["negative"], choices)
+
+
+def choose(diary: Notebook, choice: str, meant: list[str]) -> Move:
+    """Change one of the engine's choices to whichever of `meant` qualifies."""
+    if not diary.page.played:
+        raise Refusal("choice.unplayed")
+    options = _replay(diary, diary.character.choices).options.get(choice)
+    if not options:
+        raise Refusal("choice.none", choice=choice)
+    fitting = [option for option in options if option in meant]
+    if len(fitting) != 1:
+        raise Refusal("choice.options", choice=choice, options=tuple(fitting or options))
+    choices = diary.character.choices | {choice: fitting[0]}
+    return _settle(_unplay(diary), _replay(diary, choices), choices)
+
+
+def held_bonus(sheet: Sheet, typed: str, today: date) -> Bonus:
+    """The named bonus; with no name, the one that would end first."""
+    suit = names.suit(typed)
+    if bonus := sheet.as_of(today).bonus(suit):
+        return bonus
+    raise Refusal("bonus.none", suit=suit)
+
+
+def spend_bonus(diary: Notebook, typed: str, today: date) -> Move:
+    """Cancel today's negative event, before or after the play."""
+    before = _unplay(diary) if diary.page.played else diary
+    # A reply after midnight still belongs to the page, and so does a bonus that lasted until then.
+    day = max(diary.page.date, today - timedelta(days=1))
+    choices = diary.character.choices | {"bonus": held_bonus(before.character.sheet, typed, day).suit}
+    if not diary.page.played:
+        return Step(replace(diary, character=replace(diary.character, choices=choices)), (event("bonus.ready"),))
+    resolved = _replay(diary, choices)
+    if resolved.sheet.bonuses == before.character.sheet.bonuses:
+        raise Refusal("bonus.needless", card=resolved.negative)
+    return _settle(before, resolved, choices)
+
+
+def boost(diary: Notebook, typed: str, today: date) -> Move:
+    require_live(diary)
+    sheet = diary.character.sheet.as_of(today)
+    if not typed and len(held := {bonus.suit for bonus in sheet.bonuses}) > 1:
+        raise Refusal("boost.which", suits=tuple(sorted(held)))
+    bonus = held_bonus(sheet, typed, today)
+    reserve = sheet.reserves[bonus.suit]
+    sheet = sheet.without(bonus).with_reserve(bonus.suit, replace(reserve, boosts=(*reserve.boosts, today + WEEK)))
+    boosted = event("boosted", suit=bonus.suit, until=(today + WEEK).isoformat())
+    return amend(diary, sheet, boosted)
+
+
+def amend(diary: Notebook, sheet: Sheet, *scenes: Event) -> Move:
+    """Change the sheet outside a play. Today's play, which knew nothing of this, can no longer be taken back."""
+    page = replace(diary.page, scores=scores(sheet), scenes=(*diary.page.scenes, *scenes))
+    return Step(replace(diary, character=replace(diary.character, sheet=sheet, undo=None), page=page), scenes)

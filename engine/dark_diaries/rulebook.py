@@ -1,0 +1,76 @@
+"""Dark Diaries as the daily loop sees it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+from engine.chance import Chance
+from engine.dark_diaries import assignment, creation, day, names
+from engine.dark_diaries.day import Move, Notebook
+from engine.dark_diaries.sheet import CAST_SUIT, Character
+from engine.diary import Page, Scores, Step
+from engine.grammar import CARD, Command, Reading, Verb
+
+_MARKS = ("pen", "pencil", "erase", "highlight")
+
+
+class DarkDiaries:
+    character_type = Character
+    questions = creation.QUESTIONS
+    verbs: tuple[Verb, ...] = (
+        Verb("auto"),
+        Verb("undo"),
+        *(Verb(word, rf":? ({names.SUB_RULE_NAME}|{names.KIND_NAME})") for word in _MARKS),
+        *(Verb(word, rf":? ({names.SUIT_NAME})") for word in ("refresh", "use")),
+        *(Verb(word, rf"(?: ({names.SUIT_NAME}))?") for word in ("bonus", "boost")),
+        Verb("deck", " (own|auto)"),
+        Verb("pace", " (long|usual)"),
+        Verb("drew", r":?((?:[\s,]++(?:and\s)?" + CARD.replace(" ", r"\s") + "){1,9})"),
+    )
+
+    def create(self, answers: Mapping[str, str]) -> Character:
+        return creation.create(answers)
+
+    def scores(self, character: Character) -> Scores:
+        return day.scores(character.sheet)
+
+    def cast_limit(self, character: Character, kind: str) -> int:
+        return character.sheet.reserves[CAST_SUIT[kind]].permanent
+
+    def as_of(self, diary: Notebook, today: date) -> Move:
+        return day.as_of(diary, today)
+
+    def deal(self, diary: Notebook, chance: Chance) -> Move:
+        return day.deal(diary, chance)
+
+    def read(self, text: str, page: Page) -> Reading:
+        return Reading(text) if page.final else assignment.read(text, page.cards)
+
+    def act(self, diary: Notebook, command: Command, today: date, chance: Chance) -> Move:
+        match command.word, *command.args:
+            case "play", positive, negative:
+                return day.play(diary, positive, negative)
+            case ["auto"]:
+                return day.auto(diary)
+            case ["undo"]:
+                return day.undo(diary)
+            case "pen" | "pencil" | "erase" | "highlight", name:
+                return day.choose(diary, command.word, names.sub_rules(name))
+            case "refresh" | "use", name:
+                return day.choose(diary, command.word, [names.suit(name) or ""])
+            case "bonus", name:
+                return day.spend_bonus(diary, name, today)
+            case "boost", name:
+                return day.boost(diary, name, today)
+            case "deck", whose:
+                return day.set_deck(diary, whose.lower() == "own", chance)
+            case "pace", pace:
+                return day.set_pace(diary, pace.lower() == "long")
+            case "drew", cards:
+                return day.drew(diary, cards)
+        raise ValueError(f"not a Dark Diaries command: {command.word}")
+
+    def play_unanswered(self, diary: Notebook, chance: Chance) -> Move:
+        if diary.page.cards:
+            return day.auto(diary)
+        return Step(replace(diary, page=replace(diary.page, played=True)))

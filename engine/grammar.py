@@ -1,0 +1,130 @@
+"""Text to commands, and the spellings of a card. What is not understood here is story."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.cards import JOKER, RANKS, Card
+from engine.events import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    word: str
+    args: tuple[str, ...] = ()
+    """The groups of its verb's pattern, as typed; empty where a group took no part."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A message that is not all commands: story, perhaps with a play in it."""
+
+    story: str
+    play: Command | None = None
+    problem: Event | None = None
+    """Why something that looked like a play is not one."""
+
+
+CLOSING = r"[\s.!?,;:…。！？]*+"
+
+
+@dataclass(frozen=True)
+class Verb:
+    """A command's first word, and a pattern for all that may follow it. A space stands for any run of spaces."""
+
+    word: str
+    rest: str = ""
+    inline: bool = False
+    """It also works as one line of a story."""
+    accepts: Callable[[str], bool] | None = None
+    """A last test of the whole line, where a pattern cannot tell the command from story."""
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.word + self.rest.replace(" ", r"(?:\s++)") + CLOSING, re.IGNORECASE)
+
+
+SAYING = r"\s*+:\s*+(.+)"
+"""The rest of a verb such as `SHARE: any words`."""
+
+_FIRST_WORD = re.compile(r"[a-z]+", re.IGNORECASE)
+_UNSEEN = "\u200b\u200e\u200f\u2060\ufeff\ufffc"
+_TYPED = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")} | {ord(c): ord(" ") for c in _UNSEEN}
+
+
+def plain(text: str) -> str:
+    """Full-width and invisible characters made ordinary, one for one, so that positions still hold."""
+    return text if text.isascii() else text.translate(_TYPED)
+
+
+def tidy(text: str) -> str:
+    """One kind of line break, no blank edges, and nothing that a database or an encoder would refuse."""
+    text = "\n".join(text.replace("\0", "").splitlines()).encode(errors="replace").decode()
+    return text.strip().strip(_UNSEEN).strip()
+
+
+class Vocabulary:
+    def __init__(self, verbs: Iterable[Verb]) -> None:
+        self._verbs: dict[str, list[Verb]] = {}
+        for verb in verbs:
+            self._verbs.setdefault(verb.word, []).append(verb)
+
+    def commands(self, text: str) -> list[Command]:
+        """The message's commands if all of it is commands, one a line; otherwise none."""
+        found = []
+        for line in filter(str.strip, text.splitlines()):
+            if not (command := self._line(line, inline=False)):
+                return []
+            found.append(command)
+        return found
+
+    def within(self, story: str) -> list[Command]:
+        """The commands that stand as lines of a story."""
+        return [command for line in story.splitlines() if ":" in line and (command := self._line(line, inline=True))]
+
+    def _line(self, line: str, *, inline: bool) -> Command | None:
+        typed = plain(line)
+        if not (first := _FIRST_WORD.match(typed, len(typed) - len(typed.lstrip()))):
+            return None
+        for verb in self._verbs.get(first[0].lower(), ()):
+            match = verb.pattern.fullmatch(typed, first.start()) if verb.inline or not inline else None
+            if match and (not verb.accepts or verb.accepts(typed.strip())):
+                source = line if verb.rest == SAYING else typed
+                return Command(verb.word, tuple(source[start:end].strip() for start, end in match.regs[1:]))
+        return None
+
+
+_RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
+_RANKS = dict(zip(_RANK_WORDS, RANKS, strict=True)) | {rank.lower(): rank for rank in RANKS} | {"t": "10"}
+_SYMBOLS = dict(zip("♠♤♦♢♥♡❤♣♧", "SSDDHHHCC", strict=True))
+_RANK = "(?:" + "|".join(sorted(_RANKS, key=len, reverse=True)) + ")"
+_SHORT_RANK = "(?:10|[2-9atjqk])"
+_SUIT_WORD = "(?:spade|diamond|heart|club)s?"
+_SYMBOL = f"[{''.join(_SYMBOLS)}][\ufe0e\ufe0f]?"
+_END = rf"(?:(?![\w'’])|(?={_SHORT_RANK}[sdhc]\b))"
+
+CARD = (
+    rf"(?:(?:joker|jk|🃏){_END}|{_RANK} ?(?:of )?(?:{_SUIT_WORD}{_END}|{_SYMBOL})"
+    rf"|(?:{_SHORT_RANK}|(?:10|[2-9jqk]) )[sdhc]{_END}|{_SYMBOL}{_SHORT_RANK}(?![\w'’]))"
+)
+"""Any one card as people write it: 7H, 7 h, TH, 7♥️, ♥7, 7 of hearts, seven hearts. Match it ignoring case."""
+
+_PARTS = re.compile(rf"({_SYMBOL})?({_RANK}) ?(?:of )?({_SUIT_WORD}|{_SYMBOL}|[sdhc])?", re.IGNORECASE)
+
+
+def card(text: str) -> Card:
+    """The card meant by text that matches `CARD`."""
+    if not (parts := _PARTS.fullmatch(text)):
+        return JOKER
+    suit = (parts[1] or parts[3])[0]
+    return _RANKS[parts[2].casefold()] + _SYMBOLS.get(suit, suit.upper())
+
+
+_SEPARATOR = re.compile(r"(?:[^\S\n]*+(?:--|[:;,.!|/–—。、-])(?=\s|$)|[:;,.–—。、-](?![.-]))?[^\S\n]*+(?:\s*\n)?")
+
+
+def story_after(text: str, end: int) -> str:
+    """What follows a play that ends at `end`, less one separator."""
+    separator = _SEPARATOR.match(plain(text), end)
+    return text[separator.end() if separator else end :]
