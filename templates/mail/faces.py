@@ -3,18 +3,15 @@
 from functools import cache
 from html import escape
 
+from templates.book.wording import PIPS, card_name
 from templates.mail.style import BLOOD, BONE, GRID, NIGHT, SANS, SERIF
 
-# U+FE0E asks for the plain glyph. Without it, phones draw a suit as an emoji.
-SUITS = {
-    "S": ("spades", "♠\ufe0e", NIGHT),
-    "D": ("diamonds", "♦\ufe0e", BLOOD),
-    "H": ("hearts", "♥\ufe0e", BLOOD),
-    "C": ("clubs", "♣\ufe0e", NIGHT),
-}
+# Follows a suit to ask for the plain glyph. Without it, phones draw an emoji.
+NOT_EMOJI = "\ufe0e"
+SUIT_COLOURS = {"S": NIGHT, "D": BLOOD, "H": BLOOD, "C": NIGHT}
 COURT = {"J": "♞", "Q": "♛", "K": "♚"}
 # Pips in each outer column, and in the middle one.
-PIPS = {
+PIP_COUNTS = {
     "2": (0, 2),
     "3": (0, 3),
     "4": (2, 0),
@@ -35,15 +32,15 @@ DICE = {"white": (BONE, NIGHT), "grey": ("#5d5a62", BONE), "red": (BLOOD, BONE),
 def card(code: str) -> str:
     """The face of a card such as "10H", or of the joker, "JK"."""
     if code == "JK":
-        return _face("joker", "★", "★", _figure("☾"), BONE, BLOOD)
-    rank = code[:-1]
-    suit, pip, colour = SUITS[code[-1]]
-    if rank in PIPS:
-        outer, middle = PIPS[rank]
-        field = _column(pip, outer) + _column(pip, middle) + _column(pip, outer)
+        return _face(card_name(code), "★", "★", _figure("☾"), BONE, BLOOD)
+    rank, suit = code[:-1], code[-1]
+    pip = PIPS[suit] + NOT_EMOJI
+    if rank in PIP_COUNTS:
+        outer, middle = PIP_COUNTS[rank]
+        field = _column(pip, outer, "right", 28) + _column(pip, middle, "center", 20) + _column(pip, outer, "left", 28)
     else:
         field = _figure(COURT.get(rank, pip))
-    return _face(f"{rank} of {suit}", f"{escape(rank)}{pip}", escape(rank), field, colour, BONE)
+    return _face(card_name(code), f"{escape(rank)}{pip}", escape(rank), field, SUIT_COLOURS[suit], BONE)
 
 
 def dice(colour: str, faces: str) -> str:
@@ -62,16 +59,15 @@ def _face(name: str, top: str, bottom: str, field: str, ink: str, paper: str) ->
         f'<div role="img" aria-label="{escape(name)}">'
         f'<table {GRID} width="76" bgcolor="{paper}" style="border-radius:7px;color:{ink};font:17px {SANS}">\n'
         f'<tr><td colspan="3" align="left" style="{index}">{top}</td></tr>\n'
-        f'<tr align="center">{field}</tr>\n'
+        f"<tr>{field}</tr>\n"
         f'<tr><td colspan="3" align="right" style="{index}">{bottom}</td></tr></table></div>'
     )
 
 
-def _column(pip: str, count: int) -> str:
-    if not count:
-        return '<td width="33%"></td>'
-    return f'<td width="33%" style="line-height:{FIELD_HEIGHT // count}px">{"<br>".join([pip] * count)}</td>'
+def _column(pip: str, count: int, align: str, width: int) -> str:
+    spacing = f' style="line-height:{FIELD_HEIGHT // count}px"' if count else ""
+    return f'<td align="{align}" width="{width}"{spacing}>{"<br>".join([pip] * count)}</td>'
 
 
 def _figure(glyph: str) -> str:
-    return f'<td colspan="3" style="font-size:46px;line-height:{FIELD_HEIGHT}px">{glyph}</td>'
+    return f'<td colspan="3" align="center" style="font-size:46px;line-height:{FIELD_HEIGHT}px">{glyph}</td>'

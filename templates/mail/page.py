@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from html import escape
-from importlib import import_module
 
+from templates.book.wording import JOKER, PIPS
 from templates.letter import Block
 from templates.mail import faces, style
 from templates.mail.style import GRID
+from templates.markup import to_html
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -26,10 +27,11 @@ BOTTOM = "\n</td></tr></table><!--[if mso]></td></tr></table><![endif]--></td></
 MARKDOWN_STYLES = {
     "h1": style.TITLE,
     "h2": style.HEADING,
-    "h3": f"margin:20px 0 8px;{style.LABEL}",
+    "h3": f"{style.HEADING};font-size:18px",
     "p": style.PARAGRAPH,
+    "ul": f"margin:0 0 10px;padding:0 0 0 18px;font:14px/1.55 {style.SANS};color:{style.FADED}",
+    "strong": f"color:{style.INK}",
     "em": f"color:{style.FADED}",
-    "a": style.LINK,
     "blockquote": style.QUOTE,
     "hr": f"margin:28px 0;border:0;{style.ROW}",
     "table": f"width:100%;{style.TABLE}",
@@ -37,15 +39,20 @@ MARKDOWN_STYLES = {
     "th": f"{style.CELL};text-align:left;{style.LABEL}",
     "td": f"{style.CELL};text-align:left",
 }
-MARKDOWN_TAG = re.compile(rf"<({'|'.join(MARKDOWN_STYLES)})(?=[\s/>])")
+# A page's top edge in the digest. Only we can write bold there: a player's asterisks are escaped.
+SUIT_LETTERS = str.maketrans({pip: suit for suit, pip in PIPS.items()})
+BOLD_CARD = re.compile(rf"<strong>((?:10|[2-9AJQK])[{''.join(PIPS.values())}]|{JOKER})</strong> ?(\w*)")
+CARD_LINE = rf"<p>(?:{BOLD_CARD.pattern}(?:\s*· )?)+</p>"
+MARKDOWN_PART = re.compile(rf"{CARD_LINE}|<(?P<tag>{'|'.join(MARKDOWN_STYLES)})(?=[\s>])")
 
+LONGEST_SHORT_CELL = 8
 LONGEST_LINE = 880
 UNBREAKABLE = re.compile(r"<[^>]*>|&#?\w+;|.")
 
 
 def page(blocks: Iterable[Block]) -> str:
     document = TOP + "\n".join(map(_block, blocks)) + BOTTOM
-    lines = document.encode("ascii", "xmlcharrefreplace").decode().split("\n")
+    lines = document.replace("\0", "").encode("ascii", "xmlcharrefreplace").decode().split("\n")
     return "\n".join([line if len(line) <= LONGEST_LINE else _fold(line) for line in lines])
 
 
@@ -126,9 +133,10 @@ def _table(headings: tuple[str, ...], *rows: tuple[str, ...]) -> str:
         lines.append(f'<tr style="{style.ROW};{style.LABEL}">{cells}</tr>')
     for first, *rest in rows:
         cells = "".join([f'<td style="{style.CELL}">{_words(cell)}</td>' for cell in rest])
+        whole = " nowrap" if len(first) <= LONGEST_SHORT_CELL else ""
         lines.append(
             f'<tr valign="top" style="{style.ROW}">'
-            f'<td style="{style.CELL};color:{style.CANDLE}"><b>{_words(first)}</b></td>{cells}</tr>'
+            f'<td{whole} style="{style.CELL};color:{style.CANDLE}"><b>{_words(first)}</b></td>{cells}</tr>'
         )
     return "\n".join(lines) + "</table>"
 
@@ -147,5 +155,11 @@ def _link(label: str, url: str) -> str:
 
 
 def _markdown(text: str) -> str:
-    to_html = import_module("templates.markup").to_html
-    return MARKDOWN_TAG.sub(lambda tag: f'{tag[0]} style="{MARKDOWN_STYLES[tag[1]]}"', to_html(text))
+    return MARKDOWN_PART.sub(_restyle, to_html(text))
+
+
+def _restyle(part: re.Match[str]) -> str:
+    if part["tag"]:
+        return f'{part[0]} style="{MARKDOWN_STYLES[part["tag"]]}"'
+    cards = BOLD_CARD.findall(part[0])
+    return _cards(tuple(("JK" if card == JOKER else card.translate(SUIT_LETTERS), role) for card, role in cards))
