@@ -45,6 +45,7 @@ BOLD_CARD = re.compile(rf"<strong>((?:10|[2-9AJQK])[{''.join(PIPS.values())}]|{J
 CARD_LINE = rf"<p>(?:{BOLD_CARD.pattern}(?:\s*· )?)+</p>"
 MARKDOWN_PART = re.compile(rf"{CARD_LINE}|<(?P<tag>{'|'.join(MARKDOWN_STYLES)})(?=[\s>])")
 
+MOST_ROOMY_COLUMNS = 3
 LONGEST_SHORT_CELL = 8
 LONGEST_LINE = 880
 UNBREAKABLE = re.compile(r"<[^>]*>|&#?\w+;|.")
@@ -127,16 +128,21 @@ def _card_over_caption(card: str, caption: str = "") -> str:
 
 
 def _table(headings: tuple[str, ...], *rows: tuple[str, ...]) -> str:
-    lines = [f'<table width="100%" cellspacing="0" style="{style.TABLE}">']
+    table, label, padding = (
+        (style.TABLE, style.LABEL, style.CELL)
+        if len(headings) <= MOST_ROOMY_COLUMNS
+        else (style.TIGHT_TABLE, style.TIGHT_LABEL, style.TIGHT_CELL)
+    )
+    lines = [f'<table width="100%" cellspacing="0" style="{table}">']
     if any(headings):
-        cells = "".join([f'<th align="left" style="{style.CELL}">{_words(cell)}</th>' for cell in headings])
-        lines.append(f'<tr style="{style.ROW};{style.LABEL}">{cells}</tr>')
+        cells = "".join([f'<th align="left" style="{padding}">{_words(cell)}</th>' for cell in headings])
+        lines.append(f'<tr style="{style.ROW};{label}">{cells}</tr>')
     for first, *rest in rows:
-        cells = "".join([f'<td style="{style.CELL}">{_words(cell)}</td>' for cell in rest])
+        cells = "".join([f'<td style="{padding}">{_words(cell)}</td>' for cell in rest])
         whole = " nowrap" if len(first) <= LONGEST_SHORT_CELL else ""
         lines.append(
             f'<tr valign="top" style="{style.ROW}">'
-            f'<td{whole} style="{style.CELL};color:{style.CANDLE}"><b>{_words(first)}</b></td>{cells}</tr>'
+            f'<td{whole} style="{padding};color:{style.CANDLE}"><b>{_words(first)}</b></td>{cells}</tr>'
         )
     return "\n".join(lines) + "</table>"
 

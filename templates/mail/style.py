@@ -27,3 +27,8 @@ TABLE = f"margin:0 0 20px;border-collapse:collapse;font:14px/1.4 {SANS};color:{I
 ROW = f"border-bottom:1px solid {RULE}"
 CELL = "padding:8px 9px 8px 0"
 LINK = f"color:{CANDLE}"
+
+# For a table of many columns, which must still fit a phone.
+TIGHT_TABLE = f"{TABLE};font-size:13px"
+TIGHT_LABEL = f"font:11px/1.5 {SANS};color:{FADED}"
+TIGHT_CELL = "padding:8px 4px 8px 0"
