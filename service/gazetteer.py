@@ -82,9 +82,6 @@ class Gazetteer:
         for zones, names in table.items():
             for name in _keys(names):
                 regions[name] |= self._meaning(zones)
-                # DE is Germany as well as Delaware, unless the table has said what to make of the country.
-                if name.upper() in self.countries and name.upper() not in zones.split():
-                    regions[name] |= self.countries[name.upper()]
         return dict(regions)
 
     def _cities(self, table: dict[str, str]) -> dict[str, Meaning]:

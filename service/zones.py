@@ -14,7 +14,7 @@ from service.gazetteer import Meaning, key
 _OFFSET = re.compile(r"(etc/)?\b(?:utc|gmt) ?([+-]) ?(\d\d?)(?:[:.]?(\d\d))?\b")
 _PADDING = (
     r"(?:at|in|the|im|i am|i live|my|local|standard|daylight|savings?|summer|time|zone|timezone|"
-    r"every day|each day|daily|sharp|please|pls|thanks|thank you|ok|okay|is fine|is good|works)"
+    r"every day|each day|daily|sharp|ish|please|pls|thanks|thank you|ok|okay|is fine|is good|works)"
 )
 _LEADING = re.compile(rf"^(?:{_PADDING}(?: |$))+")
 _TRAILING = re.compile(rf"(?: {_PADDING})+$")
@@ -48,9 +48,9 @@ def find(text: str, hint: str | None = None, *, timed: bool = True) -> list[str]
     name = bare(text)
     if _PROSE.fullmatch(name) or (name in known.everyday and not timed):
         return []
-    if meaning := known.abbreviations.get(name):
+    if meaning := known.abbreviations.get(name.removesuffix(" us")):
         return [hint] if hint and _goes_by(hint, name, meaning) else list(meaning.usual)
-    if meaning := known.cities.get(name) or known.regions.get(name):
+    if meaning := known.cities.get(key(text)) or known.cities.get(name) or known.regions.get(name):
         return _distinct(meaning.usual)
     # In "Gary, IN" what looks like padding is the state.
     return _qualified(_LEADING.sub("", key(text)), text, timed) or _qualified(name, text, timed)
@@ -64,15 +64,20 @@ def _qualified(name: str, text: str, timed: bool) -> list[str]:
         town, rest = " ".join(words[:cut]), " ".join(words[cut:])
         city = known.cities.get(town) or known.regions.get(town)
         region = known.regions.get(rest) or known.regions.get(_AFTER_STATE.sub("", rest))
-        if city and (around := region or known.abbreviations.get(rest) or known.countries.get(rest.upper())):
-            for zones in (around.usual, around.rare):
-                if inside := [zone for zone in city.usual if _clocks(zone) in map(_clocks, zones)]:
-                    return _distinct(inside)
+        # CA is California after San Jose, and Canada after Toronto.
+        country = known.countries.get(rest.upper(), Meaning())
+        for around in (region, known.abbreviations.get(rest), Meaning(rare=country.usual + country.rare)):
+            if city and around and (inside := [zone for zone in city.usual if _within(zone, around)]):
+                return _distinct(inside)
         # Paris, Texas, or a town that we have never heard of. The comma tells the latter from "leaving Texas".
         set_off = any(bare(part) == town for part in text.split(",")[:-1])
         if region and (set_off or (city and not _PROSE.fullmatch(rest))) and (city or (timed and could_be_place(town))):
             return _distinct(region.usual)
     return []
+
+
+def _within(zone: str, region: Meaning) -> bool:
+    return zone in region.rare or _clocks(zone) in map(_clocks, region.usual)
 
 
 def _at_offset(etc: str | None, sign: str, hours: str, minutes: str | None) -> list[str]:

@@ -37,9 +37,10 @@ TIMES = {
 PLACES = {
     NEW_YORK: "America/New_York|america/new york|US/Eastern|New York|NYC|New York, NY|Boston|Portland, ME|Ohio|EST|EDT|"
     "ET|Eastern|eastern standard time|Washington, D.C.|Atlanta, Georgia|Knoxville TN|Boston, MA, USA|US Eastern",
-    CHICAGO: "CHICAGO|Houston|Texas|TX|CST|Paris, Texas|Birmingham, AL|Saint Louis|St. Louis|Evansville, IN|Tulsa OK",
+    CHICAGO: "CHICAGO|Houston|Texas|TX|CST|Paris, Texas|Birmingham, AL|Saint Louis|St. Louis|"
+    "Evansville, IN|Tulsa OK|Central US",
     DENVER: "El Paso, TX|Utah|MDT|mountain time zone|Las Vegas, New Mexico",
-    LOS_ANGELES: "LA|Seattle|Portland, OR|portland oregon|PST|Washington State|San Jose, CA|Bay Area",
+    LOS_ANGELES: "LA|Seattle|Portland, OR|portland oregon|PST|Washington State|San Jose, CA|Richmond, CA|Bay Area",
     "America/Sao_Paulo": "São Paulo|sao paulo|Rio de Janeiro, Brazil",
     "America/Toronto": "Montréal|London, Ontario|Toronto, CA",
     "Europe/Berlin": "EUROPE/BERLIN|Berlin|Munich|München|Germany|CET|Berlin, DE|Berlin CET",
@@ -48,6 +49,7 @@ PLACES = {
     "Europe/Kyiv": "Kyiv|Kiev|Europe/Kiev",
     "Asia/Kolkata": "Mumbai|India|Asia/Calcutta|UTC+5:30|GMT+0530|Pune, IN",
     "Asia/Shanghai": "Beijing|China",
+    "Pacific/Apia": "Samoa",
     "Asia/Seoul": "South Korea",
     "UTC": "UTC|GMT|UTC+0|Etc/UTC",
     "Etc/GMT-2": "UTC+2|utc + 2|GMT+02:00|(UTC+2)|Etc/GMT-2",
@@ -69,7 +71,7 @@ def test_places_alone_and_on_either_side_of_a_time(text, zone):
 
 @pytest.mark.parametrize(
     ("text", "zone"),
-    cases({LOS_ANGELES: "Chico, CA|Bend, OR", CHICAGO: "Smallville, Kansas", "Europe/Paris": "Nice"}),
+    cases({LOS_ANGELES: "Chico, CA|Bend, OR", CHICAGO: "Smallville, Kansas|Naperville, IL", "Europe/Paris": "Nice"}),
 )
 def test_what_might_be_prose_is_a_place_only_beside_a_time(text, zone):
     assert read(text) == Unclear("unreadable")
