@@ -30,6 +30,12 @@ class _Unfolded(Compat32):
         return f"{name}: {value}\n"
 
 
+class _Writer(Generator):  # type: ignore[type-arg]
+    def _write_lines(self, lines: str) -> None:
+        """Line ends are already as they should be, and mending them one by one is a quarter of the work."""
+        self.write(lines)
+
+
 _POLICY = _Unfolded(mangle_from_=False)
 
 
@@ -62,7 +68,7 @@ def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> byt
     mail["List-Unsubscribe"] = ways_out
 
     written = StringIO()
-    Generator(written, policy=_POLICY).flatten(mail)
+    _Writer(written, policy=_POLICY).flatten(mail)
     return written.getvalue().replace("\n", "\r\n").encode("ascii")
 
 
@@ -86,8 +92,9 @@ def _body(subtype: str, text: str) -> Message:
     part = Message()
     part["Content-Type"] = f'text/{subtype}; charset="utf-8"'
     part["Content-Transfer-Encoding"] = "quoted-printable"
+    lines = text.replace("\r\n", "\n").replace("\r", "\n")
     # MIMEText would do the same encoding in Python, a character at a time.
-    part.set_payload(binascii.b2a_qp(text.encode(errors="replace")).decode())
+    part.set_payload(binascii.b2a_qp(lines.encode(errors="replace")).decode())
     return part
 
 
@@ -97,9 +104,10 @@ def _attachment(file: File) -> Message:
     if part.get_content_maintype() == "text":
         part.set_param("charset", "utf-8")
     part["Content-Transfer-Encoding"] = "base64"
-    name = _one_line(re.sub(r"[/\\]", " ", file.name))
+    # Mail programs decode "=?" in a file's name however it is escaped.
+    name = _one_line(re.sub(r"[/\\]|=\?", " ", file.name))
     if len(name) > 70:
         name = name[:60] + name[-10:]
-    part.add_header("Content-Disposition", "attachment", filename=("utf-8", "", name) if "=?" in name else name)
+    part.add_header("Content-Disposition", "attachment", filename=name)
     part.set_payload(base64.encodebytes(file.data).decode())
     return part

@@ -5,6 +5,7 @@ import re
 import ssl
 import time
 from contextlib import suppress
+from typing import cast
 
 from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPResponseException
 
@@ -52,11 +53,18 @@ async def connect(settings: Settings, tls: ssl.SSLContext | None = None) -> SMTP
             if server.user:
                 await smtp.login(server.user, server.password)
     except BaseException as error:
-        smtp.close()
-        if isinstance(error, SMTPException | OSError):
+        _drop(smtp)
+        if isinstance(error, SMTPException | OSError | UnicodeError):
             raise _not_connected(error) from None
         raise
     return smtp
+
+
+def _drop(smtp: SMTP) -> None:
+    # A plain close lingers: it goes on sending, and waits for the server to end TLS.
+    if smtp.transport:
+        cast(asyncio.Transport, smtp.transport).abort()
+    smtp.close()
 
 
 def _not_connected(error: Exception) -> ProviderError:
@@ -65,7 +73,7 @@ def _not_connected(error: Exception) -> ProviderError:
         return ProviderError(f"{SERVER} has a certificate that cannot be trusted for that name.", Fate.OUR_FAULT)
     if any(isinstance(cause, ssl.SSLError) for cause in causes):
         return ProviderError(f"{SERVER} did not agree on TLS. Port 465 takes smtps://, and 587 smtp://.")
-    if isinstance(error, OSError):
+    if isinstance(error, OSError | UnicodeError):
         return ProviderError(f"{SERVER} cannot be reached, or did not answer. Check its host and port.")
     if isinstance(error, SMTPResponseException) and error.code < 500:
         return ProviderError(f"{SERVER} is busy ({error.code}).")
@@ -114,7 +122,7 @@ class SmtpSender:
             smtp, since = self._idle.pop()
             if smtp.is_connected and time.monotonic() - since < IDLE_SECONDS:
                 return smtp
-            smtp.close()
+            _drop(smtp)
         return None
 
     async def _transmit(self, smtp: SMTP, to: str, mail: bytes) -> Outcome | None:
@@ -136,7 +144,7 @@ class SmtpSender:
             return Outcome(Fate.UNKNOWN, f"{SERVER} did not say whether it took the mail.") if stage == "DATA" else None
         finally:
             if stage != "done":
-                smtp.close()
+                _drop(smtp)
         self._idle.append((smtp, time.monotonic()))
         return Outcome(Fate.SENT)
 
@@ -147,5 +155,5 @@ class SmtpSender:
 
 async def _quit(smtp: SMTP) -> None:
     with suppress(SMTPException, OSError):
-        await smtp.quit(timeout=1)
-    smtp.close()
+        await smtp.execute_command(b"QUIT", timeout=1)
+    _drop(smtp)

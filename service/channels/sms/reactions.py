@@ -35,15 +35,14 @@ def _quotations(text: str) -> Iterator[str]:
     closes = [mark.start() for mark in _QUOTE.finditer(text, max(0, len(text) - LABEL))][-5:]
     for start in opens:
         for end in closes:
-            label = text[:start] + " " + text[end + 1 :]
-            if (
-                start < end
-                and len(label) <= LABEL
-                and label.strip()
-                and _LABEL.fullmatch(label)
-                and not _PROSE.search(label)
-            ):
+            if start < end and _is_label(text[:start], text[end + 1 :]):
                 yield text[start + 1 : end]
+
+
+def _is_label(before: str, after: str) -> bool:
+    label = f"{before} {after}".strip()
+    goes_on = after.lstrip(' .:-"')[:1].isupper() or _QUOTE.match(after[-1:])
+    return len(label) <= LABEL and not goes_on and bool(_LABEL.fullmatch(label)) and not _PROSE.search(label)
 
 
 def is_reaction(text: str, sender: str, records: Records) -> bool:

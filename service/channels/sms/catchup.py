@@ -1,0 +1,77 @@
+"""Texts that Twilio holds and whose webhook never reached us."""
+
+import json
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from twilio.rest import Client
+from twilio.rest.api.v2010.account.message import MessageInstance
+
+from service.channels.base import Desk
+from service.channels.errors import ProviderError
+from service.channels.sms import api, reading
+from service.settings import Settings
+
+OVERLAP = 3600
+"""Seconds that each pass looks at again, since a text may be listed late. The desk drops repeats."""
+PAGE_SIZE = 1000
+PAGES = 500
+
+
+def catch_up(settings: Settings, desk: Desk) -> None:
+    """Hand in what has arrived since the last pass, oldest first. Raises `ProviderError` or `Unavailable`."""
+    key, now = f"twilio:{settings.sms_from}", int(time.time())
+    if (note := desk.recall(key)) is None:
+        desk.remember(key, note := json.dumps({"since": now}))
+    since: int = json.loads(note)["since"]
+    resume = max(since, now - OVERLAP)
+    with api.connect(settings) as client:
+        texts = [text for text in _listed(settings, client, since) if _is_for_us(settings, text)]
+        # Times are in whole seconds, so the listing's own order settles ties.
+        texts.reverse()
+        for text in sorted(texts, key=_arrived):
+            if text.status == "receiving":
+                resume = max(min(resume, int(_arrived(text))), now - 24 * OVERLAP, since)
+            else:
+                desk.receive(reading.arrival(_fields(settings, text)))
+    if resume > since:
+        desk.remember(key, json.dumps({"since": resume}))
+
+
+def _arrived(text: MessageInstance) -> float:
+    return float((text.date_sent or text.date_created).timestamp())
+
+
+def _listed(settings: Settings, client: Client, since: int) -> Iterator[MessageInstance]:
+    """Newest first."""
+    # Twilio filters by whole days in UTC, and the SDK takes any time that it is given for UTC.
+    day = datetime.fromtimestamp(since, UTC).replace(hour=0, minute=0, second=0) - timedelta(days=1)
+    only_ours = {} if api.uses_service(settings) else {"to": settings.sms_from}
+    page = client.messages.page(date_sent_after=day, page_size=PAGE_SIZE, **only_ours)
+    seen: set[str] = set()
+    for _ in range(PAGES):
+        texts = [text for text in page or () if text.sid not in seen]
+        seen.update(text.sid for text in texts)
+        yield from (text for text in texts if _arrived(text) >= since)
+        if not texts or since > _arrived(texts[0]) > _arrived(texts[-1]):
+            return
+        page = page.next_page()
+    raise ProviderError(
+        f"Twilio lists over {PAGES * PAGE_SIZE:,} texts to search for DARKDIARIES_SMS_FROM's. None was read."
+    )
+
+
+def _is_for_us(settings: Settings, text: MessageInstance) -> bool:
+    return text.direction == "inbound" and settings.sms_from in {text.to, text.messaging_service_sid}
+
+
+def _fields(settings: Settings, text: MessageInstance) -> dict[str, str]:
+    """What the webhook would have brought."""
+    files = text.media.list(limit=20) if int(text.num_media or 0) else []
+    fields = {"MessageSid": text.sid, "From": text.from_, "To": text.to, "Body": text.body or ""}
+    fields["NumMedia"] = str(len(files))
+    for number, file in enumerate(files):
+        fields[f"MediaUrl{number}"] = api.base_url(settings) + file.uri.removesuffix(".json")
+        fields[f"MediaContentType{number}"] = file.content_type
+    return fields
