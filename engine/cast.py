@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engine.events import Event, Refusal, event
-from engine.grammar import SAYING, Verb
 
 KINDS = ("person", "object", "ability")
-VERBS = (*(Verb(kind, SAYING, inline=True) for kind in KINDS), Verb("forget", SAYING))
 LONGEST_NAME = 40
 LONGEST_DESCRIPTION = 500
 

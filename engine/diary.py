@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 
 from engine import cast
 from engine.cards import Card
+from engine.cast import Cast
 from engine.chance import Chance
 from engine.events import Event, Refusal, event
 from engine.grammar import Command, Reading, Verb
@@ -36,7 +37,7 @@ class Page:
     events: tuple[Event, ...] = ()
     """What the play did."""
     scenes: tuple[Event, ...] = ()
-    """What happened with other people."""
+    """What happened with other people. The fact `theirs` marks the words of another, which are never passed on."""
     written: int = 0
     """Characters of story."""
     mood: str = ""
@@ -50,7 +51,7 @@ class Diary(Generic[C]):
     character: C
     page: Page
     """The newest page."""
-    cast: "cast.Cast" = ()
+    cast: Cast = ()
     ended: bool = False
     draws: int = 0
     """Further hands taken since the last prompt."""
@@ -109,7 +110,7 @@ class Rulebook(Protocol[C]):
         """Play a page that has story but no play."""
 
 
-def begin(rules: Rulebook[C], name: str, character: C, members: cast.Cast, today: date, chance: Chance) -> Step[C]:
+def begin(rules: Rulebook[C], name: str, character: C, members: Cast, today: date, chance: Chance) -> Step[C]:
     scores = rules.scores(character)
     return rules.deal(Diary(name, today, character, Page(1, today, scores, scores), members), chance)
 

@@ -14,6 +14,7 @@ class Command:
     word: str
     args: tuple[str, ...] = ()
     """The groups of its verb's pattern, as typed; empty where a group took no part."""
+    on_page: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,8 @@ class Verb:
     rest: str = ""
     inline: bool = False
     """It also works as one line of a story."""
+    on_page: bool = False
+    """It acts on today's page, so it is refused in a reply to an older one."""
     accepts: Callable[[str], bool] | None = None
     """A last test of the whole line, where a pattern cannot tell the command from story."""
 
@@ -91,7 +94,8 @@ class Vocabulary:
             match = verb.pattern.fullmatch(typed, first.start()) if verb.inline or not inline else None
             if match and (not verb.accepts or verb.accepts(typed.strip())):
                 source = line if verb.rest == SAYING else typed
-                return Command(verb.word, tuple(source[start:end].strip() for start, end in match.regs[1:]))
+                args = tuple(source[start:end].strip() for start, end in match.regs[1:])
+                return Command(verb.word, args, verb.on_page)
         return None
 
 

@@ -80,7 +80,7 @@ def _server(scheme: str, port: int, tls_port: int) -> Callable[[str], Server]:
 
 def _mailbox(value: str) -> Mailbox:
     name, address = parseaddr(value)
-    if not (normal := addresses.email(address)):
+    if not (normal := addresses.email(address)) or not normal.isascii():
         raise ValueError("give an address, such as diary@example.org or Dark Diaries <diary@example.org>")
     return Mailbox(name or "Dark Diaries", normal)
 
@@ -132,23 +132,23 @@ class Settings(BaseModel):
     database_url: (
         Annotated[str, _matching(r"(sqlite|postgres(ql)?)(\+\w+)?://.+", "give an sqlite:// or postgresql:// URL")]
         | None
-    ) = Field(None, repr=False)
+    ) = Field(default=None, repr=False)
     broker_url: Annotated[str, _matching(r"rediss?://.+", "give a URL such as redis://localhost:6379/0")] | None = (
-        Field(None, repr=False)
+        Field(default=None, repr=False)
     )
     host: str = "127.0.0.1"
-    port: int = Field(8000, gt=0, lt=65536)
+    port: int = Field(default=8000, gt=0, lt=65536)
     public_url: WebAddress | None = None
     signup: Annotated[Literal["invite", "open"], BeforeValidator(str.lower)] | None = None
     contact: str = ""
     """How players reach the operator."""
     support_line: str = "findahelpline.com"
-    metrics_token: Secret | None = Field(None, repr=False)
+    metrics_token: Secret | None = Field(default=None, repr=False)
 
     twilio_account_sid: (
         Annotated[str, _matching(r"AC\w{32}", "copy the Account SID from Twilio: AC and 32 more characters")] | None
     ) = None
-    twilio_auth_token: str | None = Field(None, repr=False)
+    twilio_auth_token: str | None = Field(default=None, repr=False)
     sms_from: Annotated[str, AfterValidator(_sms_sender)] | None = None
     twilio_url: WebAddress | None = None
 
@@ -156,17 +156,17 @@ class Settings(BaseModel):
     mail_from: Annotated[Mailbox, PlainValidator(_mailbox)] | None = None
     imap_url: Annotated[Server, PlainValidator(_server("imap", 143, 993))] | None = None
     smtp_listen: Annotated[tuple[str, int], PlainValidator(_listen)] | None = None
-    mail_hook_secret: Secret | None = Field(None, repr=False)
+    mail_hook_secret: Secret | None = Field(default=None, repr=False)
     plus_addressing: bool = True
 
-    sms_per_second: float = Field(1, gt=0)
-    mail_per_second: float = Field(1, gt=0)
-    connections: int = Field(2, gt=0, le=1000)
-    sms_daily_cap: int = Field(1000, ge=0)
-    sms_player_cap: int = Field(60, ge=0)
-    provider_timeout: float = Field(20, gt=0)
+    sms_per_second: float = Field(default=1, gt=0)
+    mail_per_second: float = Field(default=1, gt=0)
+    connections: int = Field(default=2, gt=0, le=1000)
+    sms_daily_cap: int = Field(default=1000, ge=0)
+    sms_player_cap: int = Field(default=60, ge=0)
+    provider_timeout: float = Field(default=20, gt=0)
     """Seconds that one attempt to send may take."""
-    poll_seconds: float = Field(10, gt=0)
+    poll_seconds: float = Field(default=10, gt=0)
     """How often the mailbox and the schedule are looked at."""
 
     @property

@@ -190,7 +190,7 @@ def share(card: Card, side: Side, line: str, me: Party, other: Party) -> tuple[S
         raise Refusal("share.too_long", most=LONGEST_LINE)
     if side.lines >= LINES_A_MEETING:
         raise Refusal("share.enough", most=LINES_A_MEETING)
-    heard = event("share.heard", name=me.name, line=line)
+    heard = event("share.heard", name=me.name, line=line, theirs=True)
     theirs = other.noted(heard)
     if ROW[card] == "echo" and other.diary.tidings:
         tidings = (*(told for told in other.diary.tidings if told.kind != heard.kind), heard)

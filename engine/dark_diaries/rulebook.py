@@ -18,11 +18,11 @@ class DarkDiaries:
     character_type = Character
     questions = creation.QUESTIONS
     verbs: tuple[Verb, ...] = (
-        Verb("auto"),
-        Verb("undo"),
-        *(Verb(word, rf":? ({names.SUB_RULE_NAME}|{names.KIND_NAME})") for word in _MARKS),
-        *(Verb(word, rf":? ({names.SUIT_NAME})") for word in ("refresh", "use")),
-        *(Verb(word, rf"(?: ({names.SUIT_NAME}))?") for word in ("bonus", "boost")),
+        Verb("auto", on_page=True),
+        Verb("undo", on_page=True),
+        *(Verb(word, rf":? ({names.SUB_RULE_NAME}|{names.KIND_NAME})", on_page=True) for word in _MARKS),
+        *(Verb(word, rf":? ({names.SUIT_NAME})", on_page=True) for word in ("refresh", "use")),
+        *(Verb(word, rf"(?: ({names.SUIT_NAME}))?", on_page=word == "bonus") for word in ("bonus", "boost")),
         Verb("deck", " (own|auto)"),
         Verb("pace", " (long|usual)"),
         Verb("drew", r":?((?:[\s,]++(?:and\s)?" + CARD.replace(" ", r"\s") + "){1,9})"),

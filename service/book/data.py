@@ -1,0 +1,71 @@
+"""The JSON export: everything that a player wrote, for programs to read."""
+
+from base64 import b64encode
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import select
+
+from service.book import load
+from service.store import pages
+from service.store.records import Notebook, Player
+from service.store.tables import inbox
+from service.store.work import Work
+
+FORMAT = 1
+
+
+def export(work: Work, player: Player, diary_id: int | None = None) -> dict[str, Any]:
+    """The whole account, or one diary without the account's messages."""
+    diaries = []
+    for own, earlier in load.lines_of_keepers(work, player):
+        if diary_id in (None, own.id):
+            inherited = [_diary(work, player, notebook) for notebook in earlier]
+            keepers = [{key: diary[key] for key in ("name", "began", "last", "sealed")} for diary in inherited]
+            readable = [page | {"keeper": diary["name"]} for diary in inherited for page in diary["pages"]]
+            diaries.append(_diary(work, player, own) | ({"keepers": keepers, "inherited": readable} if earlier else {}))
+    about = {"timezone": player.zone, "time": f"{player.minute // 60:02}:{player.minute % 60:02}"}
+    whole = {"format": FORMAT, "player": about | {"status": player.status}, "diaries": diaries}
+    return whole if diary_id else whole | {"messages": _unfiled(work, player)}
+
+
+def _diary(work: Work, player: Player, notebook: Notebook) -> dict[str, Any]:
+    diary, found = load.present(work, player, notebook), pages.every(work, notebook)
+    return {
+        "rulebook": notebook.rulebook,
+        "name": diary.name,
+        "began": diary.began.isoformat(),
+        "last": diary.page.date.isoformat(),
+        "sealed": notebook.inherited == "sealed",
+        **notebook.game.view.data(diary),
+        "cast": [{"kind": m.kind, "name": m.name, "about": m.about, "lost": m.lost} for m in diary.cast],
+        "pages": [
+            {
+                "number": page.number,
+                "date": page.date.isoformat(),
+                "cards": list(page.cards),
+                "positive": None,
+                "negative": None,
+                **page.parts,
+                "story": leaf.story or None,
+                "final": page.final,
+                "scenes": list(leaf.scenes),
+                "changes": list(leaf.changes),
+                "scores": {name: list(numbers) for name, numbers in page.scores.items()},
+                "dice": {label: faces for label, _, faces in leaf.dice},
+                "photos": [b64encode(photo.jpeg()).decode() for photo in leaf.photos],
+            }
+            for page, leaf in zip(found, load.leaves(work, notebook, found), strict=True)
+        ],
+    }
+
+
+def _unfiled(work: Work, player: Player) -> list[dict[str, str]]:
+    """Words of theirs that could not go on a page."""
+    found = select(inbox.c.received_at, inbox.c.text).where(
+        inbox.c.player_id == player.id, inbox.c.state == "refused", inbox.c.text.is_not(None)
+    )
+    return [
+        {"received": datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds"), "text": text}
+        for at, text in work.connection.execute(found.order_by(inbox.c.id))
+    ]

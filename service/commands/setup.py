@@ -1,0 +1,127 @@
+"""Making a character, one question a message."""
+
+from dataclasses import dataclass, field, replace
+
+from pydantic import TypeAdapter
+
+from engine import diary
+from engine.cast import Cast
+from engine.events import Refusal, event
+from service import due, times
+from service.commands import account
+from service.games import GAMES, Game
+from service.store.records import Player
+from service.turn import Turn
+from templates.wording import phrase
+
+LONGEST_NAME = 40
+_AGREEMENT = {"ok", "okay", "k", "auto", "yes", "y", "sure", "fine", "ok thanks", "👍"}
+
+
+@dataclass(frozen=True)
+class Setup:
+    rulebook: str
+    answers: dict[str, str] = field(default_factory=dict)
+    cast: Cast = ()
+    then: str | None = None
+    """A code to redeem once there is a character."""
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.rulebook]
+
+    @property
+    def question(self) -> str:
+        keys = ("name", *(question.key for question in self.game.rules.questions), "time")
+        return next(key for key in keys if key not in self.answers)
+
+
+_SETUP = TypeAdapter(Setup)
+
+
+def of(player: Player) -> Setup | None:
+    return _SETUP.validate_json(player.setup) if player.setup else None
+
+
+def begin(turn: Turn, setup: Setup) -> None:
+    turn.player.setup = _SETUP.dump_json(setup).decode()
+    ask(turn, setup)
+
+
+def ask(turn: Turn, setup: Setup) -> None:
+    player, key, view = turn.player, setup.question, setup.game.view
+    turn.subject = phrase("mail.subject", title=view.title, about=phrase("join.subject", number=len(setup.answers) + 1))
+    if key in ("name", "time"):
+        turn.say(f"ask.{key}", time=times.show(player.minute), place=times.place(player.zone))
+    else:
+        turn.blocks += view.question(key, turn.brief)
+
+
+def answer(turn: Turn, setup: Setup, text: str) -> bool:
+    """Take an answer, and ask the next question. True once there are no more, and the first hand is dealt."""
+    key = setup.question
+    try:
+        if not text:
+            raise Refusal("setup.unanswered")
+        if key == "time":
+            _set_time(turn, text.partition("\n")[0])
+            _finish(turn, setup)
+            return True
+        setup = replace(setup, answers=setup.answers | {key: _read(turn, setup, text)})
+    except Refusal as refusal:
+        turn.say(refusal.event.kind, **refusal.event.facts)
+    begin(turn, setup)
+    return False
+
+
+def _bare(line: str) -> str:
+    return line.strip(" .!,").lower()
+
+
+def _read(turn: Turn, setup: Setup, text: str) -> str:
+    line, chance = " ".join(text.partition("\n")[0].split()), turn.work.chance
+    question = next((q for q in setup.game.rules.questions if q.key == setup.question), None)
+    if _bare(line) == "auto" and (not question or question.pick):
+        pick = question.pick if question else None
+        picked = pick(chance) if pick else chance.shuffled(phrase("join.names").split("|"))[0]
+        turn.say("join.picked", answer=picked)
+        return picked
+    if question:
+        return question.read(text)
+    if len(line) > LONGEST_NAME:
+        raise Refusal("setup.name_length", most=LONGEST_NAME)
+    return line.removesuffix(".") if line.count(".") == 1 and len(line) > 1 else line
+
+
+def _set_time(turn: Turn, line: str) -> None:
+    player = turn.player
+    if _bare(line) in _AGREEMENT:
+        return
+    when = times.read(line[5:] if line.lower().startswith("time ") else line, player.zone)
+    if isinstance(when, times.Unclear):
+        unclear = account.unclear_time(when)
+        raise Refusal(unclear.kind, **unclear.facts)
+    player.minute = player.minute if when.minute is None else when.minute
+    player.zone = when.zone or player.zone
+
+
+def _finish(turn: Turn, setup: Setup) -> None:
+    work, player, game, name = turn.work, turn.player, setup.game, setup.answers["name"]
+    turn.today = today = player.today(work.now)
+    step = diary.begin(game.rules, name, game.rules.create(setup.answers), setup.cast, today, work.chance)
+    waiting = [notebook for notebook in work.notebooks(player) if notebook.inherited and not notebook.heir_id]
+    player.notebook = notebook = work.add_notebook(player, game, step.diary)
+    notebook.changed_pages[1], notebook.book_owed = step.diary.page, step.diary.ended
+    for earlier in waiting:
+        earlier.heir_id = notebook.id
+
+    player.diary_id, player.setup, player.prompted_on = notebook.id, None, today
+    player.paused = player.resume_on = player.acked_at = None
+    if not due.digest_span(player, today):
+        player.digested_on = today
+    due.reschedule(player, work.now)
+
+    ready = event("join.ready", name=name, time=times.show(player.minute), place=times.place(player.zone))
+    if turn.brief:
+        turn.tell([ready])
+    turn.deal(step if turn.brief else replace(step, events=(ready, *step.events)))

@@ -1,0 +1,63 @@
+"""The long letters: a prompt, a week's digest, a whole book."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from engine.events import Event
+from service import links
+from service.book import export, load, markdown
+from service.store.records import Contact, Notebook, Player
+from service.store.work import Work
+from templates.letter import Block, Enclosure, Letter
+from templates.wording import phrase
+
+
+def link(label: str, url: str | None) -> tuple[Block, ...]:
+    return (Block("link", label, ((url,),)),) if url else ()
+
+
+def prompt(notebook: Notebook, news: Sequence[Event], brief: bool) -> Letter:
+    diary, view, earlier = notebook.diary, notebook.game.view, None
+    if not brief and notebook.line and notebook.line_page and notebook.line_page < diary.page.number:
+        heading = view.heading(replace(diary.page, number=notebook.line_page, final=False))
+        earlier = Block("quote", notebook.line, ((phrase("prompt.earlier", heading=heading),),))
+    return view.prompt(diary, news, earlier, brief)
+
+
+def reader(contacts: Sequence[Contact]) -> Contact:
+    """Where something long should go: a mailbox, if there is one."""
+    return min(contacts, key=lambda contact: contact.brief)
+
+
+def digest(work: Work, player: Player, first: date, last: date, brief: bool) -> Letter | None:
+    """None if those days have no pages."""
+    if not (week := load.week(work, player, first, last)):
+        return None
+    if brief:
+        stories = [leaf.story for volume in week.volumes for leaf in volume.leaves]
+        summary = phrase("digest.summary", pages=len(stories), words=sum(len(story.split()) for story in stories))
+        return Letter("", (Block("text", f"{summary} {links.to_week(work, player, first, last) or ''}"),))
+    text = markdown.week(week)
+    name = export.file_name(f"{week.volumes[-1].name} {first} to {last}", "md")
+    return Letter(week.title, (Block("markdown", text),), (Enclosure(name, "md", text),))
+
+
+def book(work: Work, player: Player, notebook: Notebook, after: str, brief: bool) -> Letter:
+    """An ended diary, whole."""
+    name = notebook.diary.name
+    title, sent = phrase("book.title", names=(name,)), phrase("book.sent", brief, name=name)
+    if brief:
+        return Letter("", (Block("text", f"{sent} {links.to_book(work, player, notebook.id) or ''}\n{after}"),))
+    whole = Block("markdown", markdown.book(load.book(work, player, notebook.id)))
+    files = tuple(Enclosure(export.file_name(title, form), form, diary_id=notebook.id) for form in ("md", "pdf"))
+    return Letter(title, (Block("text", f"{sent}\n{after}"), whole), files)
+
+
+def everything(work: Work, player: Player, forms: Sequence[str], by_mail: bool) -> Letter:
+    """The answer to EXPORT: files by mail, and otherwise a link to them."""
+    said = Block("text", phrase("book.export"))
+    title = phrase("book.title", names=(player.notebook.diary.name,) if player.notebook else ())
+    if by_mail:
+        return Letter(title, (said,), tuple(Enclosure(export.file_name(title, form), form) for form in forms))
+    return Letter(title, (said, *link(phrase("book.read"), links.to_book(work, player, None))))

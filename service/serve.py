@@ -1,0 +1,46 @@
+"""`darkdiaries serve`: the one process."""
+
+import logging
+import signal
+import sys
+from contextlib import ExitStack
+
+from waitress.server import create_server
+
+from service import links
+from service.core import Core
+from service.intake import Intake
+from service.practice import Practice
+from service.runtime import Runtime
+from service.settings import Settings, SettingsError, variable
+from service.web import app, hooks
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings) -> None:
+    with ExitStack() as stack:
+        room = Practice(settings) if settings.practice else None
+        core = room.core if room else Core(settings)
+        stack.callback(core.close)
+        intake = room.intake if room else Intake(core)
+        site = app.create(core, intake, room)
+        site.add_url_rule("/healthz", "health", lambda: "ok\n")
+        try:
+            server = create_server(
+                site, host=settings.host, port=settings.port, threads=8, max_request_body_size=hooks.POSTED_BYTES
+            )
+        except (OSError, ValueError) as error:
+            raise SettingsError(
+                f"{variable('host')} and {variable('port')}: cannot listen on {settings.host}:{settings.port}: "
+                f"{getattr(error, 'strerror', None) or 'no such address'}."
+            ) from None
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        if room:
+            log.info("The practice room is open at %s/ (Ctrl-C closes it).", links.base(settings))
+        else:
+            runtime = Runtime(core, intake)
+            stack.callback(runtime.stop)
+            runtime.start()
+            log.info("Serving on %s:%d.", settings.host, settings.port)
+        server.run()

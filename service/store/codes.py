@@ -1,0 +1,61 @@
+"""Codes that people type, and keys that links carry."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete, insert, select, update
+
+from engine.events import Refusal
+from service.store.records import Player
+from service.store.tables import codes
+from service.store.work import Work
+
+_LETTERS, _DIGITS = "ABCDEFGHJKMNPQRSTVWXYZ", "23456789"
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    code: str
+    kind: str
+    player_id: int | None
+    data: dict[str, Any]
+    expired: bool
+
+
+def issue(work: Work, kind: str, player: Player | None, seconds: float, *, uses: int = 1, **data: Any) -> str:
+    """A code to type: ten characters that cannot be mistaken for each other. Its digit tells it from a word."""
+    characters = [secrets.choice(_LETTERS + _DIGITS) for _ in range(9)]
+    characters.insert(secrets.randbelow(10), secrets.choice(_DIGITS))
+    return _keep(work, "".join(characters), kind, player, seconds, uses, data)
+
+
+def issue_key(work: Work, kind: str, player: Player, seconds: float, **data: Any) -> str:
+    """A key for a link. It is in lower case and far longer than a code, so neither can pass for the other."""
+    return _keep(work, secrets.token_hex(14), kind, player, seconds, 1, data)
+
+
+def _keep(work: Work, code: str, kind: str, player: Player | None, seconds: float, uses: int, data: object) -> str:
+    row = {"code": code, "kind": kind, "player_id": player and player.id, "data": json.dumps(data), "uses": uses}
+    work.connection.execute(insert(codes), row | {"expires_at": work.now + seconds})
+    return code
+
+
+def find(work: Work, code: str, *kinds: str) -> Code | None:
+    """The code, even if it has expired, provided that it is of one of these kinds."""
+    row = work.connection.execute(select(codes).where(codes.c.code == code, codes.c.uses > 0)).first()
+    if not row or row.kind not in kinds:
+        return None
+    return Code(row.code, row.kind, row.player_id, json.loads(row.data), row.expires_at <= work.now)
+
+
+def spend(work: Work, code: Code) -> None:
+    """Use it once. It is refused if someone else has just had its last use."""
+    spent = update(codes).where(codes.c.code == code.code, codes.c.uses > 0).values(uses=codes.c.uses - 1)
+    if not work.connection.execute(spent).rowcount:
+        raise Refusal("join.bad_code")
+
+
+def revoke(work: Work, player: Player, *kinds: str) -> None:
+    work.connection.execute(delete(codes).where(codes.c.player_id == player.id, codes.c.kind.in_(kinds)))

@@ -1,0 +1,48 @@
+"""Daily tallies, behind every cap and rate limit. A day is a UTC day."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from service.store.statements import upsert
+from service.store.tables import counters
+from service.store.work import Work
+
+DAY = 86_400
+
+
+def _adding(insert: Any) -> Any:
+    total = counters.c.total + insert.excluded.total
+    return insert.on_conflict_do_update(index_elements=counters.primary_key.columns, set_={"total": total})
+
+
+_ADD = upsert(counters, _adding)
+_COUNT = upsert(counters, lambda insert: _adding(insert).returning(counters.c.total))
+_TOTALS = select(counters.c.subject, counters.c.total).where(
+    counters.c.day == bindparam("day"),
+    counters.c.name == bindparam("name"),
+    counters.c.subject.in_(bindparam("subjects", expanding=True)),
+)
+
+
+def today(work: Work) -> int:
+    return int(work.now // DAY)
+
+
+def count(work: Work, name: str, subject: str = "") -> int:
+    """Add one, and return today's total."""
+    values = {"day": today(work), "name": name, "subject": subject, "total": 1}
+    return int(work.connection.execute(_COUNT(work.connection), values).scalar_one())
+
+
+def add(work: Work, name: str, amounts: Mapping[str, int]) -> None:
+    rows = [{"day": today(work), "name": name, "subject": subject, "total": n} for subject, n in amounts.items()]
+    if rows:
+        work.connection.execute(_ADD(work.connection), rows)
+
+
+def totals(work: Work, name: str, subjects: Iterable[str]) -> dict[str, int]:
+    found = dict.fromkeys(subjects, 0)
+    rows = work.connection.execute(_TOTALS, {"day": today(work), "name": name, "subjects": list(found)})
+    return found | {row.subject: row.total for row in rows}

@@ -1,0 +1,132 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+from service.channels.base import Unavailable
+
+T = TypeVar("T")
+Job = Callable[[Connection], T]
+
+_RACES = {"23505", "40001", "40P01"}
+"""PostgreSQL's codes for losing to another transaction: a unique key, serialisation, a deadlock."""
+_TRIES = 6
+
+
+class Database:
+    """A job given to `write` may be run more than once, so it must change nothing outside the database."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A connection that sees one moment throughout."""
+        with _available(), self.engine.connect() as connection:
+            yield self._reading(connection)
+
+    def _reading(self, connection: Connection) -> Connection:
+        return connection.execution_options(isolation_level="REPEATABLE READ")
+
+    def write(self, job: Job[T]) -> T:
+        """Run a job in a transaction, and return once that is durable."""
+        with _available():
+            for _ in range(_TRIES - 1):
+                try:
+                    return self._once(job)
+                except exc.DBAPIError as error:
+                    if getattr(error.orig, "sqlstate", None) not in _RACES:
+                        raise
+            return self._once(job)
+
+    def _once(self, job: Job[T]) -> T:
+        with self.engine.begin() as connection:
+            return job(connection)
+
+    def scrub(self) -> None:
+        """Clear what lingers of deleted rows, where the database leaves that to us."""
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+class _Sqlite(Database):
+    """One writer at a time. Whoever gets the lock runs every job that is waiting, and they share one commit."""
+
+    def __init__(self, url: URL) -> None:
+        Path(url.database or "").touch(mode=0o600)
+        super().__init__(create_engine(url, hide_parameters=True, max_overflow=-1))
+        event.listen(self.engine, "connect", self._set_up)
+        self._lock = threading.Lock()
+        self._waiting: deque[tuple[Job[Any], Future[Any]]] = deque()
+        with _available():
+            self._writer = self.engine.connect()
+
+    @staticmethod
+    def _set_up(driver: Any, _: object) -> None:
+        driver.isolation_level = None
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+            driver.execute(f"PRAGMA {pragma}")
+
+    def _reading(self, connection: Connection) -> Connection:
+        connection.exec_driver_sql("BEGIN")
+        return connection
+
+    def write(self, job: Job[T]) -> T:
+        result: Future[T] = Future()
+        self._waiting.append((job, result))
+        with self._lock:
+            if not result.done():
+                self._run([self._waiting.popleft() for _ in range(len(self._waiting))])
+        with _available():
+            return result.result()
+
+    def _run(self, group: list[tuple[Job[Any], Future[Any]]]) -> None:
+        try:
+            with self._writer.begin():
+                # A plain BEGIN would fail at once, without waiting, if another process wrote after our first read.
+                self._writer.exec_driver_sql("BEGIN IMMEDIATE")
+                values = [job(self._writer) for job, _ in group]
+        except Exception as error:
+            if len(group) == 1 or isinstance(error, exc.OperationalError):
+                for _, result in group:
+                    result.set_exception(error)
+            else:
+                for one in group:
+                    self._run([one])
+        else:
+            for (_, result), value in zip(group, values, strict=True):
+                result.set_result(value)
+
+    def scrub(self) -> None:
+        with self._lock, suppress(exc.OperationalError), self._writer.begin():
+            self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._writer.close()
+        super().close()
+
+
+@contextmanager
+def _available() -> Iterator[None]:
+    try:
+        yield
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        cause = str(getattr(error, "orig", None) or "no connection is free").strip().splitlines()[0]
+        raise Unavailable(f"the database cannot be used: {cause}") from error
+
+
+def connect(url: str | URL) -> Database:
+    url = make_url(url)
+    if url.get_backend_name() == "sqlite":
+        return _Sqlite(url)
+    url = url.set(drivername="postgresql+psycopg")
+    return Database(create_engine(url, hide_parameters=True, pool_pre_ping=True, pool_size=10))

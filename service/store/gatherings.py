@@ -1,0 +1,57 @@
+"""State that several players share: a meeting, or a table."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select, update
+
+from service.store.records import Player
+from service.store.tables import gatherings, seats
+from service.store.work import Work
+
+
+@dataclass(slots=True)
+class Gathering:
+    id: int
+    kind: str
+    state: str
+    """JSON, in a form that its kind decides."""
+    due_at: float | None
+    """When the schedule should call on it."""
+
+
+def start(work: Work, kind: str, state: str, due_at: float | None, *members: Player) -> Gathering:
+    row = {"kind": kind, "state": state, "due_at": due_at}
+    gathering_id = work.connection.execute(insert(gatherings).returning(gatherings.c.id), row).scalar_one()
+    gathering = Gathering(gathering_id, kind, state, due_at)
+    for player in members:
+        seat(work, gathering, player)
+    return gathering
+
+
+def seat(work: Work, gathering: Gathering, player: Player) -> None:
+    work.connection.execute(insert(seats), {"gathering_id": gathering.id, "player_id": player.id})
+
+
+def unseat(work: Work, gathering: Gathering, player: Player) -> None:
+    work.connection.execute(delete(seats).where(seats.c.gathering_id == gathering.id, seats.c.player_id == player.id))
+
+
+def get(work: Work, gathering_id: int) -> Gathering | None:
+    """It stays locked until the commit."""
+    row = work.connection.execute(select(gatherings).where(gatherings.c.id == gathering_id).with_for_update()).first()
+    return Gathering(*row) if row else None
+
+
+def of(work: Work, player: Player) -> list[Gathering]:
+    """Those at which a player sits, newest first, locked."""
+    found = select(gatherings).join(seats).where(seats.c.player_id == player.id).order_by(gatherings.c.id.desc())
+    return [Gathering(*row) for row in work.connection.execute(found.with_for_update(of=gatherings))]
+
+
+def save(work: Work, gathering: Gathering) -> None:
+    changed = update(gatherings).where(gatherings.c.id == gathering.id)
+    work.connection.execute(changed.values(state=gathering.state, due_at=gathering.due_at))
+
+
+def end(work: Work, gathering: Gathering) -> None:
+    work.connection.execute(delete(gatherings).where(gatherings.c.id == gathering.id))

@@ -1,0 +1,122 @@
+"""Pages, their stories and their photos."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from sqlalchemy import ColumnElement, Row, Table, func, insert, literal, select, update
+
+from engine.diary import Page
+from service.store.records import Notebook
+from service.store.tables import pages, passages, photos
+from service.store.work import PAGE, Work
+
+_ADD_PASSAGE = insert(passages)
+_LONGEST_LINE = 160
+
+
+def _on(table: Table, notebook: Notebook, first: int, last: int | None = None) -> ColumnElement[bool]:
+    return (table.c.diary_id == notebook.id) & table.c.number.between(first, last or first)
+
+
+def between(work: Work, notebook: Notebook, first: int, last: int) -> list[Page]:
+    work.flush()
+    found = select(pages.c.data).where(_on(pages, notebook, first, last)).order_by(pages.c.number)
+    return list(map(PAGE.validate_json, work.connection.scalars(found)))
+
+
+def every(work: Work, notebook: Notebook) -> list[Page]:
+    return between(work, notebook, 1, notebook.diary.page.number)
+
+
+def get(work: Work, notebook: Notebook, number: int) -> Page | None:
+    if number == notebook.diary.page.number:
+        return notebook.diary.page
+    return next(iter(between(work, notebook, number, number)), None)
+
+
+def dated(work: Work, notebook: Notebook, first: date, last: date) -> list[Page]:
+    work.flush()
+    found = select(pages.c.data).where(pages.c.diary_id == notebook.id, pages.c.date.between(first, last))
+    return list(map(PAGE.validate_json, work.connection.scalars(found.order_by(pages.c.number))))
+
+
+def stories(work: Work, notebook: Notebook, first: int, last: int) -> dict[int, str]:
+    """The story of each page that has one. Each message is a paragraph."""
+    texts = defaultdict(list)
+    live = select(passages.c.number, passages.c.text).where(
+        _on(passages, notebook, first, last), passages.c.struck_by.is_(None)
+    )
+    for number, text in work.connection.execute(live.order_by(passages.c.number, passages.c.id)):
+        texts[number].append(text)
+    return {number: "\n\n".join(paragraphs) for number, paragraphs in texts.items()}
+
+
+def _count_written(notebook: Notebook, page: Page, change: int) -> None:
+    page = replace(page, written=page.written + change)
+    if page.number == notebook.diary.page.number:
+        notebook.update(replace(notebook.diary, page=page))
+    else:
+        notebook.changed_pages[page.number] = page
+    notebook.book_owed |= notebook.diary.ended and page.final
+
+
+def append(work: Work, notebook: Notebook, page: Page, text: str, message_id: int) -> None:
+    row = {"diary_id": notebook.id, "number": page.number, "text": text, "message_id": message_id}
+    work.connection.execute(_ADD_PASSAGE, row)
+    _count_written(notebook, page, len(text))
+    if page.number > (notebook.line_page or 0):
+        sentence = re.split(r"(?<=[.!?])\s|\n", text[: _LONGEST_LINE + 1], maxsplit=1)[0]
+        line = sentence if len(sentence) <= _LONGEST_LINE else sentence[:_LONGEST_LINE].rsplit(" ", 1)[0] + "…"
+        notebook.line, notebook.line_page = line, page.number
+
+
+def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: int | None = None) -> list[str]:
+    """Take passages off a page, the last first, and return them. They stay in its history."""
+    live = select(passages.c.id, passages.c.text).where(
+        _on(passages, notebook, page.number), passages.c.struck_by.is_(None)
+    )
+    struck = work.connection.execute(live.order_by(passages.c.id.desc()).limit(most)).all()
+    if struck:
+        taken = passages.c.id.in_([row.id for row in struck])
+        work.connection.execute(update(passages).where(taken).values(struck_by=message_id))
+        _count_written(notebook, page, -sum(len(row.text) for row in struck))
+        if notebook.line_page == page.number:
+            notebook.line = notebook.line_page = None
+    return [row.text for row in struck]
+
+
+def photo_count(work: Work, notebook: Notebook, page: Page) -> int:
+    return work.connection.scalar(select(func.count()).where(_on(photos, notebook, page.number))) or 0
+
+
+def add_photo(work: Work, notebook: Notebook, page: Page, jpeg: bytes, size: tuple[int, int], message_id: int) -> None:
+    row = {"diary_id": notebook.id, "number": page.number, "message_id": message_id, "jpeg": jpeg}
+    work.connection.execute(insert(photos), row | {"width": size[0], "height": size[1]})
+
+
+def photo_sizes(work: Work, notebook: Notebook, first: int, last: int) -> Sequence[Row[int, int, int, int]]:
+    """Rows of (number, id, width, height)."""
+    found = select(photos.c.number, photos.c.id, photos.c.width, photos.c.height)
+    return work.connection.execute(found.where(_on(photos, notebook, first, last)).order_by(photos.c.id)).all()
+
+
+def jpeg(work: Work, photo_id: int) -> bytes:
+    return bytes(work.connection.execute(select(photos.c.jpeg).where(photos.c.id == photo_id)).scalar_one())
+
+
+def copy(work: Work, source: Notebook, target: Notebook) -> None:
+    """Copy the pages as they now read: no struck text, and no words that others said to the writer."""
+    for page in every(work, source):
+        scenes = tuple(scene for scene in page.scenes if not scene.facts.get("theirs"))
+        target.changed_pages[page.number] = replace(page, scenes=scenes)
+    for table, names, kept in (
+        (passages, ("number", "text"), passages.c.struck_by.is_(None)),
+        (photos, ("number", "width", "height", "jpeg"), photos.c.id.is_not(None)),
+    ):
+        rows = (
+            select(literal(target.id), *table.c[names]).where(table.c.diary_id == source.id, kept).order_by(table.c.id)
+        )
+        work.connection.execute(insert(table).from_select(("diary_id", *names), rows))

@@ -1,0 +1,249 @@
+"""The schema. Times are seconds since the epoch, and dates are the player's own.
+
+A row with a `due_at` is work that is owed. Nothing else keeps a schedule or a queue.
+"""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _id() -> Column[int]:
+    return Column("id", Id, primary_key=True)
+
+
+def _part_of(owner: str, name: str, *, primary_key: bool = False, nullable: bool = False) -> Column[int]:
+    return Column(name, Id, ForeignKey(f"{owner}.id", ondelete="CASCADE"), primary_key=primary_key, nullable=nullable)
+
+
+def _sparse(*columns: str, present: str, unique: bool = False) -> Index:
+    """An index of only the rows in which one column is set."""
+    where = text(f"{present} IS NOT NULL")
+    return Index(None, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+# The columns of players, contacts and diaries are described on their records, in `records`.
+players = Table(
+    "players",
+    metadata,
+    _id(),
+    Column("zone", Text, nullable=False),
+    Column("minute", Integer, nullable=False),
+    Column("joined_at", Double, nullable=False),
+    Column("due_at", Double),
+    Column("prompted_on", Date),
+    Column("digest_day", Integer),
+    Column("digested_on", Date),
+    Column("paused", Text),
+    Column("resume_on", Date),
+    Column("unanswered", Integer, nullable=False),
+    Column("via", Text, nullable=False),
+    Column("acked_at", Double),
+    Column("acked_page", Integer),
+    Column("confirming", Text),
+    Column("setup", Text),
+    Column("held", Boolean, nullable=False),
+    Column("seeking_until", Double),
+    Column("table_id", Id),
+    Column("diary_id", Id),
+    Column("problem", Text),
+    _sparse("due_at", "id", present="due_at"),
+    _sparse("seeking_until", present="seeking_until"),
+    sqlite_autoincrement=True,
+)
+
+contacts = Table(
+    "contacts",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("channel", Text, nullable=False),
+    _part_of("players", "player_id"),
+    Column("confirmed", Boolean, nullable=False),
+    Column("stopped", Text),
+    Column("failures", Integer, nullable=False),
+    Column("habits", Text, nullable=False),
+    Index(None, "player_id"),
+)
+
+diaries = Table(
+    "diaries",
+    metadata,
+    _id(),
+    _part_of("players", "player_id"),
+    Column("rulebook", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("line", Text),
+    Column("line_page", Integer),
+    Column("book_owed", Boolean, nullable=False),
+    Column("passed", Boolean, nullable=False),
+    Column("inherited", Text),
+    Column("heir_id", Id),
+    Index(None, "player_id"),
+    sqlite_autoincrement=True,
+)
+
+pages = Table(
+    "pages",
+    metadata,
+    _part_of("diaries", "diary_id", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("date", Date, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+# A page's story is its passages that are not struck, in order. None is ever changed, so every version can be had.
+passages = Table(
+    "passages",
+    metadata,
+    _id(),
+    _part_of("diaries", "diary_id"),
+    Column("number", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("message_id", Id),  # The inbox row that put it on the page.
+    Column("struck_by", Id),  # The inbox row that took it off.
+    Index(None, "diary_id", "number"),
+)
+
+photos = Table(
+    "photos",
+    metadata,
+    _id(),
+    _part_of("diaries", "diary_id"),
+    Column("number", Integer, nullable=False),
+    Column("message_id", Id),
+    Column("width", Integer, nullable=False),
+    Column("height", Integer, nullable=False),
+    Column("jpeg", LargeBinary, nullable=False),
+    Index(None, "diary_id", "number"),
+    sqlite_autoincrement=True,
+)
+
+# Every message as it arrived. An erased one keeps its key, so that a replay of it is still known.
+inbox = Table(
+    "inbox",
+    metadata,
+    _id(),
+    Column("channel", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("sender", Text, nullable=False),
+    Column("recipient", Text, nullable=False),
+    Column("received_at", Double, nullable=False),
+    Column("state", Text, nullable=False),  # new, done, ignored, held, asked, refused, aside or erased
+    Column("due_at", Double),
+    Column("attempts", Integer, nullable=False),
+    Column("player_id", Id),  # On a new message: the player who has confirmed that it is theirs.
+    Column("problem", Text),
+    Column("text", Text),
+    Column("raw", LargeBinary, nullable=False),
+    UniqueConstraint("channel", "key"),
+    Index(None, "player_id"),
+    _sparse("id", present="due_at"),
+    _sparse("received_at", present="problem"),
+    sqlite_autoincrement=True,
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    _id(),
+    Column("channel", Text, nullable=False),
+    Column("address", Text, nullable=False),
+    Column("kind", Text, nullable=False),  # reply, notice, prompt, digest, book or farewell
+    Column("priority", Integer, nullable=False),
+    Column("written_at", Double, nullable=False),
+    Column("state", Text, nullable=False),  # waiting, sending, sent, delivered, failed or dropped
+    Column("due_at", Double),  # While it is being sent: when to take the sender for dead.
+    Column("expires_at", Double),
+    Column("attempts", Integer, nullable=False),
+    Column("strikes", Integer, nullable=False),  # Attempts that count towards giving up.
+    Column("in_doubt_since", Double),
+    Column("provider_id", Text),
+    Column("problem", Text),
+    Column("segments", Integer, nullable=False),
+    Column("player_id", Id),
+    Column("diary_id", Id),  # With `page`: where a reply to this goes.
+    Column("page", Integer),
+    Column("token", Text),
+    Column("thread", Text, nullable=False),
+    Column("letter", Text, nullable=False),
+    Index(None, "address"),
+    _sparse("channel", "priority", "id", present="due_at"),
+    _sparse("token", present="token", unique=True),
+    _sparse("written_at", present="problem"),
+    sqlite_autoincrement=True,
+)
+
+# Whatever is redeemed or opened by knowing it: the codes that follow JOIN, and the keys in links.
+codes = Table(
+    "codes",
+    metadata,
+    Column("code", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    _part_of("players", "player_id", nullable=True),
+    Column("data", Text, nullable=False),
+    Column("uses", Integer, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Index(None, "player_id"),
+)
+
+# State that several players share: a meeting, or a table.
+gatherings = Table(
+    "gatherings",
+    metadata,
+    _id(),
+    Column("kind", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("due_at", Double),
+    _sparse("due_at", present="due_at"),
+    sqlite_autoincrement=True,
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    _part_of("gatherings", "gathering_id", primary_key=True),
+    _part_of("players", "player_id", primary_key=True),
+    Index(None, "player_id"),
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("day", Integer, primary_key=True),  # Whole UTC days since the epoch.
+    Column("name", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("total", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# What the service remembers for itself: its secret, its place in the mailbox, its last tick.
+notes = Table(
+    "notes",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("noted_at", Double, nullable=False),
+)

@@ -1,0 +1,158 @@
+"""One message being answered, and how commands are declared."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.diary import Step
+from engine.events import Event, Fact, Refusal
+from engine.grammar import Verb
+from service import letters, post
+from service.channels.base import Incoming
+from service.store.codes import Code
+from service.store.gatherings import Gathering
+from service.store.records import Contact, Notebook, Player
+from service.store.work import Work
+from templates.letter import Block, Letter
+from templates.wording import phrase
+
+WEB = "web"
+"""The channel whose answers are shown on the page that asked, and never sent."""
+
+
+class Reply:
+    """The answer to a message. What is said gathers into one letter, until `send`."""
+
+    def __init__(self, work: Work, contact: Contact, message_id: int, heard: Incoming) -> None:
+        self.work, self.contact, self.message_id, self.heard = work, contact, message_id, heard
+        self.brief = contact.brief
+        self.blocks: list[Block] = []
+        self.subject = ""
+        self.place: post.Place | None = None
+        """Where a reply to this answer belongs."""
+        self.sent: list[Letter] = []
+
+    def say(self, kind: str, /, **facts: Fact) -> None:
+        self.blocks.append(Block("text", phrase(kind, self.brief, **facts)))
+
+    def note(self, kind: str, /, **facts: Fact) -> None:
+        """Small print, which a text carries only if it costs nothing."""
+        self.blocks.append(Block("note", phrase(kind, self.brief, **facts)))
+
+    def send(self, kind: str = "reply") -> None:
+        blocks = tuple(block for block in self.blocks if block.text or block.rows)
+        self.blocks = []
+        if blocks:
+            self._post(Letter(self.subject or self._subject(), blocks), kind, self.place, self.heard.thread)
+
+    def send_letter(self, letter: Letter, place: post.Place | None = None) -> None:
+        """Send a letter of its own, after whatever has been said so far."""
+        self.send()
+        self._post(letter, "reply", place, "")
+
+    def _subject(self) -> str:
+        answered = self.heard.answers
+        return "Re: " + answered.letter.subject.removeprefix("Re: ") if answered else post.title(None)
+
+    def _post(self, letter: Letter, kind: str, place: post.Place | None, thread: str) -> None:
+        self.sent.append(letter)
+        if self.contact.channel != WEB and not self.contact.stopped and not self.heard.answered:
+            post.send(self.work, self.contact, letter, kind, place, thread=thread)
+
+
+class Turn(Reply):
+    """A player's message. `answers` is the page of the prompt that it replies to, where the channel can tell."""
+
+    def __init__(
+        self,
+        work: Work,
+        player: Player,
+        contact: Contact,
+        message_id: int,
+        heard: Incoming,
+        answers: post.Place | None = None,
+    ) -> None:
+        super().__init__(work, contact, message_id, heard)
+        self.player, self.answers = player, answers
+        self.today = player.today(work.now)
+        self.confirming, player.confirming = player.confirming, None
+        self.refused = False
+        """Its words could not go on a page."""
+        self.erased = False
+        """It was the player's last: nothing of theirs may be kept."""
+
+    @property
+    def notebook(self) -> Notebook:
+        if not self.player.notebook:
+            raise Refusal("join.finish_first")
+        return self.player.notebook
+
+    @property
+    def is_late(self) -> bool:
+        """Whether it answers a page that is no longer the newest."""
+        if not self.answers:
+            return False
+        return self.answers[0] != self.notebook.id or self.answers[1] < self.notebook.diary.page.number
+
+    def tell(self, events: Iterable[Event]) -> None:
+        self.blocks += post.words(self.player, events, self.brief)
+
+    def apply(self, step: Step[Any]) -> None:
+        self.notebook.update(step.diary)
+        self.tell(step.events)
+        self.place = post.open_place(self.notebook)
+
+    def deal(self, step: Step[Any]) -> None:
+        """Apply a step that deals a hand, and send its prompt."""
+        self.notebook.update(step.diary)
+        self.send_letter(letters.prompt(self.notebook, step.events, self.brief), post.open_place(self.notebook))
+
+    def confirm(self, request: str, kind: str, /, **facts: Fact) -> None:
+        """Go on only if the last message asked for the same thing; otherwise ask whether they mean it."""
+        if self.confirming != request:
+            self.player.confirming = request
+            raise Refusal(kind, **facts)
+
+    def next_prompt(self) -> str | None:
+        """The date of their next cards, if any will come."""
+        player = self.player
+        if player.due_at is None or not player.notebook or player.notebook.diary.ended:
+            return None
+        return player.today(player.due_at).isoformat()
+
+
+Handler = Callable[..., None]
+"""Takes the turn, then the groups of its verb's pattern. It refuses by raising `Refusal` before it changes anything."""
+
+
+class Commands:
+    """Verbs, and the functions that obey them."""
+
+    def __init__(self, *others: "Commands") -> None:
+        self.verbs: list[Verb] = [verb for other in others for verb in other.verbs]
+        self.handlers: dict[str, Handler] = {word: run for other in others for word, run in other.handlers.items()}
+
+    def on(self, word: str, rest: str = "", **options: Any) -> Callable[[Handler], Handler]:
+        def declare(handler: Handler) -> Handler:
+            self.verbs.append(Verb(word, rest, **options))
+            self.handlers[word] = handler
+            return handler
+
+        return declare
+
+
+@dataclass(frozen=True)
+class Company:
+    """A way of playing with other people."""
+
+    rulebook: str
+    commands: Commands
+    """For players of that rulebook, and for anyone whose `table_id` is a gathering of this kind."""
+    join: Callable[[Turn, Code], None]
+    """Redeem its code. A refusal leaves the code unspent."""
+    when_due: Callable[[Work, Gathering], None]
+    leave: Callable[[Work, Gathering, Player], None]
+    """The player's account is about to be erased."""
+    for_anyone: Commands = field(default_factory=Commands)
+    news: Callable[[Work, Player], Sequence[Event]] | None = None
+    """What the daily prompt adds for a player with a `table_id`. Only the company that seats players has it."""

@@ -1,0 +1,179 @@
+"""The practice room: a page with a phone and a mailbox, and the calls behind it."""
+
+import json
+import re
+from base64 import b64encode
+from datetime import UTC, datetime
+from email import message_from_bytes, policy
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from flask import Blueprint, Response, abort, jsonify, render_template, request
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from sqlalchemy import select
+
+from engine.cards import JOKER, PACK
+from service import addresses, limits
+from service.book import data
+from service.channels.base import Outgoing
+from service.channels.mail import reading as mail
+from service.channels.mail.compose import compose
+from service.channels.sms import reading as sms
+from service.commands import setup
+from service.practice import Delivered, Practice
+from service.settings import Mailbox, is_loopback
+from service.store import notes, tables
+from service.store.work import Work
+from templates import gsm, layout
+
+MAILBOX = Mailbox("Dark Diaries", "diary@practice.test")
+_HISTORY = 400
+# A mail is shown in a frame that inherits this policy, and mail can only be styled inline.
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
+
+
+def _phone(text: str) -> str:
+    if not (number := addresses.phone(text, "US")):
+        raise ValueError("give a phone number, such as +12025550101")
+    return number
+
+
+def _card(text: str) -> str:
+    if text.upper() not in (*PACK, JOKER):
+        raise ValueError("give a card such as 7H, 10S or JK")
+    return text.upper()
+
+
+class _Text(BaseModel):
+    sender: Annotated[str, AfterValidator(_phone)] = Field(alias="from")
+    text: str
+
+
+class _Clock(BaseModel):
+    to: datetime | None = Field(None, gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+    days: int = Field(0, ge=0, le=31)
+    asleep: bool = False
+
+
+class _Stack(BaseModel):
+    cards: list[Annotated[str, AfterValidator(_card)]] | None = None
+    dice: list[Annotated[int, Field(ge=1, le=6)]] | None = None
+
+
+def _shown(channel: str, message: Outgoing) -> dict[str, Any]:
+    shown = {"id": message.id, "channel": channel, "to": message.to, "text": layout.text(message.letter)}
+    if channel == "sms":
+        return shown | {"segments": gsm.segments(layout.text(message.letter))}
+    local, _, domain = MAILBOX.address.partition("@")
+    return shown | {
+        "subject": message.letter.subject,
+        "html": layout.html(message.letter),
+        "reply_to": f"{local}+{message.token}@{domain}",
+        "message_id": f"<{message.token}@{domain}>",
+        "files": [
+            {"name": file.name, "url": f"data:{file.media_type};base64,{b64encode(file.data).decode()}"}
+            for file in message.files
+        ],
+    }
+
+
+def _mail_as_sent(raw: bytes) -> dict[str, Any]:
+    """Only for showing again after a reload, so a mail that will not parse is shown empty."""
+    try:
+        parsed = message_from_bytes(raw[:200_000], policy=policy.default)
+        body = parsed.get_body(("plain",))
+        return {"subject": str(parsed["Subject"] or ""), "text": body.get_content() if body else ""}
+    except Exception:
+        return {"subject": "", "text": ""}
+
+
+def blueprint(room: Practice) -> Blueprint:
+    page = Blueprint("practice", __name__)
+
+    def now() -> str:
+        return datetime.fromtimestamp(room.core.clock(), UTC).isoformat(timespec="seconds")
+
+    def answer(delivered: Delivered, *written: dict[str, Any]) -> Response:
+        shown = [_shown(*pair) for pair in delivered]
+        entries = [entry | {"direction": "in"} for entry in written]
+        entries += [entry | {"direction": "out", "address": entry["to"]} for entry in shown]
+
+        def keep(work: Work) -> None:
+            first = int(notes.hold(work, "history", "0"))
+            for number, entry in enumerate(entries, first):
+                notes.put(work, f"history:{number % _HISTORY}", json.dumps([number, entry]))
+            notes.put(work, "history", str(first + len(entries)))
+
+        room.core.write(keep)
+        for entry, (channel, message) in zip(shown, delivered, strict=True):
+            if channel == "email":
+                entry["raw"] = compose(message, MAILBOX, plus_addressing=True).decode()
+        return jsonify(messages=shown, now=now())
+
+    @page.before_app_request
+    def only_from_here() -> None:
+        """The room has no sign-in, so no other site may reach it: not by a form, nor by a name that points here."""
+        foreign = request.origin not in (None, request.host_url.rstrip("/"))
+        if (foreign and request.blueprint == page.name) or not is_loopback(urlsplit(request.host_url).hostname or ""):
+            abort(403)
+
+    @page.errorhandler(ValueError)
+    def bad_call(error: ValueError) -> tuple[Response, int]:
+        if isinstance(error, ValidationError):
+            return jsonify(error="; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())), 400
+        return jsonify(error=str(error)), 400
+
+    @page.get("/")
+    def index() -> Response:
+        return Response(render_template("practice.html"), headers={"Content-Security-Policy": _POLICY})
+
+    @page.post("/practice/sms")
+    def text() -> Response:
+        request.max_content_length = limits.MAIL_BYTES
+        sent = _Text.model_validate(request.get_json(force=True))
+        arrival = sms.arrival({"MessageSid": uuid4().hex, "From": sent.sender, "Body": sent.text})
+        return answer(room.receive(arrival), {"channel": "sms", "address": sent.sender, "text": sent.text})
+
+    @page.post("/practice/mail")
+    def letter() -> Response:
+        request.max_content_length = 4 * limits.MAIL_BYTES
+        arrival = mail.arrival(request.get_data()[: limits.MAIL_BYTES + 1])
+        written = {"channel": "email", "address": arrival.sender} | _mail_as_sent(arrival.raw)
+        is_ours = mail.concerns_us(arrival.raw, "", room.intake.records)
+        return answer(room.receive(arrival) if is_ours else [], written)
+
+    @page.post("/practice/clock")
+    def clock() -> Response:
+        move = _Clock.model_validate_json(request.get_data())
+        if not (move.to or move.days):
+            raise ValueError('Give "to", a time such as 2031-03-03T20:00:00Z, or "days".')
+        delivered = room.move_clock(move.to.timestamp(), asleep=move.asleep) if move.to else []
+        return answer(delivered + [pair for _ in range(move.days) for pair in room.next_day()])
+
+    @page.post("/practice/stack")
+    def stack() -> Response:
+        on_top = _Stack.model_validate_json(request.get_data())
+        room.chance.stack(on_top.cards, on_top.dice)
+        return answer([])
+
+    @page.get("/practice/history")
+    def history() -> Response:
+        answer(room.receive())
+        with room.core.read() as work:
+            kept = select(tables.notes.c.value).where(tables.notes.c.key.startswith("history:"))
+            numbered = sorted(map(json.loads, work.connection.scalars(kept)), key=lambda pair: pair[0])
+        return jsonify(messages=[entry for _, entry in numbered], now=now())
+
+    @page.get("/practice/export")
+    def export() -> Response:
+        with room.core.read() as work:
+            typed = request.args.get("address", "")
+            player = work.player_at(addresses.email(typed) or addresses.phone(re.sub("^ ", "+", typed), "US") or "")
+            if not player:
+                abort(404)
+            exported, making = data.export(work, player), setup.of(player)
+        exported["player"]["question"] = making and making.question
+        return jsonify(exported)
+
+    return page

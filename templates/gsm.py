@@ -1,0 +1,34 @@
+"""The SMS alphabet. One character outside it makes a whole text cost more than twice as much."""
+
+import re
+import unicodedata
+from math import ceil
+
+from anyascii import anyascii
+
+_BASIC = "A-Za-z0-9 \n\r!\"#$%&'()*+,\\-./:;<=>?@_¡£¤¥§¿ÄÅÆÇÉÑÖØÜßàäåæèéìñòöøùüΓΔΘΛΞΠΣΦΨΩ"
+_ESCAPED = r"\f\[\\\]^{|}~€"
+_DOUBLE = re.compile(f"[{_ESCAPED}]")
+_FOREIGN = re.compile(f"[^{_BASIC}{_ESCAPED}]+")
+
+TWO_SEGMENTS = 2 * 153
+
+
+def transliterate(text: str) -> str:
+    if not _FOREIGN.search(text):
+        return text
+    nearest = _FOREIGN.sub(lambda run: anyascii(run[0]), unicodedata.normalize("NFC", text))
+    return _FOREIGN.sub(lambda run: "'" if "`" in run[0] else " ", nearest)
+
+
+def units(text: str) -> int:
+    """The length of a text that is all in the alphabet."""
+    return len(text) + len(_DOUBLE.findall(text))
+
+
+def segments(text: str) -> int:
+    if _FOREIGN.search(text):
+        length, alone, in_parts = len(text.encode("utf-16-le")) // 2, 70, 67
+    else:
+        length, alone, in_parts = units(text), 160, 153
+    return 1 if length <= alone else ceil(length / in_parts)

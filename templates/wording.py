@@ -1,0 +1,96 @@
+"""Events put into words.
+
+Each file in `words/` maps kinds of event to Jinja phrases. A phrase is one string, or a table of `long` and `sms`.
+The result is plain text; a layout escapes it.
+"""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template
+
+from engine.cards import JOKER, RANK, SUIT, Card
+from engine.dark_diaries.sheet import RESERVE
+from engine.events import Event, Fact
+
+_SHORT = {"connections": "Conn", "possessions": "Poss"}
+_RANKS = ("Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King")
+
+
+def short_score(name: str) -> str:
+    return _SHORT.get(name) or name.capitalize()
+
+
+def card_name(card: Card) -> str:
+    return "Joker" if card == JOKER else f"{_RANKS[RANK[card] - 1]} of {SUIT[card]}"
+
+
+def short_date(day: date) -> str:
+    return f"{day.day} {day:%b}"
+
+
+@lru_cache(maxsize=64)
+def long_date(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def listing(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+_jinja = Environment(undefined=StrictUndefined, autoescape=False)
+_jinja.filters |= {
+    "reserve": lambda suit: RESERVE[suit].capitalize(),
+    "short": lambda suit: short_score(RESERVE[suit]),
+    "day": lambda iso: short_date(date.fromisoformat(iso)),
+    "card": card_name,
+    "listing": listing,
+    "counted": counted,
+}
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, tuple[str, str]]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield prefix + key, (value, value)
+        elif value.keys() == {"long", "sms"}:
+            yield prefix + key, (value["long"], value["sms"])
+        else:
+            yield from _flatten(value, f"{prefix}{key}.")
+
+
+@cache
+def phrases() -> dict[str, tuple[str, str]]:
+    """Every phrase's source, long and for SMS."""
+    tables = (tomllib.loads(path.read_text("utf-8")) for path in (files("templates") / "words").iterdir())
+    return {kind: forms for table in tables for kind, forms in _flatten(table)}
+
+
+@cache
+def _template(kind: str, brief: bool) -> Template:
+    return _jinja.from_string(phrases()[kind][brief])
+
+
+@lru_cache(maxsize=4096)
+def _render(kind: str, brief: bool, facts: tuple[tuple[str, Fact], ...]) -> str:
+    return _template(kind, brief).render(facts).strip()
+
+
+def phrase(kind: str, brief: bool = False, /, **facts: Fact) -> str:
+    return _render(kind, brief, tuple(facts.items()))
+
+
+def say(told: Event, brief: bool = False, prefix: str = "") -> str:
+    """An event in words; `prefix` picks another voice for it. Its parts, once worded, are the fact `parts`."""
+    facts = tuple(told.facts.items())
+    if told.parts:
+        facts += (("parts", tuple(filter(None, (say(part, brief) for part in told.parts)))),)
+    return _render(prefix + told.kind, brief, facts)

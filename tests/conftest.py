@@ -1,0 +1,49 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from service.settings import Settings
+from tests.process import serving
+from tests.room import MONDAY, Room
+
+pytest_plugins = ["tests.servers.fixtures"]
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture
+def open_room(tmp_path):
+    """Opens a practice room with any settings. A second one opens the same database, as a restart would."""
+    rooms = []
+
+    def opened(**settings):
+        rooms.append(Room(Settings(data_dir=tmp_path, **settings)))
+        if len(rooms) == 1:
+            rooms[0].clock(MONDAY)
+        return rooms[-1]
+
+    yield opened
+    for room in rooms:
+        room.core.close()
+
+
+@pytest.fixture
+def room(open_room):
+    """An empty practice room, at half past eight on a Monday evening."""
+    return open_room()
+
+
+@pytest.fixture
+def served_room(tmp_path):
+    with serving(tmp_path) as server:
+        yield server.url
+
+
+def pytest_sessionfinish(session):
+    """In CI every server is installed, so a skip means that something went untested."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nA test was skipped, which CI does not allow.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
