@@ -72,7 +72,7 @@ def _cast(volume: Volume, level: int) -> Iterator[str]:
     if volume.cast:
         yield _heading(level, wording.CAST)
         yield _list(
-            f"{_bold(entry.name)} ({escape_line(entry.kind)}{f', {wording.LOST}' if entry.lost else ''})"
+            f"{_bold(entry.name)} ({escape_line(wording.cast_kind(entry.kind, entry.lost))})"
             + (f": {escape_line(entry.about)}" if entry.about else "")
             for entry in volume.cast
         )

@@ -15,6 +15,8 @@ SEALED = "sealed"
 SEALED_NOTE = "These pages were sealed when the notebook was passed on."
 UNWRITTEN = "Nothing was written."
 JOKER = "Joker"
+UNTITLED = "Untitled"
+IMPRINT = "Dark Diaries"
 
 MARK_NAMES = {"highlight": "highlighted", "pen": "penned", "pencil": "pencilled", "clear": "clear"}
 MARK_MEANINGS = {"highlight": "always works", "pen": "off for good", "pencil": "off for now"}
@@ -58,3 +60,18 @@ def photo(number: int, heading: str) -> str:
 def photos_elsewhere(count: int) -> str:
     photos = "A photo belongs" if count == 1 else f"{count} photos belong"
     return f"{photos} here: see the web diary, or the PDF, EPUB or HTML book."
+
+
+def fonts_missing(needs: list[str]) -> str:
+    return f"No installed font can print all of this diary. Install {'; '.join(needs)}."
+
+
+def stand_ins(needs: list[str]) -> str:
+    return (
+        "Some characters are printed as a name or number in brackets, because the computer that made this book has no"
+        f" font for them. It needs {'; '.join(needs)}. The EPUB and HTML books hold every character."
+    )
+
+
+def cast_kind(kind: str, lost: bool) -> str:
+    return f"{kind}, {LOST}" if lost else kind

@@ -1,0 +1,152 @@
+"""The book as an A5 PDF, set by Typst."""
+
+import json
+import re
+import unicodedata
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import typst
+
+from service.book import chapters, fonts
+from service.book.chapters import Chapter
+from service.book.model import Book, Leaf
+from templates.book import wording
+from templates.markup import paragraphs, printable
+
+_UNSET = re.compile(r'the text `"(.+?)"` could not be displayed')
+_RUST_ESCAPE = re.compile(r"\\u\{(\w+)\}")
+# Typst lets a long word run off the paper. Thai, CJK and emoji need no help: they break without spaces.
+_LONG_WORD = re.compile(r"[^ \n\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef\U0001f000-\U0003ffff]{30,}")
+_PIECE = re.compile(r".{6}(?=[\w\xa0!-~])|.{12}")
+
+
+class MissingFonts(Exception):
+    """The book holds characters that no installed font has. The message says which, and what to install."""
+
+
+def book(book: Book, *, substitute: bool = False) -> bytes:
+    """With `substitute`, a character that no font has is printed as its name or number, and the title page says so."""
+    with TemporaryDirectory() as folder:
+        for name, svg in chapters.drawings(book).items():
+            Path(folder, f"{name}.svg").write_bytes(svg.encode())
+        for name, photo in chapters.photos(book).items():
+            Path(folder, name).write_bytes(photo.jpeg())
+        layout = Path(folder, "book.typ")
+        layout.write_bytes(files("templates.book").joinpath("book.typ").read_bytes())
+        return _typeset(book, layout, substitute)
+
+
+def _typeset(book: Book, layout: Path, substitute: bool) -> bytes:
+    installed = typst.Fonts()
+    content = _book(book)
+    missing: set[str] = set()
+    while True:
+        inputs = {"book": _json(book, content, missing)}
+        try:
+            # PDF/A is made for keeping, and it refuses to print a blank where a glyph should be.
+            return typst.compile(layout, sys_inputs=inputs, font_paths=installed, pdf_standards=["a-2b"])
+        except typst.TypstError as error:
+            unset = _unset(error) - missing
+            if not unset:
+                raise
+        missing |= unset
+        if not substitute:
+            raise MissingFonts(wording.fonts_missing(fonts.needs(missing)))
+
+
+def _unset(error: typst.TypstError) -> set[str]:
+    text = _RUST_ESCAPE.sub(lambda match: chr(int(match[1], 16)), "".join(_UNSET.findall(error.diagnostic)))
+    return {character for character in text if not character.isascii()}
+
+
+def _json(book: Book, content: dict[str, Any], missing: set[str]) -> str:
+    stand_ins = {ord(character): fonts.stand_in(character) for character in missing}
+
+    def fit(value: Any) -> Any:
+        if isinstance(value, str):
+            text = printable(value).translate(stand_ins)
+            return _LONG_WORD.sub(lambda word: _PIECE.sub("\\g<0>\u200b", word[0]), text)
+        if isinstance(value, dict):
+            return {key: fit(item) for key, item in value.items()}
+        return list(map(fit, value)) if isinstance(value, list | tuple) else value
+
+    fitted = fit(content)
+    fitted |= {
+        "name": chapters.title(book.title),
+        "fonts": fonts.families(json.dumps(fitted, ensure_ascii=False)),
+        "note": wording.stand_ins(fonts.needs(missing)) if missing else "",
+    }
+    return json.dumps(fitted, ensure_ascii=False)
+
+
+def _book(book: Book) -> dict[str, Any]:
+    return {
+        "title": chapters.title(book.title),
+        "dates": chapters.dates(book),
+        "chapters": [_chapter(chapter) for chapter in chapters.chapters(book)],
+        "words": {
+            "imprint": wording.IMPRINT,
+            "joker": wording.JOKER,
+            "contents": wording.CONTENTS,
+            "character": wording.CHARACTER,
+            "marks": wording.MARKS,
+            "legend": [(wording.MARK_NAMES[mark], mark, meaning) for mark, meaning in wording.MARK_MEANINGS.items()],
+            "cast": wording.CAST,
+            "sealed": wording.SEALED_NOTE,
+            "unwritten": wording.UNWRITTEN,
+        },
+    }
+
+
+def _chapter(chapter: Chapter) -> dict[str, Any]:
+    volume = chapter.volume
+    content: dict[str, Any] = {
+        "title": chapter.title,
+        "dates": f"{volume.game} · {wording.span(volume.began, volume.last)}",
+        "leaves": [_leaf(leaf) for leaf in chapter.leaves],
+    }
+    if chapter.keepers:
+        content["keepers"] = [
+            (keeper.name, wording.span(keeper.began, keeper.last), wording.SEALED_NOTE if keeper.sealed else "")
+            for keeper in chapter.keepers
+        ]
+    elif not volume.sealed:
+        content["facts"] = volume.character
+        content["marks"] = [(suit.capitalize(), rules) for suit, rules in chapters.marks(volume).items()]
+        content["cast"] = [
+            (entry.name, wording.cast_kind(entry.kind, entry.lost), entry.about, entry.lost) for entry in volume.cast
+        ]
+    return content
+
+
+def _leaf(leaf: Leaf) -> dict[str, Any]:
+    return {
+        "heading": leaf.heading,
+        "date": wording.weekday(leaf.date),
+        "mood": leaf.mood,
+        "cards": [(f"card-{card}.svg", wording.card_name(card), part) for card, part in leaf.cards],
+        "story": _prose(leaf.story),
+        "photos": [
+            (chapters.photo_file(photo), wording.photo(number, leaf.heading), photo.width / photo.height)
+            for number, photo in enumerate(leaf.photos, 1)
+        ],
+        "scenes": [_prose(scene) for scene in leaf.scenes],
+        "dice": [
+            (label, [(f"die-{colour}-{face}.svg", face) for face in faces.split()])
+            for label, colour, faces in leaf.dice
+            if faces
+        ],
+        "changes": leaf.changes,
+        "scores": leaf.scores,
+    }
+
+
+def _prose(text: str) -> list[tuple[str, bool]]:
+    return [(paragraph, _runs_right_to_left(paragraph)) for paragraph in map("\n".join, paragraphs(text))]
+
+
+def _runs_right_to_left(text: str) -> bool:
+    return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
