@@ -32,9 +32,9 @@ def test_an_arrival_keeps_every_field(given, sender):
         ("help info", "HELP"),
     ],
 )
-def test_the_carrier_has_answered_its_keywords(words, command):
+def test_carrier_keywords_are_answered_once(words, command):
     for word in words.split():
-        assert read(word) == read(f" {word.title()}\n") == Incoming(command, answered=True)
+        assert read(word) == read(f" {word.title()}\n") == Incoming(command, answered=command != "HELP")
     assert read("Arrêt", OptOutType=command) == Incoming(command, answered=True)
 
 

@@ -30,7 +30,7 @@ class _Unfolded(Compat32):
         return f"{name}: {value}\n"
 
 
-class _Writer(Generator):  # type: ignore[type-arg]
+class _Writer(Generator):
     def _write_lines(self, lines: str) -> None:
         """Line ends are already as they should be, and mending them one by one is a quarter of the work."""
         self.write(lines)

@@ -39,7 +39,8 @@ def read(arrival: Arrival, records: Records) -> Reading:
     word = text.strip().upper()
     # YES opts a stopped number back in, but from anyone else it is an ordinary answer.
     if word != "YES" and (keyword := KEYWORDS.get(fields.get("OptOutType", "").upper()) or KEYWORDS.get(word)):
-        return Incoming(keyword, answered=True)
+        # Twilio keeps to itself a call for help that it has answered, unless it marks it.
+        return Incoming(keyword, answered=keyword != "HELP" or bool(fields.get("OptOutType")))
     if is_reaction(text, arrival.sender, records):
         return Ignored("a reaction to one of our texts")
     return Incoming(text)
