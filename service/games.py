@@ -8,7 +8,9 @@ from pydantic import TypeAdapter
 
 from engine.dark_diaries.rulebook import DarkDiaries
 from engine.diary import Diary, Rulebook
+from engine.insomnia.rulebook import Insomnia
 from templates.dark_diaries.view import DarkDiariesView
+from templates.insomnia.view import InsomniaView
 from templates.view import View
 
 
@@ -24,5 +26,6 @@ class Game:
 
 
 DARK_DIARIES = Game("dark-diaries", DarkDiaries(), DarkDiariesView())
+INSOMNIA = Game("insomnia", Insomnia(), InsomniaView())
 
-GAMES = {game.key: game for game in (DARK_DIARIES,)}
+GAMES = {game.key: game for game in (DARK_DIARIES, INSOMNIA)}

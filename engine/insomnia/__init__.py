@@ -1,0 +1,1 @@
+"""Insomnia: pools of dice against Pain, alone or at a table."""

@@ -1,0 +1,76 @@
+"""Making an insomniac."""
+
+import re
+from collections.abc import Mapping
+
+from engine import grammar
+from engine.chance import Chance
+from engine.diary import Question
+from engine.events import Refusal
+from engine.insomnia.character import Character
+from engine.insomnia.sheet import RESPONSES, Sheet
+
+LONGEST_ANSWER = 500
+
+_SUGGESTIONS = {
+    "awake": (
+        "a call I let ring out",
+        "footsteps in the empty flat upstairs",
+        "a promise made in a hospital corridor",
+        "the last thing I said to my brother",
+        "a letter I have not opened",
+        "what I saw from the night bus",
+    ),
+    "exhaustion": ("running", "noticing things", "talking my way in", "mending things", "keeping still", "lying"),
+    "madness": (
+        "any door opens where I need it to",
+        "I hear what walls remember",
+        "clocks wait for me",
+        "my shadow runs errands",
+        "I can step into photographs",
+        "streetlights do as I ask",
+    ),
+}
+
+
+def _in_words(key: str) -> Question:
+    def read(text: str) -> str:
+        answer = " ".join(text.partition("\n\n")[0].split())
+        if len(answer) > LONGEST_ANSWER:
+            raise Refusal("insomnia.setup.long", most=LONGEST_ANSWER)
+        return answer
+
+    return Question(key, read, lambda chance: chance.shuffled(_SUGGESTIONS[key])[0])
+
+
+_NUMBERS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "all": 3}
+
+
+def _split(fight: int) -> str:
+    return f"{fight} fight {RESPONSES - fight} flight"
+
+
+def _read_responses(text: str) -> str:
+    """`2 fight 1 flight`, `flight 1, fight 2`, `2/1`, `all flight` or `fight fight flight`."""
+    words = re.findall(r"[a-z]+|\d{1,9}", grammar.plain(text).partition("\n")[0].lower())
+    numbers = [
+        int(word) if word.isdecimal() else _NUMBERS[word] for word in words if word.isdecimal() or word in _NUMBERS
+    ]
+    kinds = [kind for word in words if (kind := word.removesuffix("s")) in ("fight", "flight")] or ["fight", "flight"]
+    numbers = numbers or [1] * len(kinds)
+    if len(kinds) == len(numbers) == 1 and numbers[0] <= RESPONSES and any(map(str.isdecimal, words)):
+        return _split(numbers[0] if kinds == ["fight"] else RESPONSES - numbers[0])
+    if len(numbers) != len(kinds) or sum(numbers) != RESPONSES:
+        raise Refusal("insomnia.setup.responses")
+    return _split(sum(number for number, kind in zip(numbers, kinds, strict=True) if kind == "fight"))
+
+
+def _pick_responses(chance: Chance) -> str:
+    return _split(chance.shuffled((1, 2))[0])
+
+
+QUESTIONS = (*map(_in_words, _SUGGESTIONS), Question("responses", _read_responses, _pick_responses))
+
+
+def create(answers: Mapping[str, str]) -> Character:
+    return Character(answers["awake"], answers["exhaustion"], answers["madness"], Sheet(int(answers["responses"][0])))

@@ -1,0 +1,176 @@
+"""Reading the moves of a table's GM and players."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from sqlalchemy import select
+
+from engine import grammar
+from engine.events import Refusal
+from engine.grammar import Command
+from engine.insomnia import options
+from engine.insomnia.character import Character
+from engine.insomnia.conflict import CHOICES
+from engine.insomnia.dice import POOLS
+from service import story
+from service.commands.table.seats import as_typed
+from service.commands.table.stored import Stored
+from service.store import counters
+from service.store.tables import passages
+from service.turn import Commands, Turn
+
+commands = Commands()
+
+TIMES_A_DAY = 50
+"""For one member's SAY, and for their changes of mind: each is written into every diary at the table."""
+
+_HEAD_AND_WORDS = r"([^:]*+)(?::(.*))?"
+_CLOSING = " .!?,;…。"
+
+Move = Callable[..., None]
+"""Takes the turn, the table, the words after the colon, then the groups of its form."""
+
+
+def _move(word: str, form: str = "", *, speaks: bool = False) -> Callable[[Move], Move]:
+    """Declare a move whose line is the word, then `form`, then if it `speaks` a colon and any words.
+
+    A line that is not in that form is story, unless the word is in capitals. Then the answer shows the form.
+    """
+    pattern = re.compile(form, re.IGNORECASE)
+
+    def read(head: str, words: str) -> re.Match[str] | None:
+        return pattern.fullmatch(" ".join((head if speaks else f"{head} {words}").split()).rstrip(_CLOSING))
+
+    def is_meant(line: str) -> bool:
+        head, _, words = line[len(word) :].partition(":")
+        return line.startswith(word.upper()) or bool(read(head, words))
+
+    def declare(move: Move) -> Move:
+        @commands.on(word, _HEAD_AND_WORDS, inline=speaks, accepts=is_meant)
+        def obey(turn: Turn, head: str, words: str) -> None:
+            line, match = _line(turn, word, head, words), read(head, words)
+            try:
+                stored = Stored.of(turn.work, turn.player)
+                if not match:
+                    raise Refusal("table.usage", word=word)
+                move(turn, stored, line[len(line) - len(words) :], *match.groups(""))
+            except Refusal:
+                # `Wake up` from a player is story too.
+                if words or not match or (word == "wake" and not line.startswith("WAKE")):
+                    _keep(turn, line)
+                raise
+
+        return move
+
+    return declare
+
+
+def _line(turn: Turn, word: str, head: str, words: str) -> str:
+    """The move's line as it was typed. A command's arguments have had their full-width characters made plain."""
+    for line in map(str.strip, grammar.tidy(turn.heard.text).splitlines()):
+        typed = grammar.plain(line)
+        if typed.lstrip().lower().startswith(word) and head in typed and typed.rstrip().endswith(words):
+            return line[: len(typed.rstrip())]
+    return f"{word.upper()} {head}: {words}"
+
+
+def _keep(turn: Turn, text: str) -> None:
+    """Put words on their writer's own page, unless they went there as part of a longer message."""
+    filed = turn.work.connection.scalars(
+        select(passages.c.text).where(passages.c.diary_id == turn.notebook.id, passages.c.message_id == turn.message_id)
+    )
+    if text and not any(text in passage for passage in filed.all()):
+        story.write(turn, text, ())
+
+
+def _ration(turn: Turn, what: str) -> None:
+    if counters.count(turn.work, what, str(turn.player.id)) > TIMES_A_DAY:
+        raise Refusal("table.enough", most=TIMES_A_DAY)
+
+
+def _named(stored: Stored, typed: str) -> int:
+    """The player with this name, or else the only one whose name has a word that begins so."""
+    names, wanted = {who: as_typed(name) for who, name in stored.table.names.items()}, as_typed(typed)
+    found = [who for who, name in names.items() if name == wanted]
+    found = found or [who for who, name in names.items() if f" {wanted}" in f" {name}"]
+    if len(found) != 1:
+        raise Refusal("table.who", names=tuple(stored.table.names.values()))
+    return found[0]
+
+
+@_move("say", speaks=True)
+def say(turn: Turn, stored: Stored, words: str) -> None:
+    if not words:
+        raise Refusal("table.usage", word="say")
+    _ration(turn, "table say")
+    stored.sitting.say(turn.player.id, words)
+    stored.commit(turn)
+
+
+@_move("pain", r"(\d{1,9})\b,? ?(.{0,50})|(\S.{0,49}) (\d{1,9})", speaks=True)
+def pain(turn: Turn, stored: Stored, words: str, dice: str, name: str, name_first: str, dice_last: str) -> None:
+    stored.sitting.require_gm(turn.player.id)
+    player = _named(stored, name or name_first)
+    if stored.members[player].status != "active":
+        raise Refusal("table.away", name=stored.table.names[player])
+    stored.sitting.pain(turn.player.id, player, int(dice or dice_last), words)
+    stored.commit(turn)
+
+
+@_move("despair", rf"([+–—-]) ?({'|'.join(POOLS)})")
+def despair(turn: Turn, stored: Stored, words: str, sign: str, pool: str) -> None:
+    stored.sitting.despair(turn.player.id, "+" if sign == "+" else "-", pool.lower())
+    stored.commit(turn)
+
+
+@_move("settle", "(exhaustion|response)?")
+def settle(turn: Turn, stored: Stored, words: str, penalty: str) -> None:
+    stored.sitting.settle(turn.player.id, penalty.lower())
+    stored.commit(turn)
+
+
+@_move("wake", r"((?:\S+ ){0,3}\S*)")
+def wake(turn: Turn, stored: Stored, words: str, name: str) -> None:
+    stored.sitting.require_gm(turn.player.id)
+    stored.sitting.wake(turn.player.id, _named(stored, name))
+    stored.commit(turn)
+
+
+@_move("aid", r"(\S*)", speaks=True)
+def aid(turn: Turn, stored: Stored, words: str, name: str) -> None:
+    if name and stored.table.conflict and _named(stored, name) != stored.table.conflict.player:
+        raise Refusal("table.not_yours", name=stored.table.names[stored.table.conflict.player])
+    stored.sitting.aid(turn.player.id)
+    stored.commit(turn)
+    _keep(turn, words)
+
+
+@_move("roll", f"({options.RUN})?", speaks=True)
+def roll(turn: Turn, stored: Stored, words: str, typed: str) -> None:
+    if re.match(rf"{options.RUN}\s*(:|[.!]*$)", words, re.IGNORECASE):
+        raise Refusal("table.usage", word="roll")
+    stored.sitting.roll(turn.player.id, options.read(typed))
+    stored.commit(turn)
+    _keep(turn, words)
+
+
+def _alone_or_seated(word: str, turn: Turn, *args: str) -> None:
+    """The rulebook's own commands, which at a table draw on its pot and are seen by everyone."""
+    notebook, who = turn.notebook, turn.player.id
+    if not (isinstance(notebook.diary.character, Character) and notebook.diary.character.seated):
+        turn.apply(notebook.game.rules.act(notebook.diary, Command(word, args), turn.today, turn.work.chance))
+        return
+    stored = Stored.of(turn.work, turn.player)
+    if word != "hope":
+        _ration(turn, "table choice")
+        if not stored.sitting.choose(who, word):
+            turn.say("table.noted", choice=word)
+    elif args[0].isalpha():
+        stored.sitting.mend(who, args[0].lower())
+    else:
+        stored.sitting.hope(who, int(args[0] or 1))
+    stored.commit(turn)
+
+
+commands.handlers |= {word: partial(_alone_or_seated, word) for word in ("hope", *CHOICES)}

@@ -1,0 +1,1 @@
+"""Insomnia in words."""

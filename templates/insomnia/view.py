@@ -1,0 +1,100 @@
+"""Insomnia's receipts, sheets and pages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.diary import Page
+from engine.events import Event
+from engine.insomnia import night
+from engine.insomnia.character import Notebook, scores
+from engine.insomnia.conflict import RESPONSE_KINDS
+from templates.insomnia import conflict, prompt
+from templates.letter import Block, Letter
+from templates.view import Facts
+from templates.wording import phrase, say
+
+
+class InsomniaView:
+    title = "Insomnia"
+
+    def question(self, key: str, brief: bool) -> list[Block]:
+        return [Block("text", phrase(f"insomnia.ask.{key}", brief))]
+
+    def prompt(self, diary: Notebook, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+        return prompt.letter(diary, news, earlier, brief)
+
+    def tell(self, diary: Notebook, told: Event, brief: bool) -> list[Block]:
+        blocks = conflict.account(told, brief)
+        if told.kind in ("insomnia.played", "insomnia.changed") or (
+            told.kind == "insomnia.played_unasked" and diary.ended
+        ):
+            return blocks + conflict.aftermath(diary, told.parts, brief)
+        if told.kind == "insomnia.hope.spent":
+            blocks.append(Block("text", conflict.score_line(diary.character, brief)))
+        return blocks
+
+    def needed(self, diary: Notebook, brief: bool) -> str:
+        if diary.character.seated:
+            return phrase("insomnia.private", brief)
+        return "" if diary.page.played else phrase("insomnia.play.needed", brief, hand=diary.page.cards)
+
+    def how_to_play(self, brief: bool) -> str:
+        return phrase("insomnia.how_to_play", brief)
+
+    def cards(self, diary: Notebook, brief: bool) -> list[Block]:
+        if diary.page.played:
+            return [Block("text", say(night.why_closed(diary).event, brief))]
+        if brief:
+            return [Block("text", prompt.chances_text(diary)), Block("note", prompt.reply(diary, True))]
+        return [*prompt.hand(diary), Block("text", prompt.reply(diary, False))]
+
+    def sheet(self, diary: Notebook, brief: bool) -> list[Block]:
+        lines = (diary.name, *(f"{label}: {fact}" for label, fact in self.facts(diary)))
+        return [Block("text", "\n".join(lines))]
+
+    def rules(self, diary: Notebook, brief: bool) -> list[Block]:
+        text = Block("text", phrase("insomnia.rules.text", brief, goal=night.DAWN))
+        return [text] if brief else [text, prompt.glossary(diary)]
+
+    def heading(self, page: Page) -> str:
+        return prompt.heading(page)
+
+    def changes(self, page: Page) -> tuple[str, ...]:
+        return tuple(say(told) for told in page.events if told.kind != conflict.DICE)
+
+    def dice(self, page: Page) -> tuple[tuple[str, ...], ...]:
+        """A night at a table may hold several rolls. Those after the first are numbered."""
+        rolls = (conflict.dice_rows(told) for told in page.events if told.kind == conflict.DICE)
+        return tuple(
+            (label if number == 1 else f"{label} ({number})", *rest)
+            for number, rows in enumerate(rolls, 1)
+            for label, *rest in rows
+        )
+
+    def facts(self, diary: Notebook) -> Facts:
+        character, sheet = diary.character, diary.character.sheet
+        boxes = (f"{kind.title()} {sheet.checked.count(kind)}/{sheet.boxes(kind)}" for kind in RESPONSE_KINDS)
+        return (
+            ("State", character.state.title()),
+            ("Kept awake by", character.kept_awake_by),
+            ("Exhaustion talent", character.exhaustion_talent),
+            ("Madness talent", character.madness_talent),
+            ("Responses", ", ".join(boxes)),
+            *((name.title(), str(number)) for name, (number,) in scores(character).items() if name != "checked"),
+        )
+
+    def marks(self, diary: Notebook) -> Facts:
+        return ()
+
+    def data(self, diary: Notebook) -> dict[str, Any]:
+        character, sheet = diary.character, diary.character.sheet
+        return {
+            "state": character.state,
+            **{name: number for name, (number,) in scores(character).items()},
+            "responses": {
+                kind: {"boxes": sheet.boxes(kind), "checked": sheet.checked.count(kind)} for kind in RESPONSE_KINDS
+            },
+            "kept_awake_by": character.kept_awake_by,
+            "talents": {"exhaustion": character.exhaustion_talent, "madness": character.madness_talent},
+            "at_table": character.seated,
+        }
