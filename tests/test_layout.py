@@ -28,7 +28,7 @@ def every_kind(words):
         *(Block(kind, words) for kind in ("title", "heading", "text", "spark", "note")),
         Block("quote", words, ((words,),)),
         Block("cards", rows=(("10H", words, words),)),
-        Block("cards", rows=(("JK", words),)),
+        Block("cards", rows=(("JK", words), ("2S", words))),
         Block("table", rows=((words, words), (words, words))),
         Block("dice", rows=((words, "red", "6 1"),)),
         Block("link", words, (("https://diary.example/week",),)),

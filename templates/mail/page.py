@@ -32,18 +32,19 @@ MARKDOWN_STYLES = {
     "ul": f"margin:0 0 10px;padding:0 0 0 18px;font:14px/1.55 {style.SANS};color:{style.FADED}",
     "strong": f"color:{style.INK}",
     "em": f"color:{style.FADED}",
-    "blockquote": style.QUOTE,
+    "blockquote": f"{style.QUOTE};padding-top:14px",
     "hr": f"margin:28px 0;border:0;{style.ROW}",
     "table": f"width:100%;{style.TABLE}",
     "tr": style.ROW,
     "th": f"{style.CELL};text-align:left;{style.LABEL}",
     "td": f"{style.CELL};text-align:left",
 }
-# A page's top edge in the digest. Only we can write bold there: a player's asterisks are escaped.
+# A page's top and bottom edges in the digest. Only we can write bold there: a player's asterisks are escaped.
 SUIT_LETTERS = str.maketrans({pip: suit for suit, pip in PIPS.items()})
 BOLD_CARD = re.compile(rf"<strong>((?:10|[2-9AJQK])[{''.join(PIPS.values())}]|{JOKER})</strong> ?(\w*)")
 CARD_LINE = rf"<p>(?:{BOLD_CARD.pattern}(?:\s*· )?)+</p>"
-MARKDOWN_PART = re.compile(rf"{CARD_LINE}|<(?P<tag>{'|'.join(MARKDOWN_STYLES)})(?=[\s>])")
+SCORE_LINE = r"<p(?=>(?:\w+ <strong>[\d/]+</strong>(?: · )?)+</p>)"
+MARKDOWN_PART = re.compile(rf"{CARD_LINE}|(?P<scores>{SCORE_LINE})|<(?P<tag>{'|'.join(MARKDOWN_STYLES)})(?=[\s>])")
 
 MOST_ROOMY_COLUMNS = 3
 LONGEST_SHORT_CELL = 8
@@ -104,8 +105,8 @@ def _quote(text: str, rows: Rows) -> str:
 
 
 def _cards(rows: Rows) -> str:
-    """Cards lie side by side, unless there is more to say of them than fits underneath on a phone."""
-    if any(len(row) > 2 for row in rows):
+    """Several cards lie side by side, unless there is more to say of them than fits underneath on a phone."""
+    if len(rows) == 1 or any(len(row) > 2 for row in rows):
         cells = "\n".join(_card_beside_text(*row) for row in rows)
     else:
         cells = f"<tr>{''.join(_card_over_caption(*row) for row in rows)}</tr>"
@@ -113,11 +114,17 @@ def _cards(rows: Rows) -> str:
 
 
 def _card_beside_text(card: str, caption: str = "", *lines: str) -> str:
-    more = "".join([f'<div style="margin-top:4px">{_words(line)}</div>' for line in lines])
+    more = "".join([f'<div style="margin-top:4px">{_lead_in(_words(line))}</div>' for line in lines])
     return (
         f'<tr><td valign="top" style="padding:0 16px 12px 0">{faces.card(card)}</td>\n'
         f'<td style="padding-bottom:12px"><b style="color:{style.CANDLE}">{_words(caption)}</b>{more}</td></tr>'
     )
+
+
+def _lead_in(line: str) -> str:
+    """Fades a label such as "As the good card:", which every card repeats."""
+    label, colon, rest = line.partition(": ")
+    return f'<i style="color:{style.FADED}">{label}:</i> {rest}' if colon else line
 
 
 def _card_over_caption(card: str, caption: str = "") -> str:
@@ -165,6 +172,8 @@ def _markdown(text: str) -> str:
 
 
 def _restyle(part: re.Match[str]) -> str:
+    if part["scores"]:
+        return f'<p style="{style.SCORES}"'
     if part["tag"]:
         return f'{part[0]} style="{MARKDOWN_STYLES[part["tag"]]}"'
     cards = BOLD_CARD.findall(part[0])

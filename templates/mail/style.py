@@ -22,13 +22,14 @@ LABEL = f"font:bold 11px/1.5 {SANS};letter-spacing:1px;text-transform:uppercase;
 PARAGRAPH = "margin:0 0 16px"
 SPARK = f"margin:24px 0;font:italic 21px/1.4 {SERIF};color:{CANDLE}"
 QUOTE = f"margin:20px 0;padding:2px 0 2px 16px;border-left:2px solid {CANDLE}"
-NOTE = f"margin:0 0 10px;font:13px/1.55 {SANS};color:{FADED}"
+NOTE = f"margin:0 0 16px;font:13px/1.55 {SANS};color:{FADED}"
+SCORES = f"margin:0 0 16px;padding:0 0 14px;border-bottom:1px solid {RULE};font:12px/1.6 {SANS};color:{FADED}"
 TABLE = f"margin:0 0 20px;border-collapse:collapse;font:14px/1.4 {SANS};color:{INK}"
 ROW = f"border-bottom:1px solid {RULE}"
 CELL = "padding:8px 9px 8px 0"
 LINK = f"color:{CANDLE}"
 
 # For a table of many columns, which must still fit a phone.
-TIGHT_TABLE = f"{TABLE};font-size:13px"
+TIGHT_TABLE = f"{TABLE};font-size:12px"
 TIGHT_LABEL = f"font:11px/1.5 {SANS};color:{FADED}"
 TIGHT_CELL = "padding:8px 4px 8px 0"

@@ -10,28 +10,29 @@ const STORIES = [
   "Slept well for once, and woke with sand in my shoes.",
 ];
 
-// Words that are worth a button whenever a message offers them.
-const OFFERS = /\b(?:ACCEPT|REFUSE|RESUME|START|NEW|PASS|AWAKEN)\b/g;
-
 /**
- * `diary` is the newest in the player's export, `last` the text last sent to them, and `invitation` a "JOIN code"
- * that another player in the room has just been given. The first suggestion is the one to take.
+ * `account` is the player's export, or null. `last` is the text last sent to them, and `invitation` an unused
+ * "JOIN code" that another player in the room holds. The first suggestion is the one to take.
  */
-export function advise({ diary, last, invitation, name }) {
-  const advice = diary?.pages.length ? play(diary) : setUp(last, name);
-  const offers = diary ? (last?.match(OFFERS) ?? []) : [];
-  const suggestions = [...(invitation && diary ? [invitation] : []), ...offers, ...advice.suggestions];
-  return { hand: [], ...advice, suggestions: [...new Set(suggestions)] };
+export function advise({ account, last, invitation, name }) {
+  const codes = invitation ? [invitation] : [];
+  if (!account) return { hint: "Send JOIN to begin a diary.", suggestions: ["JOIN", ...codes] };
+  const { status, question } = account.player;
+  if (status === "stopped") return { hint: "Messages are stopped. The diary is kept.", suggestions: ["START"] };
+  if (question) return answer(question, name);
+  if (status === "paused") return { hint: "The diary is resting.", suggestions: ["RESUME", "DIGEST"] };
+  const advice = play(account.diaries.at(-1));
+  const replies = last?.includes("ACCEPT or REFUSE") ? ["ACCEPT", "REFUSE"] : [];
+  return { ...advice, suggestions: [...replies, ...codes, ...advice.suggestions] };
 }
 
-function setUp(last, name) {
-  if (!last || /\bJOIN\b/.test(last)) return { hint: "Send JOIN to begin a diary.", suggestions: ["JOIN"] };
-  if (/\bOK\b/.test(last)) return { hint: "Any time will do: here, you move the clock.", suggestions: ["OK"] };
-  if (/\bAUTO\b/.test(last)) return { hint: "Answer, or let AUTO choose for you.", suggestions: ["AUTO"] };
-  return { hint: "Answer in your own words, or take ours.", suggestions: [name] };
+function answer(question, name) {
+  if (question === "name") return { hint: "Name your character, or take ours.", suggestions: [name] };
+  if (question === "time") return { hint: "Any time will do: here, you move the clock.", suggestions: ["OK"] };
+  return { hint: "Answer, or let AUTO choose for you.", suggestions: ["AUTO"] };
 }
 
-function play({ pages, state }) {
+function play({ rulebook, pages, state }) {
   const page = pages.at(-1);
   const story = STORIES[(pages.length - 1) % STORIES.length];
   if (state === "shattered") {
@@ -39,6 +40,12 @@ function play({ pages, state }) {
       ? { hint: "This diary has ended. Read it, or begin another.", suggestions: ["DIGEST", "NEW"] }
       : { hint: "Your life has Shattered. Write its final page.", suggestions: ["I opened the door, and it was me."] };
   }
+  if (rulebook === "insomnia") {
+    return page.story
+      ? { hint: "Press Next day for another night.", suggestions: ["SHEET", "PAGE", "DIGEST"] }
+      : { hint: "Pick the card to face, then write.", suggestions: [`${page.cards[0]} ${story}`, "SHEET", "HELP"] };
+  }
+  if (!page.cards.length) return { hint: "Draw three from your own pack.", suggestions: ["DREW 7H QS 3C"] };
   if (page.positive === null) {
     const [good, bad] = page.cards.filter((card) => card !== "JK");
     return {

@@ -3,20 +3,21 @@
 import { advise } from "./guide.js";
 
 const SERVICE_ADDRESS = "diary@practice.test";
+const CODE = /\bJOIN (?!INSOMNIA)[A-Z0-9-]{5,}/;
 const SUITS = { S: "spades", D: "diamonds", H: "hearts", C: "clubs" };
 
 const $ = (selector, within = document) => within.querySelector(selector);
 
 const phone = {
   section: $("#phone"),
-  name: "Mara",
+  name: () => $("#number").selectedOptions[0].dataset.name,
   address: () => $("#number").value,
   show: showTexts,
   deliver: deliverText,
 };
 const mailbox = {
   section: $("#mailbox"),
-  name: "Ines",
+  name: () => "Ines",
   address: () => $("#mail-address").textContent,
   show: showMails,
   deliver: deliverMail,
@@ -133,9 +134,9 @@ function send(device, text, onFailure) {
 
 async function draw() {
   for (const device of devices) device.show();
-  const exports = await Promise.all(devices.map(exportOf));
-  devices.forEach((device, index) => showAdvice(device, exports[index]?.diaries.at(-1)));
-  const timeZone = exports.find((found) => found?.diaries.length)?.player.timezone;
+  const accounts = await Promise.all(devices.map(exportOf));
+  devices.forEach((device, index) => showAdvice(device, accounts[index]));
+  const timeZone = accounts.find((account) => account?.diaries.length)?.player.timezone;
   $("#today").dateTime = now.toISOString();
   $("#today").textContent = now.toLocaleDateString("en-GB", { weekday: "long", day: "numeric", month: "long", timeZone });
   $("#texts").scrollTop = $("#texts").scrollHeight;
@@ -199,10 +200,10 @@ function read(mail) {
   $("#files").replaceChildren("Attached:", ...files);
 }
 
-function showAdvice(device, diary) {
-  const { hint, hand, suggestions } = advise({
-    diary,
-    name: device.name,
+function showAdvice(device, account) {
+  const { hint, hand = [], suggestions } = advise({
+    account,
+    name: device.name(),
     last: messagesOf(device).findLast(received)?.text,
     invitation: invitationFor(device),
   });
@@ -214,11 +215,10 @@ function showAdvice(device, diary) {
   if (hadFocus) $(".suggestions button", moves).focus();
 }
 
-// A code that another player was given in the last message of the room.
+// The room's newest code, if it was given to another player and nobody has sent it yet.
 function invitationFor(device) {
-  const last = messages.at(-1);
-  if (!last || !received(last) || last.address === device.address()) return undefined;
-  return last.text.match(/\bJOIN (?!INSOMNIA)[A-Z0-9-]{5,}/)?.[0];
+  const last = messages.findLast((message) => CODE.test(message.text));
+  return last && received(last) && last.address !== device.address() ? last.text.match(CODE)[0] : null;
 }
 
 function suggestionButton(device, text) {
