@@ -18,7 +18,7 @@ SERVER = "The mail server in DARKDIARIES_SMTP_URL"
 IDLE_SECONDS = 60
 """A connection unused for longer may have been dropped without a word, by the server or a router."""
 SLOW_UPLINK = 100_000
-"""Bytes a second. A large mail is allowed this much longer to send."""
+"""Bytes a second. A large mail is allowed longer to send, up to three times the usual."""
 
 _STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}")
 _NO_SUCH_ADDRESS = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"}
@@ -127,11 +127,11 @@ class SmtpSender:
 
     async def _transmit(self, smtp: SMTP, to: str, mail: bytes) -> Outcome | None:
         """None if the connection gave out before any of the mail was sent."""
-        stage = "MAIL"
+        stage, usual = "MAIL", self._settings.provider_timeout
         try:
             if not to.isascii() and not smtp.supports_extension("smtputf8"):
                 return Outcome(Fate.DEAD, f"{SERVER} cannot write to an address that is not ASCII.")
-            async with asyncio.timeout(self._settings.provider_timeout + len(mail) / SLOW_UPLINK):
+            async with asyncio.timeout(min(usual + len(mail) / SLOW_UPLINK, 3 * usual)):
                 await smtp.mail(self._from.address, options=None if to.isascii() else ["SMTPUTF8"])
                 stage = "RCPT"
                 await smtp.rcpt(to, encoding="utf-8")
