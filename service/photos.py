@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "GIF")
 LONGEST_SIDE = 1600
 """Enough for 300 dots to the inch across an A5 page."""
-MOST_PIXELS = 64_000_000
-"""As decoded. A JPEG decodes at down to an eighth of its size, so it may be larger."""
+MOST_PIXELS = 70_000_000
+"""Room for a phone's panorama. A small file can claim any size, so this is checked before decoding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +31,16 @@ def develop(data: bytes) -> Developed | None:
     from PIL import Image, ImageOps
 
     pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    # Pillow warns of huge pictures and damaged metadata, neither of which is the operator's concern.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
     try:
         with Image.open(BytesIO(data), formats=FORMATS) as original:
-            original.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             if original.width * original.height > MOST_PIXELS:
                 return None
-            ImageOps.exif_transpose(original, in_place=True)
+            original.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+            original.load()
+            with suppress(Exception):  # Damaged metadata is no reason to refuse the picture.
+                ImageOps.exif_transpose(original, in_place=True)
             picture = _on_paper(original)
     except Exception:  # Decoders report a damaged file with errors of every kind.
         return None
@@ -65,8 +70,7 @@ def _in_srgb(picture: Image, profile: bytes | None) -> Image:
     from PIL import ImageCms
 
     if profile:
-        # A damaged profile is no reason to refuse the picture.
-        with suppress(ImageCms.PyCMSError):
+        with suppress(ImageCms.PyCMSError):  # An unusable profile leaves the colours as they are.
             srgb = ImageCms.createProfile("sRGB")
             picture = ImageCms.profileToProfile(picture, BytesIO(profile), srgb, outputMode="RGB") or picture
     return picture.convert("RGB")

@@ -28,7 +28,8 @@ _INLINE = r"""
     | ^\s                               # an indent
 """
 _IN_PARAGRAPH = re.compile(_INLINE, re.VERBOSE)
-_IN_LINE = re.compile(_INLINE + r"| [|\#*]", re.VERBOSE)
+_IN_LINE = re.compile(_INLINE + r"| [|\#*~]", re.VERBOSE)
+_ADDRESS = re.compile(r":(?=//)|(?<=www)\.", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 # Python-Markdown honours a backslash before these alone. The rest become entities, which every reader honours.
 _BACKSLASHED = "\\`*_[>#+-"
@@ -65,7 +66,13 @@ def escape_line(text: str) -> str:
 
 
 def _escape(line: str, special: re.Pattern[str]) -> str:
-    return _LIST_NUMBER.sub(r"\1\\\2", special.sub(_literal, line))
+    line = _LIST_NUMBER.sub(r"\1\\\2", special.sub(_literal, line))
+    return " ".join(map(_unlinked, line.split(" "))) if _ADDRESS.search(line) else line
+
+
+def _unlinked(word: str) -> str:
+    """GitHub makes a link of a bare web address, and would show any escapes inside it."""
+    return _ADDRESS.sub(_literal, word) if "\\" in word or ";" in word else word
 
 
 def _literal(match: re.Match[str]) -> str:

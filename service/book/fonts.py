@@ -55,7 +55,7 @@ def _need(character: str) -> tuple[str, str]:
 
 
 def _is_emoji(character: str) -> bool:
-    return "\U0001f000" <= character <= "\U0001faff" or "\u2600" <= character <= "\u27bf"
+    return "\U0001f000" <= character <= "\U0001faff" or "\u2600" <= character <= "\u27bf" or character == "\u20e3"
 
 
 def _code_point(character: str) -> str:

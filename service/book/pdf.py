@@ -29,6 +29,7 @@ class MissingFonts(Exception):
 
 def book(book: Book, *, substitute: bool = False) -> bytes:
     """With `substitute`, a character that no font has is printed as its name or number, and the title page says so."""
+    installed = typst.Fonts()
     with TemporaryDirectory() as folder:
         for name, svg in chapters.drawings(book).items():
             Path(folder, f"{name}.svg").write_bytes(svg.encode())
@@ -36,11 +37,13 @@ def book(book: Book, *, substitute: bool = False) -> bytes:
             Path(folder, name).write_bytes(photo.jpeg())
         layout = Path(folder, "book.typ")
         layout.write_bytes(files("templates.book").joinpath("book.typ").read_bytes())
-        return _typeset(book, layout, substitute)
+        try:
+            return _typeset(book, layout, installed, substitute)
+        finally:
+            _forget(installed)
 
 
-def _typeset(book: Book, layout: Path, substitute: bool) -> bytes:
-    installed = typst.Fonts()
+def _typeset(book: Book, layout: Path, installed: typst.Fonts, substitute: bool) -> bytes:
     content = _book(book)
     missing: set[str] = set()
     while True:
@@ -58,8 +61,16 @@ def _typeset(book: Book, layout: Path, substitute: bool) -> bytes:
 
 
 def _unset(error: typst.TypstError) -> set[str]:
+    """The characters that Typst found no glyph for. It reports each together with its joiners, which need none."""
     text = _RUST_ESCAPE.sub(lambda match: chr(int(match[1], 16)), "".join(_UNSET.findall(error.diagnostic)))
-    return {character for character in text if not character.isascii()}
+    characters = {character for character in text if not character.isascii()}
+    return {one for one in characters if unicodedata.category(one) != "Cf" and one not in "\ufe0e\ufe0f"} or characters
+
+
+def _forget(installed: typst.Fonts) -> None:
+    """Typst holds a book's layout, over 100 MB for a year, until ten more documents have been set."""
+    for _ in range(10):
+        typst.compile(b"", font_paths=installed)
 
 
 def _json(book: Book, content: dict[str, Any], missing: set[str]) -> str:

@@ -11,6 +11,8 @@
 #show heading: set text(size: 22pt, weight: "regular")
 #show heading: set block(above: 0pt, below: 9pt)
 
+// Large type fills a line with fewer letters than the story's does.
+#let breaking(title) = title.replace(regex("\\w{16,}"), word => word.text.clusters().chunks(6).map(array.join).join("\u{200b}"))
 #let caps(body, fill: faint) = text(size: 7.5pt, tracking: 0.9pt, fill: fill, upper(body))
 #let aside = text.with(style: "italic", fill: faint)
 #let section(title) = block(
@@ -65,11 +67,11 @@
 
 #let opening(chapter) = {
   pagebreak(weak: true)
-  heading(chapter.title)
+  heading(breaking(chapter.title))
   if "keepers" in chapter {
     v(8mm)
     margined(for (name, dates, note) in chapter.keepers {
-      block(spacing: 20pt, breakable: false)[#text(size: 14pt, name) \ #aside(dates) #if note != "" [\ #note]]
+      block(spacing: 20pt, breakable: false)[#text(size: 14pt, breaking(name)) \ #aside(dates) #if note != "" [\ #note]]
     })
   } else {
     aside(chapter.dates)
@@ -122,7 +124,7 @@
   v(2fr)
   rotate(-6deg, image("card-JK.svg", width: 20mm, alt: words.joker))
   v(10mm)
-  par(leading: 0.45em, text(size: 26pt, book.title))
+  par(leading: 0.45em, text(size: 26pt, breaking(book.title)))
   aside(book.dates)
   v(3fr)
   if book.note != "" { par(text(size: 8.5pt, book.note)) }

@@ -66,7 +66,7 @@ def _middle(rank: str, suit: str) -> str:
         return f'{frame}<path d="{CROWNS[rank]}"/>{_pip(suit, 0, 9, 1.15)}'
     sides, centre = COLUMNS[rank]
     places = [(x, y) for x in (-10, 10) for y in sides] + [(0, y) for y in centre]
-    return "".join(_pip(suit, x, y, -0.64 if y > 0 else 0.64) for x, y in places)
+    return "".join(_pip(suit, x, y, -0.6 if y > 0 else 0.6) for x, y in places)
 
 
 def _pip(suit: str, x: int, y: int, scale: float) -> str:

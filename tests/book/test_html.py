@@ -1,0 +1,40 @@
+from selectolax.lexbor import LexborHTMLParser
+
+from service.book import html
+from tests.book.samples import MARKUP, WORLD, saying_everywhere, telling, whole
+
+
+def read(book):
+    return LexborHTMLParser(html.book(book))
+
+
+def test_the_file_needs_nothing_else():
+    page = read(whole())
+    assert [image.attrs["src"][:27] for image in page.css("[src]")] == ["data:image/jpeg;base64,/9j/"] * 3
+    assert {link.attrs["href"] for link in page.css("[href]")} <= {f"#{node.id}" for node in page.css("[id]")}
+
+
+def test_cards_dice_and_marks_have_names():
+    page = read(whole())
+    cards = [(card.child.attrs["aria-label"], card.text()) for card in page.css_first("article").css("figure")]
+    assert cards == [("queen of spades", "positive"), ("7 of hearts", "negative"), ("10 of clubs", "discard")]
+    assert [die.attrs["aria-label"] for die in page.css_first(".pool").css("svg")] == ["6", "4", "4"]
+    assert page.css_first(".marks").text().split()[:3] == ["Spades", "avoid", "(highlighted)"]
+
+
+def test_a_sealed_keeper_is_only_named():
+    text = read(whole()).text()
+    assert "Tomas" in text
+    assert "Keep the hall light on." in text
+    assert "Under the seal" not in text
+
+
+def test_words_stay_text_everywhere():
+    shown = read(saying_everywhere("\0" + MARKUP + "\ud800"))
+    assert shown.text().count(MARKUP) == read(saying_everywhere("xyzzy")).text().count("xyzzy")
+    assert not shown.css("script")
+
+
+def test_each_paragraph_keeps_its_lines_and_finds_its_own_direction():
+    story = read(telling(WORLD + "\n  <two>")).css(".story p[dir=auto]")
+    assert "\n\n".join(paragraph.text(separator="\n") for paragraph in story) == WORLD + "\n\xa0\xa0<two>"
