@@ -42,6 +42,13 @@ def to_book(work: Work, player: Player, diary_id: int | None) -> str | None:
     return _link(work, player, "r", "book", DIARY_DAYS, diary_id=diary_id)
 
 
+def renewed(work: Work, player: Player, old: codes.Code) -> str | None:
+    """A fresh link to just what an old one opened."""
+    if old.kind == "diary":
+        return to_diary(work, player)
+    return _link(work, player, "r", old.kind, READING_DAYS if old.kind == "week" else DIARY_DAYS, **old.data)
+
+
 class Unsubscribing:
     """One-click links. Each names a mail that we sent, and can do nothing but stop that mail's address."""
 

@@ -1,0 +1,44 @@
+"""A whole diary at a glance, read without its stories."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import TypeAdapter
+from sqlalchemy import Row, select
+
+from engine.diary import Scores
+from engine.events import Event
+from service.store.records import Notebook
+from service.store.tables import pages, photos
+from service.store.work import Work
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """The part of a page that a sheet needs. It is read far more quickly than the whole."""
+
+    number: int
+    date: date
+    scores: Scores
+    scenes: tuple[Event, ...] = ()
+
+
+_EDGE = TypeAdapter(Edge)
+
+
+def edges(work: Work, notebook: Notebook) -> list[Edge]:
+    found = select(pages.c.data).where(pages.c.diary_id == notebook.id).order_by(pages.c.number)
+    return list(map(_EDGE.validate_json, work.connection.scalars(found).all()))
+
+
+def months(work: Work, notebook: Notebook) -> list[date]:
+    """The first day of each month that has pages."""
+    days = work.connection.scalars(select(pages.c.date).where(pages.c.diary_id == notebook.id)).all()
+    return sorted({day.replace(day=1) for day in days})
+
+
+def photo_place(work: Work, photo_id: int) -> Row[int, date] | None:
+    """A photo's diary, and the date of its page."""
+    on_its_page = (pages.c.diary_id == photos.c.diary_id) & (pages.c.number == photos.c.number)
+    found = select(pages.c.diary_id, pages.c.date).join_from(photos, pages, on_its_page)
+    return work.connection.execute(found.where(photos.c.id == photo_id)).first()

@@ -1,0 +1,104 @@
+"""Mending a page's story, and going back to what it said before."""
+
+import json
+import re
+from datetime import datetime
+from functools import partial
+from hashlib import sha256
+from zoneinfo import ZoneInfo
+
+from flask import Blueprint, abort
+
+from engine import grammar
+from engine.diary import Page
+from engine.events import Refusal
+from service import story
+from service.book import load
+from service.channels.base import Arrival
+from service.channels.mail import mime
+from service.store import history, pages
+from service.store.history import Change
+from service.store.records import Notebook
+from service.turn import Turn
+from service.web import forms
+from service.web.forms import Answer, field
+from service.web.visits import Visit, admitted
+
+blueprint = Blueprint("editing", __name__, url_prefix="/diary/<id:diary_id>/<id:number>")
+
+_OUR_SECRETS = re.compile("[0-9a-f]{24,}", re.IGNORECASE)
+"""Reply tokens and the keys of links, which a mail quotes back to us."""
+
+
+def _own_page(visit: Visit, diary_id: int, number: int) -> tuple[Notebook, Page]:
+    notebook = visit.notebook(diary_id)
+    return (notebook, visit.page(notebook, number)) if not notebook.inherited else abort(404)
+
+
+def _fingerprint(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def _render(template: str, visit: Visit, notebook: Notebook, page: Page, **context: object) -> str:
+    (leaf,) = load.leaves(visit.work, notebook, [page])
+    clock = partial(datetime.fromtimestamp, tz=ZoneInfo(visit.player.zone))
+    return visit.render(template, notebook=notebook, leaf=leaf, seen=_fingerprint(leaf.story), clock=clock, **context)
+
+
+@blueprint.get("/edit")
+def edit(diary_id: int, number: int, answer: Answer | None = None, draft: str | None = None) -> str:
+    with admitted() as visit:
+        notebook, page = _own_page(visit, diary_id, number)
+        changes = history.changes(visit.work, notebook, number)
+        return _render("edit.html", visit, notebook, page, changes=changes, answer=answer, draft=draft)
+
+
+@blueprint.post("/edit")
+def save(diary_id: int, number: int) -> str | tuple[str, int]:
+    with admitted() as visit:
+        _own_page(visit, diary_id, number)
+    text = field("text")
+    answer = forms.take(text, partial(_rewrite, diary_id, number, field("seen"), text))
+    if answer.refused:
+        return edit(diary_id, number, answer, text), 409
+    with admitted() as visit:
+        return _render("page.html", visit, *_own_page(visit, diary_id, number), answer=answer)
+
+
+def _rewrite(diary_id: int, number: int, seen: str, text: str, turn: Turn) -> None:
+    notebook = turn.work.notebook(turn.player, diary_id)
+    if not notebook or not (page := pages.get(turn.work, notebook, number)):
+        raise Refusal("web.moved_on")
+    standing = pages.stories(turn.work, notebook, number, number).get(number, "")
+    if text == grammar.tidy(standing):
+        raise Refusal("web.unchanged")
+    if seen != _fingerprint(standing):
+        turn.refused = True
+        raise Refusal("web.changed_meanwhile")
+    story.rewrite(turn, notebook, page, text)
+    if not turn.refused:
+        turn.say("web.saved")
+
+
+@blueprint.get("/version/<id:message_id>")
+def version(diary_id: int, number: int, message_id: int) -> str:
+    with admitted() as visit:
+        notebook, page = _own_page(visit, diary_id, number)
+        changes = history.changes(visit.work, notebook, number)
+        change: Change = next((c for c in changes if c.message_id == message_id), None) or abort(404)
+        return _render(
+            "version.html",
+            visit,
+            notebook,
+            page,
+            change=change,
+            story=history.story_after(visit.work, notebook, number, message_id),
+            arrived=grammar.tidy(_as_it_arrived(history.arrival(visit.work, change))),
+        )
+
+
+def _as_it_arrived(arrival: Arrival) -> str:
+    """All of a message's text, with its cards, quotation and signature."""
+    if arrival.channel == "email":
+        return _OUR_SECRETS.sub("…", "\n".join(line.text for line in mime.body(mime.parse(arrival.raw)).lines))
+    return str(json.loads(arrival.raw).get("Body", "")) if arrival.channel == "sms" else arrival.raw.decode()

@@ -1,0 +1,120 @@
+"""Today's page: playing its hand, writing on it, and sending any command."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from flask import Blueprint, abort, request
+
+from engine.diary import DRAWS_A_DAY, Page
+from engine.events import Refusal
+from engine.grammar import Command, Reading
+from service import conversation, post, story
+from service.book import load
+from service.channels.base import Incoming
+from service.commands import setup
+from service.conversation import Result
+from service.store import pages
+from service.store.records import Contact, Notebook
+from service.turn import WEB, Turn
+from service.web import forms
+from service.web.forms import Answer, field
+from service.web.visits import Visit, admitted
+from templates.letter import Block
+
+blueprint = Blueprint("today", __name__, url_prefix="/diary")
+
+
+@blueprint.get("/")
+def show(answer: Answer | None = None, text: str = "", command: str = "") -> str:
+    with admitted() as visit:
+        notebook = visit.player.notebook or abort(404)
+        diary, page = notebook.diary, notebook.diary.page
+        found = pages.between(visit.work, notebook, page.number - 1, page.number)
+        *earlier, leaf = load.leaves(visit.work, notebook, found)
+        making = setup.of(visit.player)
+        hand = [] if page.played or diary.ended else notebook.game.view.cards(diary, False)
+        return visit.render(
+            "today.html",
+            notebook=notebook,
+            leaf=leaf,
+            earlier=earlier,
+            hand=hand,
+            plays=_plays(notebook, hand),
+            buttons=_buttons(notebook),
+            making=making,
+            question=making and _question(visit, making),
+            place=post.open_place(notebook),
+            answer=answer,
+            text=text,
+            command=command,
+        )
+
+
+def _question(visit: Visit, making: setup.Setup) -> list[Block]:
+    """The set-up question that is waiting, asked of a turn that is never taken."""
+    turn = Turn(visit.work, replace(visit.player), Contact("", WEB), 0, Incoming(""))
+    setup.ask(turn, making)
+    return turn.blocks
+
+
+def _read_play(notebook: Notebook, page: Page, typed: str) -> Command | None:
+    reading = notebook.game.rules.read(typed, page)
+    return None if reading.story else reading.play
+
+
+def _plays(notebook: Notebook, hand: Sequence[Block]) -> list[tuple[tuple[str, ...], dict[str, str]]]:
+    """The rows of the hand's table that begin with a play: its cards, and the other cells by their headings."""
+    return [
+        (tuple(first.split()), dict(zip(block.rows[0][1:], rest, strict=True)))
+        for block in hand
+        if block.kind == "table"
+        for first, *rest in block.rows[1:]
+        if _read_play(notebook, notebook.diary.page, first)
+    ]
+
+
+def _buttons(notebook: Notebook) -> list[str]:
+    """The commands that are worth a button just now."""
+    diary, page = notebook.diary, notebook.diary.page
+    fitting = {
+        "auto": page.cards and not page.played,
+        "undo": page.parts and not page.final and not notebook.game.view.dice(page),
+        "draw": page.played and not diary.ended and diary.draws < DRAWS_A_DAY,
+    }
+    return [word for word, fits in fitting.items() if fits]
+
+
+@blueprint.post("/")
+def send() -> str:
+    """The page is one form, so that whichever button is pressed, the boxes that it does not use keep their words."""
+    form, text, command = request.form, field("text"), field("command")
+    place = (form.get("diary", 0, int), form.get("page", 0, int)) if "diary" in form else None
+    with admitted() as visit:
+        if place and visit.notebook(place[0]).inherited:
+            abort(404)
+    play = field("play") and " ".join(filter(None, [field("play"), *form.getlist("option")]))
+    pressed = field("do")
+    if pressed == "write" and (text or play):
+        answer = forms.take(f"{play}\n{text}".strip(), partial(_write, text, play), place)
+        return show(answer, text if answer.refused else "", command)
+    if pressed not in ("write", "command"):
+        return show(forms.take(pressed.upper(), partial(_press, pressed), place), text, command)
+    if not command:
+        return show(forms.said("web.nothing"), text)
+    answer = forms.take(command, partial(conversation.respond, text=command), place)
+    return show(answer, text, command if answer.refused else "")
+
+
+def _write(text: str, typed_play: str, turn: Turn) -> Result:
+    notebook, page = story.locate(turn)
+    play = _read_play(notebook, page, typed_play + ":") if typed_play else None
+    if typed_play and not play:
+        turn.say("web.not_a_play")
+    return conversation.respond(turn, text, reading=Reading(text, play))
+
+
+def _press(word: str, turn: Turn) -> Result:
+    if turn.is_late or turn.player.setup or word not in _buttons(turn.notebook):
+        raise Refusal("web.moved_on")
+    return conversation.respond(turn, word)

@@ -1,0 +1,70 @@
+"""A browser without a screen: it keeps cookies, and sends a page's own forms."""
+
+import re
+from io import BytesIO
+from urllib.parse import urlsplit
+
+from PIL import Image
+from selectolax.lexbor import LexborHTMLParser
+
+
+def link_in(text):
+    return re.search(r"https?://\S+/(?:open|r)/\w+", text)[0]
+
+
+def a_photo():
+    jpeg = BytesIO()
+    Image.radial_gradient("L").resize((640, 480)).save(jpeg, "JPEG")
+    return "hall.jpg", "image/jpeg", jpeg.getvalue()
+
+
+class Shown:
+    def __init__(self, reader, response):
+        self.reader, self.response, self.status = reader, response, response.status_code
+        self.html = LexborHTMLParser(response.text)
+
+    def all(self, selector):
+        return [" ".join(node.text().split()) for node in self.html.css(selector)]
+
+    def attributes(self, selector, name):
+        return [node.attributes[name] for node in self.html.css(selector)]
+
+    @property
+    def text(self):
+        return self.all("main")[0]
+
+    @property
+    def answer(self):
+        return " ".join(self.all(".answer"))
+
+    @property
+    def box(self):
+        return self.html.css_first("textarea").text()
+
+    def follow(self, label):
+        return self.reader.get(next(a.attributes["href"] for a in self.html.css("a") if a.text().startswith(label)))
+
+    def press(self, label, **typed):
+        """Send the form that has this button, with its hidden fields and whatever is typed."""
+        for form in self.html.css("form"):
+            for button in form.css("button"):
+                if button.text().startswith(label):
+                    sent = [node.attributes for node in (*form.css("input[type=hidden]"), button)]
+                    fields = {field["name"]: field["value"] for field in sent if "name" in field}
+                    response = self.reader.client.post(form.attributes["action"], data=fields | typed)
+                    return Shown(self.reader, response)
+        raise AssertionError(f"no button says {label}")
+
+
+class Reader:
+    def __init__(self, room):
+        self.client = room.app.test_client()
+
+    def get(self, url, **query):
+        parts = urlsplit(url)
+        return Shown(self, self.client.get(parts.path, query_string=query or parts.query, follow_redirects=True))
+
+
+def opened(person, command="LINK"):
+    """The first page behind the link that answers a command, in a new browser."""
+    return Reader(person.room).get(link_in(person.say(command)))
