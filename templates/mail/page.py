@@ -142,7 +142,7 @@ def _table(headings: tuple[str, ...], *rows: tuple[str, ...]) -> str:
     )
     lines = [f'<table width="100%" cellspacing="0" style="{table}">']
     if any(headings):
-        cells = "".join([f'<th align="left" style="{padding}">{_words(cell)}</th>' for cell in headings])
+        cells = "".join([f'<th nowrap align="left" style="{padding}">{_words(cell)}</th>' for cell in headings])
         lines.append(f'<tr style="{style.ROW};{label}">{cells}</tr>')
     for first, *rest in rows:
         cells = "".join([f'<td style="{padding}">{_words(cell)}</td>' for cell in rest])

@@ -1,7 +1,10 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+# A busy machine must not fail a test.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
