@@ -1,0 +1,166 @@
+"""Cutting the quoted thread out of a reply. Only what is shown to be a quote is cut."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from service.channels.mail import attributions
+from service.channels.mail.attributions import Attribution
+from service.channels.mail.lines import Line, letters
+from service.channels.mail.originals import TELLING, Match, Originals
+
+_GATEWAY_WARNING = re.compile(
+    r"external (?:e-?mail|sender)|\[external\]|from outside (?:of )?(?:the|your|our) |don.t often get email from"
+    r"|click (?:on )?(?:any )?links",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Parties:
+    """In lower case."""
+
+    our_addresses: tuple[str, ...]
+    player_address: str
+    player_name: str
+
+
+def written(lines: Sequence[Line], originals: Originals, parties: Parties) -> list[list[Line]]:
+    """The runs of lines that lie above, between and below the quotes. The first is empty if a quote comes first."""
+    lines = list(lines)
+    cut = _Cutter(lines, originals, parties).cut()
+    pieces: list[list[Line]] = [[]]
+    for is_cut, run in groupby(range(len(lines)), cut.__contains__):
+        if not is_cut:
+            pieces[-1] += [lines[at] for at in run]
+        elif len(pieces) == 1 or any(not line.blank or line.images for line in pieces[-1]):
+            pieces.append([])
+    return pieces
+
+
+class _Cutter:
+    def __init__(self, lines: list[Line], originals: Originals, parties: Parties) -> None:
+        self.lines, self.originals, self.parties = lines, originals, parties
+        self.gone: set[int] = set()
+
+    def cut(self) -> set[int]:
+        heads = self._proven_attributions()
+        top = range(heads[0].start if heads else len(self.lines))
+        if not heads:
+            self._pieces_of_quote(top)
+            if not self.gone:
+                self._take(top, self.originals.whole_copy(self.lines, top), introduced=False)
+        has_top = any(not self.lines[at].blank for at in top)
+        nested_until, earlier_reply = 0, False
+        for head, span in self._with_spans(heads):
+            self.gone.update(range(head.start, head.stop))
+            if head.before:
+                self.gone.remove(head.start)
+                self.lines[head.start] = replace(self.lines[head.start], text=head.before)
+            if head.start >= nested_until and self._is_marked(span) and self._by_player(head):
+                nested_until = self._end_of_run(span.start, len(self.lines))
+                self.gone.update(range(span.start, nested_until))
+            if head.start < nested_until:
+                self._pieces_of_quote(range(nested_until, span.stop))
+            elif self._is_marked(span):
+                self._marked(span, has_top)
+            elif self._by_player(head):
+                earlier_reply = True
+                if has_top or span.stop < len(self.lines):
+                    self.gone.update(span)
+            else:
+                found = self.originals.match(self.lines, span, marked=False)
+                self._take(span, found, introduced=True)
+                if earlier_reply and (has_top or found.ours):
+                    self.gone.update(span if has_top else range(span.start, max(found.ours)))
+        return self.gone
+
+    def _with_spans(self, heads: list[Attribution]) -> Iterator[tuple[Attribution, range]]:
+        stops = [*(head.start for head in heads[1:]), len(self.lines)]
+        return ((head, range(head.stop, stop)) for head, stop in zip(heads, stops, strict=False))
+
+    def _proven_attributions(self) -> list[Attribution]:
+        """Those that name one of us, or that stand right over our own words."""
+        ours = self.parties.our_addresses
+        found = list(attributions.find(self.lines, [*ours, self.parties.player_address], self.originals.subjects))
+        return [
+            head
+            for head, span in self._with_spans(found)
+            if any(address in head.whole for address in ours)
+            or (head.dated and self._by_player(head) and (self._is_marked(span) or head is not found[-1]))
+            or self._opens_with_ours(span)
+        ]
+
+    def _by_player(self, head: Attribution) -> bool:
+        player = self.parties
+        if "@" in head.author:
+            return bool(re.search(rf"(?<![\w.+-]){re.escape(player.player_address)}", head.author))
+        return bool(player.player_name and re.search(rf"\b{re.escape(player.player_name)}\b", head.author))
+
+    def _first_line(self, span: range) -> int | None:
+        return next((at for at in span if not self.lines[at].blank), None)
+
+    def _is_marked(self, span: range) -> bool:
+        return (first := self._first_line(span)) is not None and self.lines[first].depth > 0
+
+    def _opens_with_ours(self, span: range) -> bool:
+        if self._is_marked(span):
+            run = range(span.start, self._end_of_run(span.start, span.stop))
+            found = self.originals.match(self.lines, run, marked=True)
+            return found.size >= TELLING or found.from_start
+        found = self.originals.match(self.lines, span, marked=False)
+        return found.from_start and found.size >= TELLING and self._first_line(span) in found.ours
+
+    def _end_of_run(self, start: int, stop: int) -> int:
+        """Where the next quotation ends: at its first line with no quote mark."""
+        start = next((at for at in range(start, stop) if not self.lines[at].blank), stop)
+        return next((at for at in range(start, stop) if not self.lines[at].depth), stop)
+
+    def _marked(self, span: range, has_top: bool) -> None:
+        run = range(span.start, self._end_of_run(span.start, span.stop))
+        found = self.originals.match(self.lines, run, marked=True)
+        if found.ours:
+            self._take(run, found, introduced=True)
+        elif has_top or any(not self.lines[at].blank for at in range(run.stop, span.stop)):
+            # It is introduced as ours, so it has been trimmed to a word or translated.
+            self.gone.update(run)
+        if not found.to_end:
+            self._pieces_of_quote(range(run.stop, span.stop), introduced=True)
+
+    def _pieces_of_quote(self, span: range, introduced: bool = False) -> None:
+        """Cut each quotation that holds our words. Any other is part of the story."""
+        for marked, group in groupby(span, lambda at: self.lines[at].depth > 0):
+            places = list(group)
+            run = range(places[0], places[-1] + 1)
+            found = self.originals.match(self.lines, run, marked=True) if marked else Match()
+            if found.size >= TELLING or (introduced and found.size > TELLING // 4):
+                self._take(run, found, introduced=True)
+
+    def _take(self, span: range, found: Match, introduced: bool) -> None:
+        """Cut our lines and the trimmings around them, leaving whatever was typed among them."""
+        if not found.ours:
+            return
+        first, last, ours = min(found.ours), max(found.ours), introduced
+        depth = min(self.lines[at].depth for at in found.ours)
+        for at in span:
+            line = self.lines[at]
+            if at in found.ours:
+                ours = True
+            elif 0 < line.depth < depth:
+                ours = True  # An earlier reply, which quotes us in turn.
+            elif _is_typed(line, found.symbols):
+                ours = introduced and at < first and bool(_GATEWAY_WARNING.search(line.text))
+            elif line.blank and at > last and not line.depth:
+                ours = False
+            if ours:
+                self.gone.add(at)
+            elif line.depth and depth:
+                self.lines[at] = replace(line, text=line.bare, depth=0)
+
+
+def _is_typed(line: Line, our_symbols: frozenset[str]) -> bool:
+    return bool(line.images or letters(line.text)) or any(
+        unicodedata.category(sign) == "So" and sign not in our_symbols for sign in line.text
+    )
