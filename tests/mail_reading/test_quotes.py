@@ -73,3 +73,8 @@ WORDS = st.sampled_from(["\n", "\n\n", "\n> ", "\n-- \n", "From:", "wrote:", "On
 def test_every_typed_word_survives(client, words):
     typed = f"Today {' '.join(words)} ended."
     assert text(CLIENTS[client](typed)).split() == typed.split()
+
+
+def test_a_short_line_is_not_joined_to_a_long_unspaced_one():
+    typed = "7H QS\n" + "鏡の中に誰かいる。" * 12
+    assert text(mail(typed)) == typed

@@ -94,6 +94,7 @@ def unwrap(lines: Sequence[Line]) -> list[Line]:
         at
         for at in range(1, len(rows))
         if " " in rows[at - 1]
+        and len(rows[at - 1]) > margin // 2
         and rows[at]
         and not _OPENS_A_LINE.match(rows[at])
         and len(rows[at - 1]) + 1 + len(rows[at].partition(" ")[0]) > margin
