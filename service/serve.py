@@ -8,12 +8,12 @@ from contextlib import ExitStack
 from waitress.server import create_server
 
 from service import links
-from service.core import Core
+from service.core import Core, whereabouts
 from service.intake import Intake
 from service.practice import Practice
 from service.runtime import Runtime
 from service.settings import Settings, SettingsError, variable
-from service.web import app, hooks
+from service.web import app, health, hooks
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def serve(settings: Settings) -> None:
         stack.callback(core.close)
         intake = room.intake if room else Intake(core)
         site = app.create(core, intake, room)
-        site.add_url_rule("/healthz", "health", lambda: "ok\n")
+        site.register_blueprint(health.blueprint(core))
         try:
             server = create_server(
                 site, host=settings.host, port=settings.port, threads=8, max_request_body_size=hooks.POSTED_BYTES
@@ -35,12 +35,21 @@ def serve(settings: Settings) -> None:
                 f"{variable('host')} and {variable('port')}: cannot listen on {settings.host}:{settings.port}: "
                 f"{getattr(error, 'strerror', None) or 'no such address'}."
             ) from None
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        signal.signal(signal.SIGTERM, _stop)
         if room:
             log.info("The practice room is open at %s/ (Ctrl-C closes it).", links.base(settings))
         else:
             runtime = Runtime(core, intake)
             stack.callback(runtime.stop)
             runtime.start()
-            log.info("Serving on %s:%d.", settings.host, settings.port)
+            log.info("Serving on %s:%d, from %s.", settings.host, settings.port, whereabouts(settings))
         server.run()
+        # A caller who is refused tries again or elsewhere. One who is kept waiting for us does not.
+        server.close()
+        log.info("Finishing what is in flight.")
+    log.info("Stopped.")
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit()

@@ -1,6 +1,7 @@
 """Settings, from the environment and `.env`. A wrong one is reported by name, with the mend."""
 
 import difflib
+import io
 import ipaddress
 import os
 import re
@@ -9,10 +10,10 @@ from dataclasses import dataclass, field
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Annotated, Literal, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import platformdirs
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -27,6 +28,8 @@ from pydantic import (
 from service import addresses
 
 PREFIX = "DARKDIARIES_"
+_ESCAPED = "with any @ / ? # [ ] or % in the password written %40 %2F %3F %23 %5B %5D or %25"
+INSTALL_EXTRAS = "In the clone, run: pip install '.[postgres,celery]' -c deploy/constraints.txt"
 
 
 class SettingsError(Exception):
@@ -59,23 +62,53 @@ class Mailbox:
     address: str
 
 
+def _url(value: str, schemes: set[str], mend: str) -> SplitResult:
+    """The library's own complaints quote the URL, password and all."""
+    try:
+        url = urlsplit(value)
+        if url.scheme in schemes and url.port != 0 and not url.fragment and "@" not in url.path:
+            return url
+    except ValueError:
+        pass
+    raise ValueError(mend)
+
+
 def _server(scheme: str, port: int, tls_port: int) -> Callable[[str], Server]:
     def parse(value: str) -> Server:
-        mend = (
-            f"write it as {scheme}s://user:password@host, with any / ? # or % in the password written %2F %3F %23 %25"
-        )
-        try:
-            url = urlsplit(value)
-            given_port = url.port
-        except ValueError:
-            raise ValueError(mend) from None
-        if url.scheme not in {scheme, scheme + "s"} or not url.hostname or url.query or url.fragment or "@" in url.path:
+        mend = f"write it as {scheme}s://user:password@host, {_ESCAPED}"
+        url = _url(value, {scheme, scheme + "s"}, mend)
+        if not url.hostname or url.query or bool(url.username or scheme == "imap") != bool(url.password):
             raise ValueError(mend)
         tls = url.scheme != scheme
         user, password, folder = (unquote(part or "") for part in (url.username, url.password, url.path.strip("/")))
-        return Server(url.hostname, given_port or (tls_port if tls else port), tls, user, password, folder or "INBOX")
+        return Server(url.hostname, url.port or (tls_port if tls else port), tls, user, password, folder or "INBOX")
 
     return parse
+
+
+def _database(value: str) -> str:
+    if re.fullmatch(r"sqlite:///(?!:memory:)[^?]*[^/?]", value):
+        return value
+    mend = f"write it as sqlite:////path/to/file, or as postgresql://user:password@host/database, {_ESCAPED}"
+    url = _url(value, {"postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2"}, mend)
+    if url.netloc.count("@") > 1 or "@" in url.query or not url.path.strip("/"):
+        raise ValueError(mend)
+    return value
+
+
+def _broker(value: str) -> str:
+    mend = f"write it as redis://:password@host:6379/0, {_ESCAPED}"
+    url = _url(value, {"redis", "rediss"}, mend)
+    if not url.hostname or "@" in url.query or not re.fullmatch(r"/?\d*", url.path):
+        raise ValueError(mend)
+    return value
+
+
+def _folder(value: Path) -> Path:
+    try:
+        return value.expanduser()
+    except RuntimeError:
+        raise ValueError("there is no such home folder. Give the full path") from None
 
 
 def _mailbox(value: str) -> Mailbox:
@@ -93,9 +126,10 @@ def _listen(value: str) -> tuple[str, int]:
 
 
 def _web_address(value: str) -> str:
-    url = urlsplit(value)
-    if url.scheme not in {"http", "https"} or not url.hostname or url.query or url.fragment:
-        raise ValueError("give a full address, such as https://diary.example.org")
+    mend = "give the site's address and no more, such as https://diary.example.org"
+    url = _url(value, {"http", "https"}, mend)
+    if not url.hostname or url.query or url.username or "/hooks/" in url.path or " " in value:
+        raise ValueError(mend)
     return value.rstrip("/")
 
 
@@ -128,14 +162,9 @@ def variable(name: str) -> str:
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=variable, validate_by_name=True, allow_inf_nan=False)
 
-    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = platformdirs.user_data_path("darkdiaries")
-    database_url: (
-        Annotated[str, _matching(r"(sqlite|postgres(ql)?)(\+\w+)?://.+", "give an sqlite:// or postgresql:// URL")]
-        | None
-    ) = Field(default=None, repr=False)
-    broker_url: Annotated[str, _matching(r"rediss?://.+", "give a URL such as redis://localhost:6379/0")] | None = (
-        Field(default=None, repr=False)
-    )
+    data_dir: Annotated[Path, AfterValidator(_folder)] = platformdirs.user_data_path("darkdiaries")
+    database_url: Annotated[str, AfterValidator(_database)] | None = Field(default=None, repr=False)
+    broker_url: Annotated[str, AfterValidator(_broker)] | None = Field(default=None, repr=False)
     host: str = "127.0.0.1"
     port: int = Field(default=8000, gt=0, lt=65536)
     public_url: WebAddress | None = None
@@ -172,6 +201,11 @@ class Settings(BaseModel):
     @property
     def practice(self) -> bool:
         return not (self.sms_from or self.smtp_url)
+
+    @property
+    def patience(self) -> float:
+        """Seconds for which work may be overdue before the service calls itself unhealthy."""
+        return max(6 * self.poll_seconds, 3)
 
     @property
     def open_signup(self) -> bool:
@@ -219,9 +253,20 @@ def parse(values: Mapping[str, str | None]) -> Settings:
 
 def load() -> Settings:
     try:
-        saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        text = Path(".env").read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        text = ""
     except UnicodeError:
         raise SettingsError(".env is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except OSError as error:
         raise SettingsError(f".env cannot be read: {error.strerror}.") from None
+    saved: dict[str, str | None] = {}
+    for line in parse_stream(io.StringIO(text)):
+        # A line that is passed over could leave a channel off, or the diaries in another folder.
+        if line.error or (line.key and line.value is None):
+            whole = line.original.string
+            number = line.original.line + whole[: -len(whole.lstrip())].count("\n")
+            raise SettingsError(f".env, line {number}: write it as NAME=value, and close any quotes.")
+        if line.key:
+            saved[line.key] = line.value
     return parse({**saved, **os.environ})

@@ -6,6 +6,10 @@ from hypothesis import settings as hypothesis_settings
 from service.settings import Settings
 from tests.process import serving
 from tests.room import MONDAY, Room
+from tests.servers.postgres import PROGRAM as POSTGRES
+from tests.servers.postgres import Postgres
+from tests.servers.redis import PROGRAM as REDIS
+from tests.servers.redis import Redis
 
 pytest_plugins = ["tests.servers.fixtures"]
 
@@ -13,13 +17,40 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if not POSTGRES:
+        pytest.skip("PostgreSQL is not installed (apt install postgresql)")
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def open_room(tmp_path):
+def redis():
+    if not REDIS:
+        pytest.skip("Redis is not installed (apt install redis-server)")
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Runs a test on each database. It is None for SQLite's file in the data folder."""
+    if request.param == "sqlite":
+        yield None
+    else:
+        with request.getfixturevalue("postgres").database() as url:
+            yield url
+
+
+@pytest.fixture
+def open_room(tmp_path, database_url):
     """Opens a practice room with any settings. A second one opens the same database, as a restart would."""
     rooms = []
 
     def opened(**settings):
-        rooms.append(Room(Settings(data_dir=tmp_path, **settings)))
+        name = "diaries" if database_url else "practice"
+        rooms.append(Room(Settings(data_dir=tmp_path, database_url=database_url, **settings), name))
         if len(rooms) == 1:
             rooms[0].clock(MONDAY)
         return rooms[-1]

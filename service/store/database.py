@@ -23,17 +23,17 @@ _TRIES = 6
 class Database:
     """A job given to `write` may be run more than once, so it must change nothing outside the database."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, engine: Engine, reader: Engine) -> None:
+        self.engine, self._reader = engine, reader
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection that sees one moment throughout."""
-        with _available(), self.engine.connect() as connection:
+        with _available(), self._reader.connect() as connection:
             yield self._reading(connection)
 
     def _reading(self, connection: Connection) -> Connection:
-        return connection.execution_options(isolation_level="REPEATABLE READ")
+        return connection
 
     def write(self, job: Job[T]) -> T:
         """Run a job in a transaction, and return once that is durable."""
@@ -55,6 +55,7 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._reader.dispose()
 
 
 class _Sqlite(Database):
@@ -62,7 +63,8 @@ class _Sqlite(Database):
 
     def __init__(self, url: URL) -> None:
         Path(url.database or "").touch(mode=0o600)
-        super().__init__(create_engine(url, hide_parameters=True, max_overflow=-1))
+        engine = create_engine(url, hide_parameters=True, max_overflow=-1)
+        super().__init__(engine, engine)
         event.listen(self.engine, "connect", self._set_up)
         self._lock = threading.Lock()
         self._waiting: deque[tuple[Job[Any], Future[Any]]] = deque()
@@ -72,8 +74,12 @@ class _Sqlite(Database):
     @staticmethod
     def _set_up(driver: Any, _: object) -> None:
         driver.isolation_level = None
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            driver.execute(f"PRAGMA {pragma}")
+        try:
+            for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+                driver.execute(f"PRAGMA {pragma}")
+        except BaseException:
+            driver.close()
+            raise
 
     def _reading(self, connection: Connection) -> Connection:
         connection.exec_driver_sql("BEGIN")
@@ -128,5 +134,6 @@ def connect(url: str | URL) -> Database:
     url = make_url(url)
     if url.get_backend_name() == "sqlite":
         return _Sqlite(url)
-    url = url.set(drivername="postgresql+psycopg")
-    return Database(create_engine(url, hide_parameters=True, pool_pre_ping=True, pool_size=10))
+    from service.store import postgres
+
+    return Database(postgres.engine(url, writing=True), postgres.engine(url, writing=False))

@@ -4,6 +4,7 @@ After a change to `tables`, `python -m service.store.schema "What changed"` draf
 """
 
 import sys
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -25,23 +26,27 @@ def _config(connection: Connection | None = None) -> Config:
     return config
 
 
+@cache
 def known() -> list[str]:
     """This release's schema versions, oldest first."""
     return sorted(script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions())
 
 
 def version(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+    """None for a database with no tables yet. Raises `TooNew`."""
+    found = MigrationContext.configure(connection).get_current_revision()
+    if found and found not in known():
+        raise TooNew(
+            f"The database has schema version {found}, from a newer release of Dark Diaries; this one reads up to "
+            f"{known()[-1]}. Upgrade Dark Diaries. Nothing has been changed."
+        )
+    return found
 
 
 def upgrade(connection: Connection, to: str = "head") -> None:
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    if (found := version(connection)) and found not in known():
-        raise TooNew(
-            f"The database has schema version {found}, from a newer release of Dark Diaries; this one reads up to "
-            f"{known()[-1]}. Upgrade Dark Diaries. Nothing has been changed."
-        )
+    version(connection)
     command.upgrade(_config(connection), to)
 
 

@@ -1,0 +1,37 @@
+# One box: the service on SQLite, behind Caddy, which gets the certificate. Settings go in .env in this folder.
+name: darkdiaries
+
+services:
+  serve:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    env_file: .env
+    environment:
+      DARKDIARIES_DATA_DIR: /data
+      DARKDIARIES_HOST: 0.0.0.0
+      DARKDIARIES_PORT: "8000"
+    volumes:
+      - data:/data
+      # Uploads and restores pass through here, and may be too large for memory.
+      - /tmp
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    init: true
+    restart: unless-stopped
+    stop_grace_period: 90s
+
+  caddy:
+    image: caddy:2.10-alpine
+    environment:
+      DARKDIARIES_PUBLIC_URL: ${DARKDIARIES_PUBLIC_URL:?set it in .env}
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    restart: unless-stopped
+
+volumes:
+  data:
+  certificates:
