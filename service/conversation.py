@@ -6,7 +6,7 @@ from functools import cache
 
 from engine import grammar
 from engine.events import Refusal
-from engine.grammar import Command, Vocabulary
+from engine.grammar import Command, Reading, Vocabulary
 from service import due, held, limits, post, story
 from service.channels.base import Incoming
 from service.commands import account, addresses, day, endings, joining, setup
@@ -118,7 +118,7 @@ def _take_vouched(work: Work, message: Message, text: str) -> Result:
         turn.say("held.commands")
     else:
         story.write(turn, text, message.photos)
-    return _finish(turn, text)
+    return finish(turn, text)
 
 
 def _take_own(turn: Turn, message: Message, text: str) -> Result:
@@ -137,7 +137,7 @@ def _take_own(turn: Turn, message: Message, text: str) -> Result:
         turn.heard, text = replace(turn.heard, answered=True), "START"
     if not contact.confirmed and turn.player.notebook and text.strip(".!").upper() != "STOP":
         addresses.connected(turn)
-        return _finish(turn, text)
+        return finish(turn, text)
     contact.confirmed = contact.confirmed or not turn.player.notebook
     return respond(turn, text, message.photos)
 
@@ -157,12 +157,15 @@ def _grammar(player: Player) -> tuple[Vocabulary, Commands]:
     )
 
 
-def respond(turn: Turn, text: str, photos: Sequence[Developed] = ()) -> Result:
-    """Take the turn of a player who is known to have written this."""
+def respond(turn: Turn, text: str, photos: Sequence[Developed] = (), reading: Reading | None = None) -> Result:
+    """Take the turn of a player who is known to have written this. A form gives its own `reading` of the text."""
     player, (vocabulary, commands) = turn.player, _grammar(turn.player)
     player.unanswered = 0
     if player.paused == "silence":
         player.paused = None
+    if reading:
+        story.write(turn, text, photos, reading)
+        return finish(turn, text)
     found, making = vocabulary.commands(text), setup.of(player)
     if found and len(found) <= _MOST_COMMANDS:
         _obey(turn, commands, found)
@@ -178,7 +181,7 @@ def respond(turn: Turn, text: str, photos: Sequence[Developed] = ()) -> Result:
         turn.say("page.empty_message")
     if others := len(turn.heard.files) - len(photos):
         turn.say("page.not_photos", count=others)
-    return _finish(turn, text)
+    return finish(turn, text)
 
 
 def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
@@ -196,7 +199,7 @@ def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
             turn.tell([refusal.event])
 
 
-def _finish(turn: Turn, text: str) -> Result:
+def finish(turn: Turn, text: str) -> Result:
     if turn.erased:
         return Result("erased")
     turn.send()

@@ -57,10 +57,15 @@ def _record(work: Work, message_id: int, result: Result) -> None:
 
 
 def from_the_web(
-    work: Work, player: Player, text: str, act: Callable[[Turn], Result], page: post.Place | None = None
+    work: Work,
+    player: Player,
+    text: str,
+    act: Callable[[Turn], Result],
+    page: post.Place | None = None,
+    key: str | None = None,
 ) -> Turn:
     """Store what a signed-in player sent from a form, and take it as a turn. The answer is in `Turn.sent`."""
-    message_id = _keep(work, Arrival(WEB, uuid4().hex, "", text.encode(errors="replace"))) or 0
+    message_id = _keep(work, Arrival(WEB, key or uuid4().hex, "", text.encode(errors="replace"))) or 0
     turn = Turn(work, player, Contact("", WEB, player.id), message_id, Incoming(text), page)
     _record(work, message_id, act(turn))
     return turn

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from engine import diary
 from engine.events import Event
-from service import links
+from service import links, post
 from service.book import export, load, markdown
+from service.games import DARK_DIARIES
 from service.store.records import Contact, Notebook, Player
 from service.store.work import Work
 from templates.letter import Block, Enclosure, Letter
@@ -18,11 +20,11 @@ def link(label: str, url: str | None) -> tuple[Block, ...]:
 
 
 def prompt(notebook: Notebook, news: Sequence[Event], brief: bool) -> Letter:
-    diary, view, earlier = notebook.diary, notebook.game.view, None
-    if not brief and notebook.line and notebook.line_page and notebook.line_page < diary.page.number:
-        heading = view.heading(replace(diary.page, number=notebook.line_page, final=False))
+    page, view, earlier = notebook.diary.page, notebook.game.view, None
+    if not brief and notebook.line and notebook.line_page and notebook.line_page < page.number:
+        heading = view.heading(replace(page, number=notebook.line_page, final=False))
         earlier = Block("quote", notebook.line, ((phrase("prompt.earlier", heading=heading),),))
-    return view.prompt(diary, news, earlier, brief)
+    return view.prompt(notebook.diary, news, earlier, brief)
 
 
 def reader(contacts: Sequence[Contact]) -> Contact:
@@ -43,15 +45,24 @@ def digest(work: Work, player: Player, first: date, last: date, brief: bool) -> 
     return Letter(week.title, (Block("markdown", text),), (Enclosure(name, "md", text),))
 
 
-def book(work: Work, player: Player, notebook: Notebook, after: str, brief: bool) -> Letter:
-    """An ended diary, whole."""
+def send_book(work: Work, player: Player, notebook: Notebook, *, with_next_steps: bool = True) -> None:
+    """Send an ended diary, whole, if it is owed."""
+    if notebook.book_owed and player.reachable:
+        notebook.update(diary.final_page(notebook.diary, player.today(work.now)))
+        notebook.book_owed = False
+        to = reader(player.reachable)
+        after = phrase("book.next", awaken=notebook.game is DARK_DIARIES) if with_next_steps else ""
+        post.send(work, to, _book(work, player, notebook, after, to.brief), "book", post.open_place(notebook))
+
+
+def _book(work: Work, player: Player, notebook: Notebook, after: str, brief: bool) -> Letter:
     name = notebook.diary.name
     title, sent = phrase("book.title", names=(name,)), phrase("book.sent", brief, name=name)
     if brief:
-        return Letter("", (Block("text", f"{sent} {links.to_book(work, player, notebook.id) or ''}\n{after}"),))
+        return Letter("", (Block("text", f"{sent} {links.to_book(work, player, notebook.id) or ''}\n{after}".strip()),))
     whole = Block("markdown", markdown.book(load.book(work, player, notebook.id)))
     files = tuple(Enclosure(export.file_name(title, form), form, diary_id=notebook.id) for form in ("md", "pdf"))
-    return Letter(title, (Block("text", f"{sent}\n{after}"), whole), files)
+    return Letter(title, (Block("text", f"{sent}\n{after}".strip()), whole), files)
 
 
 def everything(work: Work, player: Player, forms: Sequence[str], by_mail: bool) -> Letter:

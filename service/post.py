@@ -71,10 +71,13 @@ def send(
 def as_text(blocks: Sequence[Block]) -> str:
     """Blocks as one SMS. Only a quotation keeps characters outside GSM-7, and a note goes only if it is free."""
     lines = [_line(block) for block in blocks]
-    text = "\n".join(filter(None, lines))
-    if any(block.kind == "note" for block in blocks):
-        bare = "\n".join(line for block, line in zip(blocks, lines, strict=True) if line and block.kind != "note")
-        return text if gsm.segments(text) == gsm.segments(bare) else bare
+    kept = ["" if block.kind == "note" else line for block, line in zip(blocks, lines, strict=True)]
+    text = "\n".join(filter(None, kept))
+    for at, block in enumerate(blocks):
+        if block.kind == "note" and block.text:
+            fuller = "\n".join(filter(None, (*kept[:at], lines[at], *kept[at + 1 :])))
+            if gsm.segments(fuller) == gsm.segments(text):
+                kept[at], text = lines[at], fuller
     return text
 
 

@@ -14,7 +14,6 @@ from service import due, faults, held, letters, post
 from service.channels.base import Unavailable
 from service.commands.company import COMPANIES
 from service.core import Core
-from service.games import DARK_DIARIES
 from service.store import gatherings, tables
 from service.store.records import Contact, Notebook, Player
 from service.store.work import Work
@@ -99,7 +98,7 @@ def _day(work: Work, player: Player, notebook: Notebook, contacts: Sequence[Cont
         held.ask(work, player)
     if notebook.diary.ended:
         _send_digest(work, player, today)
-        _send_book(work, player, notebook, today)
+        letters.send_book(work, player, notebook)
         return
     if player.unanswered >= SILENT_PROMPTS:
         _send_digest(work, player, today)
@@ -145,14 +144,3 @@ def _send_digest(work: Work, player: Player, today: date) -> None:
         reader = letters.reader(player.reachable)
         if letter := letters.digest(work, player, *span, reader.brief):
             post.send(work, reader, letter, "digest")
-
-
-def _send_book(work: Work, player: Player, notebook: Notebook, today: date) -> None:
-    if notebook.book_owed:
-        notebook.update(diary.final_page(notebook.diary, today))
-        notebook.book_owed = False
-        reader = letters.reader(player.reachable)
-        after = phrase("book.next", awaken=notebook.game is DARK_DIARIES)
-        post.send(
-            work, reader, letters.book(work, player, notebook, after, reader.brief), "book", post.open_place(notebook)
-        )

@@ -25,11 +25,11 @@ def locate(turn: Turn) -> tuple[Notebook, Page]:
     return turn.notebook, turn.notebook.diary.page
 
 
-def write(turn: Turn, text: str, photos: Sequence[Developed]) -> None:
+def write(turn: Turn, text: str, photos: Sequence[Developed], reading: Reading | None = None) -> None:
     """File a message that is not a command, and make the play in it, if there is one."""
     notebook, page = locate(turn)
     is_open = notebook is turn.notebook and page is notebook.diary.page
-    reading = notebook.game.rules.read(text, page)
+    reading = reading or notebook.game.rules.read(text, page)
     if is_open and notebook.diary.ended and not reading.play:
         notebook.update(diary.final_page(notebook.diary, turn.today))
         page, reading = notebook.diary.page, Reading(text)

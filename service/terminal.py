@@ -5,7 +5,7 @@ from uuid import uuid4
 from rich.console import Console, RenderableType
 from rich.markdown import Markdown
 from rich.panel import Panel
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 from tzlocal import get_localzone_name
 
@@ -58,7 +58,9 @@ def _drawn(block: Block) -> RenderableType:
     if block.kind == "markdown":
         return Markdown(block.text, hyperlinks=False)
     if block.kind == "table":
-        table = Table(*map(Text, block.rows[0]), box=None, header_style="dim", pad_edge=False)  # type: ignore[arg-type]
+        table = Table(
+            *(Column(Text(heading)) for heading in block.rows[0]), box=None, header_style="dim", pad_edge=False
+        )
         for row in block.rows[1:]:
             table.add_row(*map(Text, row))
         return table

@@ -14,7 +14,7 @@ _LONGEST = 200
 
 _ROLE = r"(?:(?P<positive>good|positive|pos)|(?P<negative>bad|negative|neg)|(?P<discard>discard|unused))\b"
 _PLACE = r"(?P<place>[123])(?![\w'’%]|[.:]\d)\)?"
-_PICK = rf"(?:(?P<card>{grammar.CARD})|{_PLACE})"
+_PICK = rf"(?:(?:the )?(?P<card>{grammar.CARD})|{_PLACE})"
 _ROLE_FIRST = re.compile(rf"(?:{_ROLE}(?: card| event)?(?: is)?[ :=-]*+|(?P<sign>[+–-] ?))?{_PICK}", re.IGNORECASE)
 _ROLE_LAST = re.compile(rf"{_PICK}(?: is| as| for)?[ :=(-]*+{_ROLE}\)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|then)\s++|[&/]\s*+)?", re.IGNORECASE)

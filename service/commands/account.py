@@ -94,8 +94,9 @@ def _is_a_time(line: str) -> bool:
     when = times.read(rest)
     if not rest or isinstance(when, times.When):
         return True
-    has_digits = any(map(str.isdecimal, rest))
-    return has_digits and (when.cause != "unreadable" or word.isupper() or len(rest.split()) == 1)
+    words = len(rest.split())
+    clearly = word.isupper() or words == 1 or when.options or (when.cause == "unknown_place" and words == 2)
+    return bool(clearly) and any(map(str.isdecimal, rest))
 
 
 @commands.on("time", r"(?::? (.{1,80}))?", accepts=_is_a_time)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine import diary
 from engine.diary import Page
 from engine.events import Refusal, event
-from service import post
+from service import letters, post
 from service.commands import setup
 from service.games import DARK_DIARIES, GAMES
 from service.store import codes, pages
@@ -30,9 +30,11 @@ def require_leave(turn: Turn, request: str) -> None:
 
 
 def close(turn: Turn) -> None:
+    """Leave the present diary for another. A book that is still owed goes now, since no prompt time will send it."""
     notebook = turn.notebook
     if notebook.diary.ended:
         notebook.update(diary.final_page(notebook.diary, turn.today))
+        letters.send_book(turn.work, turn.player, notebook, with_next_steps=False)
     else:
         notebook.update(replace(notebook.diary, ended=True))
         notebook.book_owed = False
@@ -63,7 +65,7 @@ def pass_on(turn: Turn, sealed: str) -> None:
         raise Refusal("diary.not_ended")
     if notebook.passed:
         raise Refusal("pass.already")
-    close(turn)
+    notebook.update(diary.final_page(notebook.diary, turn.today))
     codes.revoke(turn.work, turn.player, "notebook")
     code = codes.issue(turn.work, "notebook", turn.player, PASS_DAYS * DAY, diary_id=notebook.id, sealed=bool(sealed))
     turn.say("pass.code", code=code, days=PASS_DAYS, name=notebook.diary.name, sealed=bool(sealed))

@@ -117,6 +117,7 @@ def _finish(turn: Turn, setup: Setup) -> None:
 
     player.diary_id, player.setup, player.prompted_on = notebook.id, None, today
     player.paused = player.resume_on = player.acked_at = None
+    player.unanswered = 1
     if not due.digest_span(player, today):
         player.digested_on = today
     due.reschedule(player, work.now)

@@ -116,17 +116,17 @@ def _wordings(diary: Notebook, news: Sequence[Event]) -> Iterator[str]:
     every, key = day.plays(diary), phrase("prompt.key", True)
     bare_reply = phrase("prompt.reply_bare", True)
     replies = [phrase("prompt.reply", True, example=example(page))] if page.number <= _LEARNING_DAYS else []
-    full = _lines(f"{named}. {key}", *_card_lines(page.cards, every, "ahead."), *needed)
-    extras = _lines(*(say(told, True) for told in news if told.kind == "returned")) + _bonus_hint(diary, True)
-    if extras:
-        yield _lines(full, extras.strip(), asks[0], *replies or [bare_reply])
-    for ask in asks[:-1]:
-        for reply in (*replies, bare_reply):
-            yield _lines(full, ask, reply)
-    terse = _lines(f"{title}. {key}", *_card_lines(page.cards, every, "terse."), *needed)
-    for ask in asks:
-        yield _lines(terse, ask, bare_reply)
-    yield _lines(terse, asks[-1])
+    returned = _lines(*(say(told, True) for told in news if told.kind == "returned"))
+    extras = (returned + _bonus_hint(diary, True)).strip()
+    for detail in (2, 1, 0):
+        head = _lines(f"{named if detail else title}. {key}", *_card_lines(page.cards, every, detail), *needed)
+        if extras:
+            yield _lines(head, extras, asks[0], *replies or [bare_reply])
+        for ask in asks[:-1]:
+            for reply in (*replies, bare_reply):
+                yield _lines(head, ask, reply)
+    yield _lines(head, asks[-1], bare_reply)
+    yield _lines(head, asks[-1])
 
 
 def _sparks_in_turn(diary: Notebook) -> list[str]:
@@ -141,7 +141,7 @@ def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _card_lines(cards: Sequence[Card], every: list[Resolution], voice: str) -> Iterator[str]:
+def _card_lines(cards: Sequence[Card], every: list[Resolution], detail: int) -> Iterator[str]:
     """For each card, what it does as the good one, the bad one and the discard.
 
     The good card is resolved first and may change what the others do. Then both results are given.
@@ -150,11 +150,11 @@ def _card_lines(cards: Sequence[Card], every: list[Resolution], voice: str) -> I
     bad: dict[Card, dict[str, None]] = {card: {} for card in cards}
     unused: dict[Card, dict[str, None]] = {card: {} for card in cards}
     for play in every:
-        by_source = {told.facts["source"]: say(told, True, voice) for told in play.events}
+        by_source = {told.facts["source"]: say(told, True, "ahead.", detail=detail) for told in play.events}
         good[play.positive][", ".join(filter(None, (by_source[play.positive], by_source.get("advantage"))))] = None
         bad[play.negative][by_source[play.negative]] = None
         unused[play.discard][by_source.get("sacrifice", "")] = None
-    nothing = phrase(voice + "no_change", True)
+    nothing = phrase("ahead.no_change", True)
     for place, card in enumerate(cards, 1):
         if card == JOKER:
             yield f"{place}) {card}"

@@ -16,6 +16,8 @@ from templates.wording import phrase, say, short_date
 
 _MENUS = {"class": creation.CLASSES, "capital": creation.CAPITALS}
 _RESERVES = tuple(name.capitalize() for name in RESERVE.values())
+_ROOM = 160 - len("Filed.\n\n")
+"""What a receipt and its spark may take of one segment."""
 _CHANGE_THE_SCORES = {"boosted", "offer.paid", "offer.helped"}
 
 
@@ -72,7 +74,10 @@ class DarkDiariesView:
             return [*prompt.hand(diary), Block("text", now)]
         lines = (
             f"{play.positive} {play.negative}: "
-            + (", ".join(filter(None, (say(told, True, "ahead.") for told in play.events))) or "-")
+            + (
+                ", ".join(filter(None, (say(told, True, "ahead.", detail=2) for told in play.events)))
+                or phrase("ahead.no_change", True)
+            )
             for play in day.plays(diary)
         )
         return [Block("text", "\n".join((phrase("play.hand", hand=page.cards), *lines))), Block("note", now)]
@@ -150,9 +155,14 @@ def _receipt(diary: Notebook, played: Event, brief: bool) -> list[Block]:
     blocks.append(Block("text", (" " if brief else "\n").join(lines)))
     for told in played.parts:
         if told.kind == "avoided":
-            blocks.append(Block("spark", sparks.about("avoid", str(told.facts["suit"]), page)))
+            spark = sparks.about("avoid", str(told.facts["suit"]), page)
+            is_tight = brief and len(blocks[0].text) + len(spark) > _ROOM
+            blocks.append(Block("spark", phrase("play.avoided") if is_tight else spark))
         elif told.kind == "cast.lost":
             blocks.append(Block("spark", sparks.about("lost", str(told.facts["kind"]), page, str(told.facts["name"]))))
     if diary.ended:
         blocks += [Block("spark", sparks.about("final", "sparks", page)), Block("text", phrase("final.ask", brief))]
-    return [*blocks, Block("note", phrase("play.change", brief, choices=played.facts["choices"]))]
+    blocks.append(Block("note", phrase("play.change", brief, choices=played.facts["choices"])))
+    if brief and (until := next((told.facts["until"] for told in played.parts if "until" in told.facts), None)):
+        blocks.insert(1, Block("note", phrase("play.back", until=until)))
+    return blocks
