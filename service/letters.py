@@ -42,7 +42,8 @@ def digest(work: Work, player: Player, first: date, last: date, brief: bool) -> 
         return Letter("", (Block("text", f"{summary} {links.to_week(work, player, first, last) or ''}"),))
     text = markdown.week(week)
     name = export.file_name(f"{week.volumes[-1].name} {first} to {last}", "md")
-    return Letter(week.title, (Block("markdown", text),), (Enclosure(name, "md", text),))
+    subject = phrase("digest.subject", title=week.title, first=first.isoformat(), last=last.isoformat())
+    return Letter(subject, (Block("markdown", text),), (Enclosure(name, "md", text),))
 
 
 def send_book(work: Work, player: Player, notebook: Notebook, *, with_next_steps: bool = True) -> None:

@@ -30,7 +30,7 @@ class _Keeper:
 
     async def send(self, message: Outgoing) -> Outcome:
         self._kept.append((self._channel, message))
-        return Outcome(Fate.DELIVERED)
+        return Outcome(Fate.SENT)
 
     async def close(self) -> None:
         """It holds nothing open."""

@@ -104,5 +104,5 @@ def _play(turn: Turn, play: Command, is_open: bool) -> None:
     except Refusal as refusal:
         turn.tell([refusal.event])
     else:
-        if not notebook.diary.page.written and not notebook.diary.ended:
+        if not notebook.diary.page.written and not any(block.kind == "spark" for block in turn.blocks):
             turn.note("page.story_next")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 
 from anyascii import anyascii
 
@@ -16,6 +17,8 @@ MEDIA_TYPES = {
     "pdf": "application/pdf",
     "epub": "application/epub+zip",
 }
+_TYPESETTING = threading.Lock()
+"""A long PDF takes hundreds of megabytes to make, so only one is made at a time."""
 
 
 def file_name(title: str, form: str) -> str:
@@ -35,5 +38,6 @@ def render(work: Work, player: Player, form: str, diary_id: int | None = None, *
     from service.book import epub, html, pdf
 
     if form == "pdf":
-        return pdf.book(book, substitute=substitute)
+        with _TYPESETTING:
+            return pdf.book(book, substitute=substitute)
     return epub.book(book) if form == "epub" else html.book(book).encode()

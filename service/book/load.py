@@ -108,5 +108,5 @@ def week(work: Work, player: Player, first: date, last: date) -> Week | None:
             shifts.append(tuple((name, before, after) for (name, before), (_, after) in ends))
     if not volumes:
         return None
-    title = phrase("digest.title", name=volumes[-1].name, first=first.isoformat(), last=last.isoformat())
+    title = phrase("digest.title", name=volumes[-1].name)
     return Week(title, first, last, tuple(volumes), tuple(shifts))

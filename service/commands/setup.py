@@ -50,7 +50,7 @@ def begin(turn: Turn, setup: Setup) -> None:
 
 def ask(turn: Turn, setup: Setup) -> None:
     player, key, view = turn.player, setup.question, setup.game.view
-    turn.subject = phrase("mail.subject", title=view.title, about=phrase("join.subject", number=len(setup.answers) + 1))
+    turn.subject = phrase("join.subject", number=len(setup.answers) + 1, question=key, title=view.title)
     if key in ("name", "time"):
         turn.say(f"ask.{key}", time=times.show(player.minute), place=times.place(player.zone))
     else:
@@ -84,7 +84,7 @@ def _read(turn: Turn, setup: Setup, text: str) -> str:
     if _bare(line) == "auto" and (not question or question.pick):
         pick = question.pick if question else None
         picked = pick(chance) if pick else chance.shuffled(phrase("join.names").split("|"))[0]
-        turn.say("join.picked", answer=picked)
+        turn.say("join.picked", answer=picked, question=setup.question)
         return picked
     if question:
         return question.read(text)

@@ -150,7 +150,7 @@ def _card_lines(cards: Sequence[Card], every: list[Resolution], detail: int) -> 
     bad: dict[Card, dict[str, None]] = {card: {} for card in cards}
     unused: dict[Card, dict[str, None]] = {card: {} for card in cards}
     for play in every:
-        by_source = {told.facts["source"]: say(told, True, "ahead.", detail=detail) for told in play.events}
+        by_source = {told.facts["source"]: say(told, True, "ahead.", detail=detail) for told in _summed(play.events)}
         good[play.positive][", ".join(filter(None, (by_source[play.positive], by_source.get("advantage"))))] = None
         bad[play.negative][by_source[play.negative]] = None
         unused[play.discard][by_source.get("sacrifice", "")] = None
@@ -164,3 +164,13 @@ def _card_lines(cards: Sequence[Card], every: list[Resolution], detail: int) -> 
         yield f"{place}) {card} {as_good} / {as_bad}" + (" " + phrase("prompt.unused", True, cost=cost) if cost else "")
     if pair := by_source.get("acquisition"):
         yield phrase("prompt.pair", True, gain=pair)
+
+
+def _summed(events: list[Event]) -> list[Event]:
+    """A card and Advantage that refresh the same reserve read as one effect."""
+    refreshes = [told for told in events if told.kind == "refreshed"]
+    if len(refreshes) < 2 or refreshes[0].facts["suit"] != refreshes[1].facts["suit"]:
+        return events
+    card, advantage = refreshes
+    both = Event(card.kind, card.facts | {"points": int(str(card.facts["points"])) + 1})
+    return [both if told is card else told for told in events if told is not advantage]

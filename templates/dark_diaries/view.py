@@ -31,7 +31,7 @@ class DarkDiariesView:
             if brief:
                 return [*asked, Block("text", "\n".join(f"{row[0]} {'/'.join(row[1:])}" for row in rows))]
             return [*asked, Block("table", rows=((key.capitalize(), *_RESERVES), *rows))]
-        return asked if brief else [_glossary(), *asked]
+        return asked if brief else [*asked, _glossary()]
 
     def prompt(self, diary: Notebook, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         return prompt.letter(diary, news, earlier, brief)
@@ -91,13 +91,17 @@ class DarkDiariesView:
             capital=character.capital,
             state=sheet.state,
         )
-        lines = [who, score_line(day.scores(sheet), brief)]
+        lines = []
         for suit, reserve in sheet.reserves.items():
             if reserve.exhausted:
                 lines.append(phrase("sheet.back", brief, suit=suit, days=tuple(map(short_date, reserve.exhausted))))
             lines += [phrase("sheet.boost", brief, suit=suit, until=until.isoformat()) for until in reserve.boosts]
         lines += [phrase("sheet.bonus", brief, suit=b.suit, until=b.until.isoformat()) for b in sheet.bonuses]
-        return [Block("text", "\n".join(lines))]
+        if brief:
+            return [Block("text", "\n".join((who, score_line(day.scores(sheet), True), *lines)))]
+        rows = ((name.capitalize(), *map(str, numbers)) for name, numbers in day.scores(sheet).items())
+        table = Block("table", rows=(tuple(phrase("sheet.columns").split("|")), *rows))
+        return [Block("heading", who), table, Block("text", "\n".join(lines))]
 
     def rules(self, diary: Notebook, brief: bool) -> list[Block]:
         marks = diary.character.sheet.marks
@@ -150,7 +154,11 @@ def _glossary() -> Block:
 
 def _receipt(diary: Notebook, played: Event, brief: bool) -> list[Block]:
     page = diary.page
-    blocks = [] if brief else [Block("cards", rows=tuple((card, part.title()) for part, card in page.parts.items()))]
+    blocks = (
+        []
+        if brief
+        else [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
+    )
     lines = [*filter(None, (say(told, brief) for told in played.parts)), score_line(page.scores, brief)]
     blocks.append(Block("text", (" " if brief else "\n").join(lines)))
     for told in played.parts:

@@ -18,7 +18,7 @@ _MOST_QUOTED = 5
 _RECIPIENTS = ("To", "Cc", "Delivered-To", "X-Original-To")
 _TOKEN = re.compile(r"(?:(?<=%2[0b])|(?<![0-9a-f]))[0-9a-f]{24}(?![0-9a-f])", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]+")
-_JOIN = re.compile(r"join(?:\s+(?:insomnia|(?=[a-z]*\d)[a-z\d]{10})){0,2}[.!]*", re.IGNORECASE)
+_JOIN = re.compile(r"join(?:\s+(?:insomnia|dark diaries|(?=[a-z]*\d)[a-z\d]{6,12})){0,2}[.!]*", re.IGNORECASE)
 _STOP_LINK = re.compile(r"stop(?: |%20|\+)[0-9a-f]{24}", re.IGNORECASE)
 _STOP = re.compile(r"(?:stop|unsubscribe)[.!]*", re.IGNORECASE)
 _UNSUBSCRIBE_BOILERPLATE = re.compile(r"[^\n]{0,80}(?:automatically generated|unsubscribe)[^\n]{0,120}", re.IGNORECASE)
