@@ -49,7 +49,7 @@ def scores(character: Character) -> Scores:
         "discipline": (sheet.discipline,),
         "exhaustion": (sheet.exhaustion,),
         "madness": (sheet.madness,),
-        "checked": (len(sheet.checked),),
+        "responses": (len(sheet.checked),),
         "despair": (coins.despair,),
         "hope": (coins.hope,),
         "dawn": (character.dawn,),

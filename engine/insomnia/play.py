@@ -13,13 +13,14 @@ from engine.insomnia.options import RUN, WORD
 _LONGEST = 200
 """No play is longer, so no more of a line than this is searched."""
 
-_ENDED = r" *+(?::(?!\d)|[.!,;]*+ *+$)"
+_ENDED = r" *+(?::|[.!,;]*+ *+$)"
 _PICK = re.compile(rf" *+(?:(?:[123][).] *+)?(?P<card>{CARD})|(?P<place>[123])(?![\w'’%])\)?)", re.IGNORECASE)
 _OPTIONS = re.compile(rf"(?:[ ,;.+–—-]++(?P<options>{RUN}))?(?={_ENDED})", re.IGNORECASE)
 _STRAY_OPTIONS = re.compile(rf"\s*+{RUN}{_ENDED}", re.IGNORECASE | re.MULTILINE)
 _UNCLEAR = re.compile(rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}[^:]{{0,20}}:)", re.IGNORECASE)
 """An option that runs on into story, or something before a colon that may be a mistyped one."""
 _SECOND_CARD = re.compile(rf"[ ,/&+-]*+({CARD})", re.IGNORECASE)
+_CLOCK = re.compile(r" *+\d *+: *+\d\d")
 _ALSO_WORDS = {"as", "ah", "ad"}
 _TABLE_MOVE = re.compile(r"(ROLL|AID|HOPE|PAIN|DESPAIR|SETTLE|WAKE)\b[^:\n]*\n")
 
@@ -63,7 +64,7 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
     if ended := _OPTIONS.match(line, pick.end()):
         following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST])
         doubt = "options" if _STRAY_OPTIONS.match(following) else ""
-        if _is_a_word(pick) and not ended["options"] and after.strip()[:1] not in ("", ":"):
+        if not ended["options"] and (_CLOCK.match(line) or (_is_a_word(pick) and after.strip()[:1] not in ("", ":"))):
             doubt = "story"
         return _Found(card, ended["options"] or "", ended.end(), doubt)
     if _reads_as_story(pick, after):

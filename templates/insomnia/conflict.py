@@ -1,6 +1,5 @@
 """A conflict's dice and consequences, as its player and the others at a table read them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -40,17 +39,23 @@ def score_line(character: Character, brief: bool) -> str:
     return phrase("insomnia.prompt.scores", brief, goal=0 if character.seated else night.DAWN, **numbers)
 
 
-def aftermath(diary: Notebook, consequences: Sequence[Event], brief: bool) -> list[Block]:
-    """For the one who rolled: where it leaves them, what to write, and what they may still change."""
-    character, page = diary.character, diary.page
-    asks = ["snap"] if "snap" in conflict.effects(tuple(consequences)) else []
+def aftermath(diary: Notebook, told: Event, brief: bool) -> list[Block]:
+    """For the one who rolled: where it leaves them, what they may still change, and what to write."""
+    character = diary.character
+    blocks = [Block("text", score_line(character, brief))]
+    if offer := phrase("insomnia.choice.offer", brief, choices=conflict.alternatives(character.last)):
+        # A choice that could undo a Crash is worth a segment.
+        blocks.append(Block("text" if character.sheet.crashed else "note", offer))
     if character.ending:
-        asks = [character.ending]
-    elif character.sheet.crashed:
-        asks.append("crash")
-    blocks = [Block("text", score_line(character, brief)), *(Block("spark", sparks.after(ask, page)) for ask in asks)]
-    if character.ending or not asks:
-        blocks.append(Block("text", phrase("insomnia.final" if character.ending else "insomnia.what_came", brief)))
-    offer = phrase("insomnia.choice.offer", brief, choices=conflict.alternatives(character.last))
-    # A choice that could undo a Crash is worth a segment.
-    return [*blocks, Block("text" if character.sheet.crashed else "note", offer)] if offer else blocks
+        ending = sparks.after(character.ending, diary.page)
+        return [*blocks, Block("spark", ending), Block("text", phrase("insomnia.final", brief))]
+    asks = episodes(diary, told)
+    if not asks and not told.kind.endswith(".changed"):
+        asks = [Block("spark", phrase("insomnia.what_came"))]
+    return blocks + asks
+
+
+def episodes(diary: Notebook, told: Event) -> list[Block]:
+    """What to write of a Snap or a Crash."""
+    worst = {"snap": "snap" in conflict.effects(told.parts), "crash": diary.character.sheet.crashed}
+    return [Block("spark", sparks.after(what, diary.page)) for what, happened in worst.items() if happened]

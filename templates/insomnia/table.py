@@ -43,7 +43,7 @@ def report(table: Table, who: int, name: str, diary: Diary[Any], events: Sequenc
         blocks += conflict.account(told, brief)
     for told in events:
         if told.kind in (*SETTLED, "table.changed") and told.facts["name"] == name:
-            return blocks + conflict.aftermath(diary, told.parts, brief)
+            return blocks + conflict.aftermath(diary, told, brief)
     if who not in table.members:
         is_back = isinstance(diary.character, Character) and not diary.ended
         return [*blocks, Block("text", phrase("table.alone_again", brief))] if is_back else blocks

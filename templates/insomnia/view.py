@@ -25,10 +25,11 @@ class InsomniaView:
 
     def tell(self, diary: Notebook, told: Event, brief: bool) -> list[Block]:
         blocks = conflict.account(told, brief)
-        if told.kind in ("insomnia.played", "insomnia.changed") or (
-            told.kind == "insomnia.played_unasked" and diary.ended
-        ):
-            return blocks + conflict.aftermath(diary, told.parts, brief)
+        if told.kind == "insomnia.played_unasked" and not diary.ended:
+            # The next prompt follows at once, and closes this page's choices.
+            return blocks + conflict.episodes(diary, told)
+        if told.kind in ("insomnia.played", "insomnia.played_unasked", "insomnia.changed"):
+            return blocks + conflict.aftermath(diary, told, brief)
         if told.kind == "insomnia.hope.spent":
             blocks.append(Block("text", conflict.score_line(diary.character, brief)))
         return blocks
@@ -80,7 +81,7 @@ class InsomniaView:
             ("Exhaustion talent", character.exhaustion_talent),
             ("Madness talent", character.madness_talent),
             ("Responses", ", ".join(boxes)),
-            *((name.title(), str(number)) for name, (number,) in scores(character).items() if name != "checked"),
+            *((name.title(), str(number)) for name, (number,) in scores(character).items() if name != "responses"),
         )
 
     def marks(self, diary: Notebook) -> Facts:
@@ -90,7 +91,8 @@ class InsomniaView:
         character, sheet = diary.character, diary.character.sheet
         return {
             "state": character.state,
-            **{name: number for name, (number,) in scores(character).items()},
+            **{name: number for name, (number,) in scores(character).items() if name != "responses"},
+            "checked": len(sheet.checked),
             "responses": {
                 kind: {"boxes": sheet.boxes(kind), "checked": sheet.checked.count(kind)} for kind in RESPONSE_KINDS
             },

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from engine import grammar
 from engine.events import Refusal
-from engine.grammar import Command
+from engine.grammar import Command, Reading
 from engine.insomnia import options
 from engine.insomnia.character import Character
 from engine.insomnia.conflict import CHOICES
@@ -32,10 +32,11 @@ Move = Callable[..., None]
 """Takes the turn, the table, the words after the colon, then the groups of its form."""
 
 
-def _move(word: str, form: str = "", *, speaks: bool = False) -> Callable[[Move], Move]:
+def _move(word: str, form: str = "", *, speaks: bool = False, names: bool = False) -> Callable[[Move], Move]:
     """Declare a move whose line is the word, then `form`, then if it `speaks` a colon and any words.
 
     A line that is not in that form is story, unless the word is in capitals. Then the answer shows the form.
+    A refused move keeps its words on the sender's page. So does one that `names` somebody: `Wake up` may be story.
     """
     pattern = re.compile(form, re.IGNORECASE)
 
@@ -56,8 +57,7 @@ def _move(word: str, form: str = "", *, speaks: bool = False) -> Callable[[Move]
                     raise Refusal("table.usage", word=word)
                 move(turn, stored, line[len(line) - len(words) :], *match.groups(""))
             except Refusal:
-                # `Wake up` from a player is story too.
-                if words or not match or (word == "wake" and not line.startswith("WAKE")):
+                if words or not match or (names and match[0]):
                     _keep(turn, line)
                 raise
 
@@ -81,7 +81,12 @@ def _keep(turn: Turn, text: str) -> None:
         select(passages.c.text).where(passages.c.diary_id == turn.notebook.id, passages.c.message_id == turn.message_id)
     )
     if text and not any(text in passage for passage in filed.all()):
-        story.write(turn, text, ())
+        said = len(turn.blocks)
+        story.write(turn, text, (), Reading(text))
+        if not turn.refused:
+            # The usual receipt may be held back, and here it must be plain that the table did not hear them.
+            del turn.blocks[said:]
+            turn.say("table.kept")
 
 
 def _ration(turn: Turn, what: str) -> None:
@@ -108,7 +113,7 @@ def say(turn: Turn, stored: Stored, words: str) -> None:
     stored.commit(turn)
 
 
-@_move("pain", r"(\d{1,9})\b,? ?(.{0,50})|(\S.{0,49}) (\d{1,9})", speaks=True)
+@_move("pain", r"(\d{1,9})\b,? ?(.{0,50})|(\S.{0,49}) (\d{1,9})", speaks=True, names=True)
 def pain(turn: Turn, stored: Stored, words: str, dice: str, name: str, name_first: str, dice_last: str) -> None:
     stored.sitting.require_gm(turn.player.id)
     player = _named(stored, name or name_first)
@@ -130,14 +135,14 @@ def settle(turn: Turn, stored: Stored, words: str, penalty: str) -> None:
     stored.commit(turn)
 
 
-@_move("wake", r"((?:\S+ ){0,3}\S*)")
+@_move("wake", r"((?:\S+ ){0,3}\S*)", names=True)
 def wake(turn: Turn, stored: Stored, words: str, name: str) -> None:
     stored.sitting.require_gm(turn.player.id)
     stored.sitting.wake(turn.player.id, _named(stored, name))
     stored.commit(turn)
 
 
-@_move("aid", r"(\S*)", speaks=True)
+@_move("aid", r"(\S*)", speaks=True, names=True)
 def aid(turn: Turn, stored: Stored, words: str, name: str) -> None:
     if name and stored.table.conflict and _named(stored, name) != stored.table.conflict.player:
         raise Refusal("table.not_yours", name=stored.table.names[stored.table.conflict.player])

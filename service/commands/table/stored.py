@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from engine.events import Event, Refusal
 from engine.insomnia.table import Sitting, Table
 from service import due, post
+from service.games import INSOMNIA
 from service.store import codes, counters, gatherings
 from service.store.counters import DAY
 from service.store.gatherings import Gathering
@@ -99,7 +100,7 @@ class Stored:
         if contact.brief and kind == "table.said":
             blocks = self._within_allowance(contact, blocks)
         if blocks:
-            subject = phrase("mail.subject", title="Insomnia", about=phrase("table.subject"))
+            subject = phrase("mail.subject", title=INSOMNIA.view.title, about=phrase("table.subject"))
             post.send(self.work, contact, Letter(subject, tuple(blocks)), "notice")
 
     def _within_allowance(self, phone: Contact, blocks: list[Block]) -> list[Block]:
