@@ -1,0 +1,83 @@
+"""A run: its size, and what its measurements share."""
+
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from service.core import Core, whereabouts
+from service.settings import Settings
+from tests.bench import providers, seed
+from tests.bench.report import Absent
+from tests.bench.stage import Stage
+from tests.servers import postgres, redis
+
+WARM_UP = 16
+"""Players who go first, untimed, so that nobody's lazy imports are measured."""
+
+
+class Bench:
+    def __init__(self, stack, folder, scale, profile):
+        self._stack, self._folder, self._scale, self._profile = stack, folder, scale, profile
+        self._seeded = {}
+        self.textbook = {}
+        """Its rate on each channel, once measured."""
+        self.missed = 0
+
+    def size(self, full):
+        return max(round(full * self._scale), min(full, 16))
+
+    def sizes(self, *full):
+        return sorted(set(map(self.size, full)))
+
+    def crowd(self, full, **traits):
+        """A crowd with its warm-up, the ids of the warm-up, and those of the rest."""
+        count = WARM_UP + self.size(full)
+        return seed.Crowd(count, **traits), range(1, WARM_UP + 1), range(WARM_UP + 1, count + 1)
+
+    @cached_property
+    def _postgres(self):
+        if not postgres.PROGRAM:
+            raise Absent("PostgreSQL is not installed")
+        return self._stack.enter_context(postgres.Postgres(durable=True))
+
+    def _file_of(self, crowds):
+        """Seeded once, so that the product and a baseline start from copies of the same file."""
+        if crowds not in self._seeded:
+            settings = Settings(data_dir=Path(tempfile.mkdtemp(dir=self._folder)))
+            with closing(Core(settings)) as core:
+                for crowd in crowds:
+                    seed.populate(core, crowd)
+            self._seeded[crowds] = Path(whereabouts(settings))
+        return self._seeded[crowds]
+
+    @contextmanager
+    def stage(self, *crowds, channel="sms", on_postgres=False, broker=False, clone_to=0, delay=0, keep=False):
+        """Nothing is running on it yet. The `channel` may be "both", for half and half."""
+        with ExitStack() as stack:
+            folder, env = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self._folder))), {}
+            if broker:
+                if not redis.PROGRAM:
+                    raise Absent("Redis is not installed")
+                env |= stack.enter_context(redis.Redis()).env
+            if on_postgres:
+                env["DARKDIARIES_DATABASE_URL"] = stack.enter_context(self._postgres.database())
+            else:
+                (folder / "data").mkdir()
+                copy = shutil.copy(self._file_of(crowds), folder / "data")
+                if clone_to:
+                    seed.clone(copy, clone_to, history=crowds[0].archive)
+                # Or the first commit would wait for all of this to reach the disk.
+                with Path(copy).open("rb") as written:
+                    os.fsync(written.fileno())
+            stage = Stage(stack, folder, stack.enter_context(providers.running(delay, keep)), env, self._profile)
+            for crowd in crowds if on_postgres else ():
+                seed.populate(stage.core, crowd)
+            if channel != "sms":
+                seed.move_to_mail(stage.core, one_in=2 if channel == "both" else 1)
+            if on_postgres:
+                stage.core.write(lambda work: work.connection.exec_driver_sql("ANALYZE"))
+            yield stage
+            self.missed += stage.missed

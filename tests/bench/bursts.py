@@ -1,0 +1,130 @@
+"""Many prompts due at once: dealt, rendered, sent and recorded."""
+
+import statistics
+
+from service.games import INSOMNIA
+from tests.bench import seed
+from tests.bench.report import Figure
+from tests.bench.stage import CONNECTIONS
+
+BURST = 5000
+CHANNELS = ("email", "sms")
+_DELAY = 0.05
+
+
+def costs(name, cost, count):
+    yield Figure(f"{name}_cpu_ms", 1000 * cost.cpu / count, "ms of CPU each")
+    yield Figure(f"{name}_commits", cost.commits / count, "commits each")
+
+
+def _burst(bench, full=BURST, *, textbook=False, workers=0, traits=None, **options):
+    """Its rate, its cost and its size."""
+    crowd, first, rest = bench.crowd(full, **traits or {})
+    with bench.stage(crowd, broker=bool(workers), **options) as stage:
+        stage.run_textbook() if textbook else stage.serve()
+        for _ in range(workers):
+            stage.add_worker()
+        stage.prompt(first, others=crowd.digest_due * len(first))
+        with stage.timed() as cost:
+            burst = stage.prompt(rest, others=crowd.digest_due * len(rest))
+    return burst.rate, cost, len(rest)
+
+
+def _figures(name, measured, unit="prompts/s", **target):
+    rate, *cost = measured
+    yield Figure(f"{name}_per_second", rate, unit, **target)
+    yield from costs(name, *cost)
+
+
+def textbook(bench, channel):
+    if channel not in bench.textbook:
+        bench.textbook[channel] = _burst(bench, channel=channel, textbook=True)
+    return bench.textbook[channel]
+
+
+def _against_textbook(bench, channel, times):
+    yield from _figures(channel, ours := _burst(bench, channel=channel))
+    yield from _figures(f"textbook_{channel}", theirs := textbook(bench, channel))
+    yield Figure(f"{channel}_vs_textbook", ours[0] / theirs[0], "times as fast", at_least=times)
+
+
+def email(bench):
+    """5,000 prompts by mail, against the textbook."""
+    return _against_textbook(bench, "email", 5)
+
+
+def sms(bench):
+    """5,000 prompts by text, against the textbook."""
+    return _against_textbook(bench, "sms", 6)
+
+
+def delay(bench):
+    """The same with 32 connections to a provider that takes 50 ms to accept each message."""
+    for channel in CHANNELS:
+        measured = _burst(bench, channel=channel, delay=_DELAY)
+        yield from _figures(f"{channel}_delayed", measured, at_least=0.9 * CONNECTIONS / _DELAY)
+
+
+def million(bench):
+    """1,000 texts due among 1,000,000 players and among 10,000, by turns: the median of five bursts."""
+    crowd, count, rounds = bench.crowd(BURST)[0], bench.size(1000), 5
+    totals = [max(bench.size(total), crowd.count, (rounds + 1) * count) for total in (10_000, 1_000_000)]
+    with bench.stage(crowd, clone_to=totals[0]) as few, bench.stage(crowd, clone_to=totals[1]) as many:
+        stages = {few: totals[0], many: totals[1]}
+        ids = {stage: seed.random.sample(range(1, total + 1), (rounds + 1) * count) for stage, total in stages.items()}
+        seconds = {stage: [] for stage in stages}
+        for stage in stages:
+            stage.serve()
+            stage.prompt(ids[stage][-count:])
+        for start in range(0, rounds * count, count):
+            for stage in stages:
+                with stage.timed():
+                    seconds[stage].append(stage.prompt(ids[stage][start : start + count]).seconds)
+    small, large = map(statistics.median, seconds.values())
+    yield Figure("among_few_seconds", small, f"s for {count:,} among {totals[0]:,}")
+    yield Figure("among_many_seconds", large, f"s for {count:,} among {totals[1]:,}")
+    yield Figure("many_vs_few", large / small, "times as long", at_most=1.2)
+
+
+def memory(bench):
+    """The server at rest, and at its peak in a burst of 100,000 prompts, half by mail and half by text."""
+    crowd = bench.crowd(BURST)[0]
+    total = max(bench.size(100_000), crowd.count)
+    with bench.stage(crowd, channel="both", clone_to=total) as stage:
+        stage.serve()
+        yield Figure("idle_mb", stage.megabytes("VmRSS"), "MB", at_most=150)
+        with stage.timed():
+            burst = stage.prompt(range(1, total + 1))
+        yield Figure("burst_peak_mb", stage.megabytes("VmHWM"), "MB", at_most=250)
+        yield Figure(f"burst_{total}_per_second", burst.rate, "prompts/s")
+
+
+def _small_and_large(bench, name, unit, large, traits):
+    for channel in CHANNELS:
+        for full in (50, large):
+            rate, _, count = _burst(bench, full, channel=channel, traits=traits)
+            yield Figure(f"{name}_{channel}_{count}_per_second", rate, unit)
+
+
+def digests(bench):
+    """Digest day: each player gets a week's digest and a prompt."""
+    return _small_and_large(bench, "digest", "players/s", 1000, {"days": (7, 14), "digest_due": True})
+
+
+def insomnia(bench):
+    """A burst of Insomnia prompts."""
+    return _small_and_large(bench, "insomnia", "prompts/s", 1000, {"rulebook": INSOMNIA.key})
+
+
+def postgres_bursts(bench):
+    """2,000 prompts on PostgreSQL. The CPU is the service's alone."""
+    for channel in CHANNELS:
+        yield from _figures(f"postgres_{channel}", _burst(bench, 2000, channel=channel, on_postgres=True))
+
+
+def celery(bench):
+    """2,000 prompts, half by mail and half by text, on PostgreSQL with one Celery worker and with two."""
+    one, two = (_burst(bench, 2000, channel="both", on_postgres=True, workers=count) for count in (1, 2))
+    yield from _figures("one_worker", one)
+    yield from _figures("two_workers", two)
+    yield Figure("two_workers_vs_one", two[0] / one[0], "times as fast")
