@@ -47,6 +47,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 _jinja = Environment(undefined=StrictUndefined, autoescape=False)
+_jinja.globals.clear()  # Each render would copy them.
 _jinja.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "short": lambda suit: short_score(RESERVE[suit]),
@@ -88,9 +89,9 @@ def phrase(kind: str, brief: bool = False, /, **facts: Fact) -> str:
     return _render(kind, brief, tuple(facts.items()))
 
 
-def say(told: Event, brief: bool = False, prefix: str = "", **more: Fact) -> str:
+def say(told: Event, brief: bool = False, prefix: str = "") -> str:
     """An event in words; `prefix` picks another voice for it. Its parts, once worded, are the fact `parts`."""
-    facts = (*told.facts.items(), *more.items())
+    facts = tuple(told.facts.items())
     if told.parts:
         facts += (("parts", tuple(filter(None, (say(part, brief) for part in told.parts)))),)
     return _render(prefix + told.kind, brief, facts)

@@ -31,7 +31,7 @@ class Resolution:
         self.options: dict[str, list[str]] = {}
         """For each choice that was made, all that qualified."""
         self._before = sheet
-        self._reserves, self._marks = dict(sheet.reserves), sheet.marks
+        self.reserves, self._marks = dict(sheet.reserves), sheet.marks
         self._bonuses, self._state = sheet.bonuses, sheet.state
         self._choices, self._until, self._source = choices, day + WEEK, ""
 
@@ -43,7 +43,10 @@ class Resolution:
         self._negative_event()
         if self._state != "shattered":
             self._sacrifice()
-        self.sheet = Sheet(self._reserves, self._marks, self._bonuses, self._state)
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.reserves, self._marks, self._bonuses, self._state)
 
     # The sub-rules
 
@@ -55,8 +58,8 @@ class Resolution:
 
     def _advantage(self) -> None:
         if self._works(SUIT[self.positive], "advantage"):
-            tired = [suit for suit in SUITS if self._reserves[suit].exhausted]
-            tired.sort(key=lambda suit: -len(self._reserves[suit].exhausted))
+            tired = [suit for suit in SUITS if self.reserves[suit].exhausted]
+            tired.sort(key=lambda suit: -len(self.reserves[suit].exhausted))
             if tired:
                 self.refresh(self._choose("refresh", tired), 1)
             else:
@@ -76,11 +79,11 @@ class Resolution:
     def _avoid(self, own: Suit) -> bool:
         if self._marks[f"{own} avoid"] not in WORKING:
             return False
-        able = [suit for suit in SUITS if self._reserves[suit].current > RANK[self.negative]]
+        able = [suit for suit in SUITS if self.reserves[suit].current > RANK[self.negative]]
         if able:
-            able.sort(key=lambda suit: (suit != own, -self._reserves[suit].current))
+            able.sort(key=lambda suit: (suit != own, -self.reserves[suit].current))
             suit = self._choose("use", able)
-            self._reserves[suit] = self._reserves[suit].exhaust(1, self._until)
+            self.reserves[suit] = self.reserves[suit].exhaust(1, self._until)
             self._tell("avoided", suit=suit, until=self._until.isoformat())
         return bool(able)
 
@@ -94,8 +97,8 @@ class Resolution:
         self._tell("nothing")
 
     def refresh(self, suit: Suit, points: int) -> None:
-        if points := min(points, len(self._reserves[suit].exhausted)):
-            self._reserves[suit] = self._reserves[suit].refresh(points)
+        if points := min(points, len(self.reserves[suit].exhausted)):
+            self.reserves[suit] = self.reserves[suit].refresh(points)
             self._tell("refreshed", suit=suit, points=points)
         else:
             self._tell("none_exhausted", suit=suit)
@@ -109,7 +112,7 @@ class Resolution:
             self._tell("none_clear")
 
     def gain(self, suit: Suit) -> None:
-        self._reserves[suit] = self._reserves[suit].gain()
+        self.reserves[suit] = self.reserves[suit].gain()
         self._tell("gained", suit=suit)
 
     def pen(self, suit: Suit) -> None:
@@ -124,12 +127,12 @@ class Resolution:
             self.pen(suit)
 
     def lose(self, suit: Suit) -> None:
-        self._tell("lost" if self._reserves[suit].permanent else "none_to_lose", suit=suit)
-        self._reserves[suit] = self._reserves[suit].lose()
+        self._tell("lost" if self.reserves[suit].permanent else "none_to_lose", suit=suit)
+        self.reserves[suit] = self.reserves[suit].lose()
 
     def exhaust(self, suit: Suit, points: int) -> None:
-        if points := min(points, self._reserves[suit].current):
-            self._reserves[suit] = self._reserves[suit].exhaust(points, self._until)
+        if points := min(points, self.reserves[suit].current):
+            self.reserves[suit] = self.reserves[suit].exhaust(points, self._until)
             self._tell("exhausted", suit=suit, points=points, until=self._until.isoformat())
         else:
             self._tell("none_to_exhaust", suit=suit)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from engine.cards import JOKER, Card
 from engine.dark_diaries import day
 from engine.dark_diaries.day import Notebook
-from engine.dark_diaries.resolve import Resolution
 from engine.diary import Page
 from engine.events import Event
 from templates import gsm
-from templates.dark_diaries import sparks
+from templates.dark_diaries import outlook, sparks
 from templates.letter import Block, Letter
 from templates.view import masthead, score_line
 from templates.wording import card_name, phrase, say
@@ -34,9 +33,9 @@ def letter(diary: Notebook, news: Sequence[Event], earlier: Block | None, brief:
         blocks += [faces, Block("spark", sparks.about("final", "sparks", page)), Block("text", phrase("final.ask"))]
         return Letter(subject, tuple(blocks))
     if diary.character.sheet.state == "strained":
-        blocks.append(Block("spark", phrase("prompt.strained", turn=sparks.sinister(diary))))
+        blocks.append(Block("spark", f"{phrase('prompt.strained')} {sparks.sinister(diary)}"))
     if page.cards:
-        blocks += [*hand(diary), Block("text", phrase("prompt.reply", example=example(page)))]
+        blocks += [*hand(diary), Block("text", how_to_reply(page, False))]
     else:
         blocks.append(Block("text", phrase("drew.needed")))
     if earlier:
@@ -49,30 +48,25 @@ def example(page: Page) -> str:
     return " ".join([card for card in page.cards if card != JOKER][:2])
 
 
+def how_to_reply(page: Page, brief: bool) -> str:
+    return f"{phrase('prompt.reply', brief)} {example(page)} {phrase('prompt.sample', brief)}"
+
+
 def hand(diary: Notebook) -> list[Block]:
     """The cards with their sparks, and every play with its exact outcome."""
     faces = tuple(_face(diary, place, card) for place, card in enumerate(diary.page.cards, 1))
     return [
         Block("cards", rows=faces),
-        Block("table", rows=(tuple(phrase("prompt.columns").split("|")), *plays(diary))),
+        Block("table", rows=(tuple(phrase("prompt.columns").split("|")), *_plays(diary))),
     ]
 
 
-def plays(diary: Notebook) -> list[tuple[str, str, str]]:
-    """For each play: its cards, what happens, and the reserves that would then read differently."""
-    now = diary.page.scores.items()
+def _plays(diary: Notebook) -> list[tuple[str, str, str]]:
+    sheet = diary.character.sheet
     return [
-        (
-            f"{play.positive} {play.negative}",
-            outcome(play.events),
-            score_line({name: n for name, n in day.scores(play.sheet).items() if (name, n) not in now}, True) or "-",
-        )
+        (f"{play.positive} {play.negative}", outlook.outcome(play, False), outlook.leaves(play, sheet))
         for play in day.plays(diary)
     ]
-
-
-def outcome(events: Sequence[Event]) -> str:
-    return " ".join(filter(None, (say(told, False, "ahead.") for told in events))) or phrase("ahead.no_change")
 
 
 def _face(diary: Notebook, place: int, card: Card) -> tuple[str, ...]:
@@ -88,89 +82,47 @@ def _bonus_hint(diary: Notebook, brief: bool) -> str:
 
 
 def _text(diary: Notebook, news: Sequence[Event]) -> str:
-    """The fullest wording that fits two segments, or else the barest."""
-    for text in map(gsm.transliterate, _wordings(diary, news)):
-        if gsm.units(text) <= gsm.TWO_SEGMENTS:
-            break
-    return text
-
-
-def _wordings(diary: Notebook, news: Sequence[Event]) -> Iterator[str]:
     page = diary.page
     title = heading(page)
-    named = f"{title}, {diary.name}"
-    needed = [say(told, True) for told in news if told.kind not in ("returned", "carried")]
-    strained = diary.character.sheet.state == "strained"
+    named = f"{title}, {gsm.transliterate(diary.name)}"
+    needed = gsm.transliterate(_lines(*(say(told, True) for told in news if told.kind not in ("returned", "carried"))))
     if diary.ended:
-        ending = [sparks.about("final", "sparks", page), phrase("final.ask", True)]
-        yield _lines(f"{named}: {' '.join(page.cards)}.", *needed, *ending)
-        return
-    if strained:
-        asks = [phrase("prompt.strained", True, turn=sparks.sinister(diary)), phrase("prompt.sinister", True)]
-    else:
-        asks = [*_sparks_in_turn(diary), ""]
+        ending = sparks.about("final", "sparks", page), phrase("final.ask", True)
+        return _lines(f"{named}: {' '.join(page.cards)}.", needed, *ending)
     if not page.cards:
-        yield _lines(f"{named}.", *needed, asks[0], phrase("drew.needed", True))
-        return
+        return _lines(f"{named}.", needed, *_asks(diary), phrase("drew.needed", True))
 
-    every, key = day.plays(diary), phrase("prompt.key", True)
-    bare_reply = phrase("prompt.reply_bare", True)
-    replies = [phrase("prompt.reply", True, example=example(page))] if page.number <= _LEARNING_DAYS else []
-    returned = _lines(*(say(told, True) for told in news if told.kind == "returned"))
-    extras = (returned + _bonus_hint(diary, True)).strip()
-    for detail in (2, 1, 0):
-        head = _lines(f"{named if detail else title}. {key}", *_card_lines(page.cards, every, detail), *needed)
-        if extras:
-            yield _lines(head, extras, asks[0], *replies or [bare_reply])
-        for ask in asks[:-1]:
-            for reply in (*replies, bare_reply):
-                yield _lines(head, ask, reply)
-    yield _lines(head, asks[-1], bare_reply)
-    yield _lines(head, asks[-1])
+    cards, key = outlook.ByCard(page.cards, day.plays(diary)), phrase("prompt.key", True)
+    extras = _lines(*(say(told, True) for told in news if told.kind == "returned")) + _bonus_hint(diary, True)
+    replies = [phrase("prompt.reply_bare", True)]
+    if page.number <= _LEARNING_DAYS:
+        replies.insert(0, how_to_reply(page, True))
+    # The fullest wording that fits two segments. Detail is given up before the question is.
+    asks = list(_asks(diary))
+    for detail in range(outlook.FULL_DETAIL, -1, -1):
+        head = _lines(f"{named if detail else title}. {key}", cards.lines(detail), needed)
+        room = gsm.TWO_SEGMENTS - gsm.units(head)
+        if room > len(replies[-1]):
+            for ask in asks:
+                for tail in (_lines(extras.strip(), ask, replies[0]), *(f"{ask}\n{reply}" for reply in replies)):
+                    if len(tail) < room and gsm.units(tail) < room:
+                        return f"{head}\n{tail}"
+    barest = _lines(head, phrase("prompt.sinister", True) if diary.character.sheet.state == "strained" else "")
+    return _lines(barest, replies[-1]) if gsm.units(barest) + len(replies[-1]) < gsm.TWO_SEGMENTS else barest
 
 
-def _sparks_in_turn(diary: Notebook) -> list[str]:
-    """The hand's sparks, those that name the cast first."""
+def _asks(diary: Notebook) -> Iterator[str]:
+    """What a text may ask, best first: while Strained something sinister, or else a spark that names the cast."""
     page = diary.page
+    if diary.character.sheet.state == "strained":
+        yield f"{phrase('prompt.strained', True)} {sparks.sinister(diary)}"
+        return
     parts = ("positive", "negative")[:: 1 if page.number % 2 else -1]
     found = [sparks.for_card(diary, card, part) for card in page.cards if card != JOKER for part in parts]
-    return sorted(found, key=lambda spark: not any(member.name in spark for member in diary.cast))
+    if diary.cast:
+        found.sort(key=lambda spark: not any(member.name in spark for member in diary.cast))
+    yield from map(gsm.transliterate, found) if diary.cast else found
 
 
 def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
-
-
-def _card_lines(cards: Sequence[Card], every: list[Resolution], detail: int) -> Iterator[str]:
-    """For each card, what it does as the good one, the bad one and the discard.
-
-    The good card is resolved first and may change what the others do. Then both results are given.
-    """
-    good: dict[Card, dict[str, None]] = {card: {} for card in cards}
-    bad: dict[Card, dict[str, None]] = {card: {} for card in cards}
-    unused: dict[Card, dict[str, None]] = {card: {} for card in cards}
-    for play in every:
-        by_source = {told.facts["source"]: say(told, True, "ahead.", detail=detail) for told in _summed(play.events)}
-        good[play.positive][", ".join(filter(None, (by_source[play.positive], by_source.get("advantage"))))] = None
-        bad[play.negative][by_source[play.negative]] = None
-        unused[play.discard][by_source.get("sacrifice", "")] = None
-    nothing = phrase("ahead.no_change", True)
-    for place, card in enumerate(cards, 1):
-        if card == JOKER:
-            yield f"{place}) {card}"
-            continue
-        as_good, as_bad = (" or ".join(result or nothing for result in part[card]) for part in (good, bad))
-        cost = " or ".join(result or nothing for result in unused[card]) if any(unused[card]) else ""
-        yield f"{place}) {card} {as_good} / {as_bad}" + (" " + phrase("prompt.unused", True, cost=cost) if cost else "")
-    if pair := by_source.get("acquisition"):
-        yield phrase("prompt.pair", True, gain=pair)
-
-
-def _summed(events: list[Event]) -> list[Event]:
-    """A card and Advantage that refresh the same reserve read as one effect."""
-    refreshes = [told for told in events if told.kind == "refreshed"]
-    if len(refreshes) < 2 or refreshes[0].facts["suit"] != refreshes[1].facts["suit"]:
-        return events
-    card, advantage = refreshes
-    both = Event(card.kind, card.facts | {"points": int(str(card.facts["points"])) + 1})
-    return [both if told is card else told for told in events if told is not advantage]

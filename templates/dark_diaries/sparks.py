@@ -23,7 +23,7 @@ def _sparks() -> dict[str, Any]:
 def for_card(diary: Notebook, card: Card, part: str) -> str:
     """If the suit has a cast, one of the card's two sparks calls on it, each in turn."""
     page = diary.page
-    names = [member.name for member in cast.present(diary.cast, _CAST_KIND.get(SUIT[card], ""))]
+    names = [member.name for member in cast.present(diary.cast, _CAST_KIND.get(SUIT[card], ""))] if diary.cast else []
     if names and (page.number + page.cards.index(card)) % 2 == (part == "negative"):
         return str(_sparks()[f"{part}_cast"][card]).replace("{name}", pick(names, page))
     return str(_sparks()[part][card])

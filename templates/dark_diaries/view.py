@@ -9,7 +9,7 @@ from engine.dark_diaries.day import Notebook
 from engine.dark_diaries.sheet import KINDS, RESERVE
 from engine.diary import Page
 from engine.events import Event
-from templates.dark_diaries import prompt, sparks
+from templates.dark_diaries import outlook, prompt, sparks
 from templates.letter import Block, Letter
 from templates.view import Facts, score_facts, score_line
 from templates.wording import phrase, say, short_date
@@ -69,17 +69,10 @@ class DarkDiariesView:
         if page.played:
             now = phrase("play.already", brief, positive=page.parts["positive"], negative=page.parts["negative"])
         else:
-            now = phrase("prompt.reply", brief, example=prompt.example(page))
+            now = prompt.how_to_reply(page, brief)
         if not brief:
             return [*prompt.hand(diary), Block("text", now)]
-        lines = (
-            f"{play.positive} {play.negative}: "
-            + (
-                ", ".join(filter(None, (say(told, True, "ahead.", detail=2) for told in play.events)))
-                or phrase("ahead.no_change", True)
-            )
-            for play in day.plays(diary)
-        )
+        lines = (f"{play.positive} {play.negative}: {outlook.outcome(play, True)}" for play in day.plays(diary))
         return [Block("text", "\n".join((phrase("play.hand", hand=page.cards), *lines))), Block("note", now)]
 
     def sheet(self, diary: Notebook, brief: bool) -> list[Block]:

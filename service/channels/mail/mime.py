@@ -46,7 +46,7 @@ class _Policy(Compat32):
 class _Part(Message):
     """Stops the parser, whose work on each line grows with the nesting, at a shape that no client makes."""
 
-    def __init__(self, policy: Any) -> None:
+    def __init__(self, policy: Any = None) -> None:
         super().__init__(policy)
         self.depth = 0
         self.whole_mail: Iterator[int] = iter(range(_MOST_PARTS))
