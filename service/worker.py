@@ -76,7 +76,11 @@ def work(settings: Settings) -> None:
     shared = str(settings.database_url).startswith("postgres")
     with closing(Core(settings, create=shared)) as core:
         jobs, bells, names = Jobs(core), broker.Bells(core), broker.jobs(settings)
-        app.task(name=broker.TASK, shared=False)(lambda job: jobs.do_some(job))
+
+        def do_some(job: str) -> None:
+            jobs.do_some(job)
+
+        app.task(do_some, name=broker.TASK, shared=False)
         # With anything connected to this signal, Celery leaves logging as it is.
         signals.setup_logging.connect(lambda **_: None, weak=False)
         signals.worker_ready.connect(lambda **_: log.info("The worker is ready."), weak=False)

@@ -54,13 +54,19 @@ def database_name(settings: "Settings") -> str:
     return "diaries"
 
 
-def existing() -> "closing[Core]":
+@contextmanager
+def existing() -> Iterator["Core"]:
     """The service's database. If there is none, none is made."""
     from service import settings
     from service.core import Core
+    from service.store import notes
 
     loaded = settings.load()
-    return closing(Core(loaded, database_name(loaded), create=False))
+    with closing(Core(loaded, database_name(loaded), create=False)) as core:
+        with core.read() as work:
+            if loaded.practice and (set_to := notes.get(work, "clock")):
+                core.clock = lambda: float(set_to)
+        yield core
 
 
 @contextmanager

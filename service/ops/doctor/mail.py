@@ -93,10 +93,12 @@ class _Probe:
             stack.callback((await listener.listen(self._core.settings, intake)).close)
 
     async def _send(self) -> Finding | None:
-        to = self._ours.replace("@", f"+{self._token}@") if self._plus else self._ours
+        """It bears its token as a player's reply would: in the address, or else as the mail that it answers."""
+        local, _, domain = self._ours.rpartition("@")
+        to, thread = (f"{local}+{self._token}@{domain}", "") if self._plus else (self._ours, f"{self._token}@{domain}")
         sender = smtp.SmtpSender(self._core.settings)
         try:
-            outcome = await sender.send(Outgoing(0, to, self._letter, self._token, time.time(), is_reply=False))
+            outcome = await sender.send(Outgoing(0, to, self._letter, self._token, time.time(), False, thread))
         finally:
             await sender.close()
         if outcome.fate in (Fate.DEAD, Fate.SUSPECT):

@@ -1,0 +1,96 @@
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from tests.fixtures.make import MAILBOX, PHONE
+
+
+@pytest.fixture
+def players(darkdiaries, database_url):
+    return partial(darkdiaries, "players", database_url=database_url)
+
+
+def test_players_are_listed_counted_and_explained(real_room, players, darkdiaries, database_url):
+    silent = real_room.phone().join()
+    real_room.wait(days=9)
+    active, paused, stopped = (real_room.phone().join() for _ in range(3))
+    paused.say("PAUSE")
+    stopped.say("STOP")
+    (joining := real_room.phone()).say("JOIN")
+    (unconfirmed := real_room.mailbox()).say("JOIN")
+    active.say("A secret of my own.")
+
+    listed = [line.split() for line in players("list").stdout.splitlines()[1:]]
+    assert [line[1] for line in listed] == ["paused", "active", "paused", "stopped", "joining", "joining"]
+    assert players("list", "--state", "active").stdout.split()[-6:] == listed[1]
+    assert "1 active, 2 paused, 1 stopped, 2 joining" in darkdiaries("status", database_url=database_url).stdout
+    for person, why in {
+        silent: "paused after 7 unanswered prompts",
+        active: "Next prompt          2031-03-13 20:00 UTC",
+        paused: "until they say RESUME",
+        stopped: "they said STOP",
+        joining: "until they have made a character",
+        unconfirmed: "until they answer our first mail",
+    }.items():
+        shown = players("show", person.address).stdout
+        assert why in shown
+        assert ": delivered" in shown
+        assert "secret" not in shown
+
+
+def test_a_player_is_found_however_the_address_is_typed(real_room, players):
+    real_room.phone(PHONE).join()
+    real_room.mailbox(MAILBOX).join()
+    for typed in ("(202) 555-0101", "+1 202 555 0101", "12025550101", "1"):
+        assert PHONE in players("show", typed).stdout
+    assert MAILBOX in players("show", " Ilse <ILSE@Example.org>").stdout
+    for typed in ("3", "9" * 30, "%", ""):
+        assert "No player has the address" in players("show", typed).stderr
+
+
+def test_pausing_and_resuming(real_room, players):
+    mara = real_room.phone(PHONE).join()
+    players("pause", PHONE)
+    assert real_room.wait(days=2) == []
+    assert players("resume", PHONE).stdout == "Next prompt: 2031-03-06 20:00 UTC.\n"
+    assert real_room.tomorrow()
+    mara.say("STOP")
+    assert "every address is stopped" in players("resume", PHONE).stdout
+    assert real_room.tomorrow() == []
+
+
+def test_removing_asks_first(real_room, players):
+    mara, ilse = real_room.phone(PHONE).join(), real_room.mailbox().join()
+    assert players("remove", PHONE, typed="n\n").exit_code == 1
+    assert mara.export()
+    assert players("remove", PHONE, typed="y\n").exit_code == 0
+    assert mara.export() is None
+    assert {message["to"] for message in real_room.tomorrow()} == {ilse.address}
+
+
+@pytest.mark.parametrize("command", ["status", "export 1", "backup saved", "players list", "retry aside --all"])
+def test_a_mistyped_folder_gets_no_new_database(darkdiaries, tmp_path, command):
+    refused = darkdiaries(*command.split(), data_dir=tmp_path / "mistyped")
+    assert (refused.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert f"DARKDIARIES_DATA_DIR: there is no Dark Diaries database at {tmp_path}/mistyped" in refused.stderr
+
+
+def test_postgresql_that_is_empty_or_refuses_us_is_explained(darkdiaries, postgres):
+    with postgres.database("template0") as url:
+        assert "there is no Dark Diaries database" in darkdiaries("status", database_url=url).stderr
+        refused = darkdiaries("status", database_url=url.replace("open-sesame", "hunter2")).stderr
+    assert all(part in refused for part in ("DARKDIARIES_DATABASE_URL", "password authentication failed"))
+    assert "hunter2" not in refused
+
+
+def test_a_file_that_is_not_a_database_is_explained(darkdiaries, tmp_path):
+    (tmp_path / "diaries.sqlite3").write_text("Dear diary, " * 100)
+    assert "is not a database that Dark Diaries can open" in darkdiaries("status").stderr
+
+
+def test_help_loads_none_of_the_service():
+    code = "import sys, service.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"sqlalchemy", "pydantic", "flask", "rich", "celery"} & set(loaded)
