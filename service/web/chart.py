@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.diary import Scores
 
-_UNCHARTED = {"discipline", "checked", "despair", "hope"}
+_UNCHARTED = {"discipline", "responses", "despair", "hope"}
 """Insomnia's small change, which would bury Exhaustion, Madness and Dawn."""
 
 

@@ -23,8 +23,10 @@ blueprint = Blueprint("reading", __name__)
 HITS_SHOWN = 30
 RENEWALS_A_DAY = 3
 _LONGEST_QUERY = 200
-_PRESSES = threading.BoundedSemaphore(2)
-"""Books being made at once. The server's other threads stay free for incoming messages."""
+_PHOTO_POLICY = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+"""A browser styles its own viewer when a photo is opened in a tab."""
+_PRESS = threading.Lock()
+"""One book is made at a time: a PDF takes much memory, and the server's threads must stay free for messages."""
 
 
 @blueprint.url_value_preprocessor
@@ -96,7 +98,8 @@ def photo(photo_id: int) -> Response:
             allowed = bool(notebook and not notebook.inherited and first <= day <= last)
         else:
             allowed = diary_id in visit.readable
-        return Response(pages.jpeg(visit.work, photo_id), mimetype="image/jpeg") if allowed else abort(404)
+        jpeg = pages.jpeg(visit.work, photo_id) if allowed else abort(404)
+    return Response(jpeg, mimetype="image/jpeg", headers={"Content-Security-Policy": _PHOTO_POLICY})
 
 
 @blueprint.get("/book.<form>")
@@ -106,12 +109,12 @@ def download(form: str, diary_id: int | None = None) -> Response:
         names = [own.diary.name for own, _ in visit.shelf if diary_id in (None, own.id)]
         if not names or form not in export.MEDIA_TYPES:
             abort(404)
-        if not _PRESSES.acquire(blocking=False):
+        if not _PRESS.acquire(blocking=False):
             return notice("busy", 503)
         try:
             book = export.render(visit.work, visit.player, form, diary_id or visit.code.data.get("diary_id"))
         finally:
-            _PRESSES.release()
+            _PRESS.release()
     name = export.file_name(phrase("book.title", names=tuple(dict.fromkeys(names))), form)
     response = send_file(BytesIO(book), export.MEDIA_TYPES[form], as_attachment=True, download_name=name)
     response.headers["Cache-Control"] = "no-store"

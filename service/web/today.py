@@ -1,14 +1,13 @@
 """Today's page: playing its hand, writing on it, and sending any command."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from flask import Blueprint, abort, request
 
-from engine.diary import DRAWS_A_DAY, Page
+from engine.diary import DRAWS_A_DAY
 from engine.events import Refusal
-from engine.grammar import Command, Reading
+from engine.grammar import Reading
 from service import conversation, post, story
 from service.book import load
 from service.channels.base import Incoming
@@ -40,8 +39,8 @@ def show(answer: Answer | None = None, text: str = "", command: str = "") -> str
             leaf=leaf,
             earlier=earlier,
             hand=hand,
-            plays=_plays(notebook, hand),
-            buttons=_buttons(notebook),
+            sparks=_sparks(notebook),
+            buttons=[] if visit.player.table_id else _buttons(notebook),
             making=making,
             question=making and _question(visit, making),
             place=post.open_place(notebook),
@@ -58,20 +57,12 @@ def _question(visit: Visit, making: setup.Setup) -> list[Block]:
     return turn.blocks
 
 
-def _read_play(notebook: Notebook, page: Page, typed: str) -> Command | None:
-    reading = notebook.game.rules.read(typed, page)
-    return None if reading.story else reading.play
-
-
-def _plays(notebook: Notebook, hand: Sequence[Block]) -> list[tuple[tuple[str, ...], dict[str, str]]]:
-    """The rows of the hand's table that begin with a play: its cards, and the other cells by their headings."""
-    return [
-        (tuple(first.split()), dict(zip(block.rows[0][1:], rest, strict=True)))
-        for block in hand
-        if block.kind == "table"
-        for first, *rest in block.rows[1:]
-        if _read_play(notebook, notebook.diary.page, first)
-    ]
+def _sparks(notebook: Notebook) -> list[Block]:
+    """What the prompt asked of this page as a whole, such as something sinister, until it is played."""
+    diary = notebook.diary
+    if diary.page.parts or (diary.ended and not diary.page.cards):
+        return []
+    return [block for block in notebook.game.view.prompt(diary, (), None, False).blocks if block.kind == "spark"]
 
 
 def _buttons(notebook: Notebook) -> list[str]:
@@ -94,21 +85,23 @@ def send() -> str:
         if place and visit.notebook(place[0]).inherited:
             abort(404)
     play = field("play") and " ".join(filter(None, [field("play"), *form.getlist("option")]))
-    pressed = field("do")
-    if pressed == "write" and (text or play):
-        answer = forms.take(f"{play}\n{text}".strip(), partial(_write, text, play), place)
-        return show(answer, text if answer.refused else "", command)
-    if pressed not in ("write", "command"):
-        return show(forms.take(pressed.upper(), partial(_press, pressed), place), text, command)
-    if not command:
-        return show(forms.said("web.nothing"), text)
-    answer = forms.take(command, partial(conversation.respond, text=command), place)
-    return show(answer, text, command if answer.refused else "")
+    match field("do"):
+        case "write" if text or play:
+            answer = forms.take(f"{play}\n{text}".strip(), partial(_write, text, play), place)
+            text = text if answer.refused else ""
+        case "command" if command:
+            answer = forms.take(command, partial(conversation.respond, text=command), place)
+            command = command if answer.refused else ""
+        case "write" | "command":
+            answer = forms.said("web.nothing")
+        case word:
+            answer = forms.take(word.upper(), partial(_press, word), place)
+    return show(answer, text, command)
 
 
 def _write(text: str, typed_play: str, turn: Turn) -> Result:
     notebook, page = story.locate(turn)
-    play = _read_play(notebook, page, typed_play + ":") if typed_play else None
+    play = notebook.game.rules.read(f"{typed_play}:", page).play if typed_play else None
     if typed_play and not play:
         turn.say("web.not_a_play")
     return conversation.respond(turn, text, reading=Reading(text, play))

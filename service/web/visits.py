@@ -22,7 +22,6 @@ from service.store.work import Work
 COOKIE = "key"
 EXPIRED_COOKIE = "old_key"
 """A key that had expired when its link was opened. It is good only for asking for another."""
-_RETRY_SECONDS = {429: "60", 503: "5"}
 
 
 def core() -> Core:
@@ -33,7 +32,7 @@ def core() -> Core:
 def notice(kind: str, status: int = 200, **more: Any) -> Response:
     """A page that says one thing. Whatever was typed into the form that led to it is shown back."""
     page = render_template("notice.html", kind=kind, typed=g.get("typed", ""), **more)
-    return Response(page, status, {"Retry-After": _RETRY_SECONDS[status]} if status in _RETRY_SECONDS else None)
+    return Response(page, status, {"Retry-After": "5"} if status == 503 else None)
 
 
 def _signer() -> Signer:

@@ -21,7 +21,7 @@ def a_photo():
 class Shown:
     def __init__(self, reader, response):
         self.reader, self.response, self.status = reader, response, response.status_code
-        self.html = LexborHTMLParser(response.text)
+        self.html = LexborHTMLParser(response.text if response.mimetype == "text/html" else "")
 
     def all(self, selector):
         return [" ".join(node.text().split()) for node in self.html.css(selector)]

@@ -1,0 +1,57 @@
+"""Mending a story, and its earlier versions."""
+
+from tests.web.support import opened
+
+
+def versions(page):
+    return [page.reader.get(href) for href in page.follow("Edit").attributes(".entries a", "href")]
+
+
+def test_every_version_of_an_old_page_can_be_seen_and_restored(room):
+    mara = room.phone().join()
+    for text in ("QS 7H First.", "Second.", "STRIKE"):
+        mara.say(text)
+    room.tomorrow()
+    editor = opened(mara).reader.get("/diary/1/1/edit")
+    assert editor.box == "First."
+    saved = editor.press("Save", text="PAUSE")
+    assert (saved.all(".story"), mara.export()["player"]["status"]) == (["PAUSE"], "active")
+    found = versions(saved)
+    assert [version.all(".story")[0] for version in found] == ["PAUSE", "First.", "First. Second.", "First."]
+    assert found[-1].all(".story")[1] == "QS 7H First."
+    found[2].press("Restore")
+    assert [page["story"] for page in mara.diary["pages"]] == ["First.\n\nSecond.", None]
+
+
+def test_an_edit_does_not_overwrite_what_came_meanwhile(room):
+    mara = room.phone().join()
+    mara.say("First.")
+    editor = opened(mara).follow("Edit")
+    mara.say("From the bus.")
+    clash = editor.press("Save", text="First, mended.")
+    assert (clash.status, clash.box, clash.all(".story")) == (409, "First, mended.", ["First. From the bus."])
+    assert mara.page["story"] == "First.\n\nFrom the bus."
+    clash.press("Save", text="First, mended. From the bus.")
+    assert mara.page["story"] == "First, mended. From the bus."
+
+
+def test_a_page_can_be_emptied_and_saving_no_change_adds_no_version(room):
+    mara = room.phone().join()
+    mara.say("First.")
+    same = opened(mara).follow("Edit").press("Save", text="First.\r\n")
+    assert len(versions(same)) == 1
+    same.follow("Edit").press("Save", text="")
+    assert mara.page["story"] is None
+
+
+def test_a_mail_is_shown_whole_but_for_our_token_and_can_be_restored(room):
+    mara = room.mailbox().join()
+    prompt = mara.received[-1]
+    quoted = "".join(f"> {line}\n" for line in prompt["text"].splitlines())
+    mara.say(f"QS 7H Café noir.\n\nOn Monday, Dark Diaries <{prompt['reply_to']}> wrote:\n{quoted}")
+    assert mara.page["story"] == "Café noir."
+    (version,) = versions(opened(mara))
+    assert "On Monday, Dark Diaries <diary+…@practice.test> wrote:" in version.text
+    assert prompt["reply_to"].partition("+")[2][:24] not in version.response.text
+    version.press("Make this")
+    assert mara.page["story"].startswith("QS 7H Café noir.\n\nOn Monday")

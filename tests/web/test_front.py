@@ -1,0 +1,90 @@
+"""A running service's public pages, and its address behind a proxy."""
+
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from service import links, settings
+from service.core import Core
+from service.intake import Intake
+from service.web import app
+from tests.room import Room
+from tests.web.support import Reader
+
+PUBLIC = "https://example.org/night"
+CHANNELS = {
+    "TWILIO_ACCOUNT_SID": "AC" + "0" * 32,
+    "TWILIO_AUTH_TOKEN": "token",
+    "DARKDIARIES_TWILIO_URL": "http://127.0.0.1:9",
+    "DARKDIARIES_SMS_FROM": "+12025550100",
+    "DARKDIARIES_SMTP_URL": "smtp://127.0.0.1:9",
+    "DARKDIARIES_MAIL_FROM": "diary@example.org",
+    "DARKDIARIES_MAIL_HOOK_SECRET": "s" * 16,
+    "DARKDIARIES_PUBLIC_URL": PUBLIC,
+    "DARKDIARIES_CONTACT": "Night Desk <desk@example.org>",
+}
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Makes the real service's web application. Nothing runs beside it, so nothing is sent."""
+    cores = []
+
+    def started(**more):
+        cores.append(core := Core(settings.parse(CHANNELS | {"DARKDIARIES_DATA_DIR": str(tmp_path)} | more)))
+        return SimpleNamespace(core=core, app=app.create(core, Intake(core)))
+
+    yield started
+    for core in cores:
+        core.close()
+
+
+def test_the_front_page_says_how_to_join_and_what_is_agreed_to(start):
+    reader = Reader(start(DARKDIARIES_SIGNUP="open"))
+    front = reader.get("/")
+    assert front.attributes(".way .button", "href") == [
+        "sms:+12025550100?&body=JOIN",
+        "mailto:diary@example.org?subject=JOIN",
+    ]
+    assert front.attributes(".qr svg path", "d")
+    for page in (front, reader.get("/terms")):
+        for needed in ("frequency varies", "data rates may apply", "STOP", "HELP", "Night Desk <desk@example.org>"):
+            assert needed in page.text
+    assert "not shared with third parties" in reader.get("/privacy").text
+    assert "Set-Cookie" not in front.response.headers
+
+
+def test_it_asks_for_an_invitation_and_never_offers_a_sid_as_a_number(start):
+    front = Reader(start(DARKDIARIES_SMS_FROM="MG" + "0" * 32)).get("/")
+    assert "invitation’s code" in front.text
+    assert not front.all(".qr")
+    assert "MG0" not in front.response.text
+
+
+def test_in_the_practice_room_it_stands_aside(room):
+    assert Reader(room).get("/about").attributes("main .panel a", "href") == ["/"]
+
+
+def test_behind_a_proxy_every_address_has_the_prefix_and_the_cookie_is_secure(start, tmp_path):
+    room = Room(settings.Settings(data_dir=tmp_path), "diaries")
+    with closing(room.core):
+        room.phone().join()
+    service = start()
+    link = service.core.write(lambda work: links.to_diary(work, work.player(1)))
+    reader = Reader(service)
+    entered = reader.client.get(link.removeprefix(PUBLIC))
+    assert entered.location == "/night/diary/"
+    cookie = entered.headers["Set-Cookie"].split("; ")
+    assert {"Secure", "HttpOnly", "SameSite=Lax", "Path=/night/diary"} <= set(cookie)
+    reader.client.set_cookie("key", link[-28:])
+    today = reader.get("/diary/")
+    assert today.all("[aria-current]") == ["Today"]
+    addresses = today.attributes("[href]", "href") + today.attributes("form", "action")
+    assert [address for address in addresses if not address.startswith("/night/")] == ["#main"]
+
+
+def test_hooks_meet_no_form_check_and_no_page_headers(start):
+    answer = start().app.test_client().post("/hooks/mail", data=b"")
+    assert answer.status_code == 401
+    assert not {"Content-Security-Policy", "Set-Cookie"} & set(answer.headers.keys())
