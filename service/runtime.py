@@ -7,7 +7,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -47,18 +47,10 @@ class Runtime:
         self._thread("couriers", lambda: asyncio.run(self._run_loop(listening)))
         listening.result()
         core.bells["inbox"] = self._mail_bell.set
-        self._thread("inbox", self._read_inbox)
         if self._bells:
             self._bells.start()
-            self._every(settings.poll_seconds, "the broker", partial(self._bells.ring, *broker.jobs(settings)))
-        else:
-            self._watch(beats.SCHEDULE, partial(worker.deal, core, self._stopping))
-        self._every(_SWEEP_SECONDS, "housekeeping", partial(core.write, housekeeping.sweep))
-        if self._imap:
-            self._watch(beats.MAILBOX, self._imap.poll)
-        if settings.sms_from:
-            self._watch(beats.CATCH_UP, partial(catch_up, settings, self._intake))
         self._scheduler.start()
+        self._thread("inbox", self._catch_up_and_go_on)
 
     def stop(self) -> None:
         """Finish what is in flight, and start nothing more."""
@@ -78,11 +70,28 @@ class Runtime:
         self._threads.append(threading.Thread(target=target, name=name, daemon=True))
         self._threads[-1].start()
 
-    def _every(self, seconds: float, name: str, job: Callable[[], object]) -> None:
-        self._scheduler.add_job(guarded, "interval", (name, job), seconds=seconds, next_run_time=datetime.now(UTC))
+    def _every(self, seconds: float, name: str, job: Callable[[], object], *, at_once: bool = True) -> None:
+        first = datetime.now(UTC) + timedelta(seconds=0 if at_once else seconds)
+        self._scheduler.add_job(guarded, "interval", (name, job), seconds=seconds, next_run_time=first)
 
-    def _watch(self, name: str, job: Callable[[], object]) -> None:
-        self._every(beats.intervals(self._core.settings)[name], name, partial(beats.watch, self._core, name, job))
+    def _catch_up_and_go_on(self) -> None:
+        """What was written while we were down is read before the first deal, which would close its page."""
+        core, settings = self._core, self._core.settings
+        fetching: dict[str, Callable[[], None]] = {beats.MAILBOX: self._imap.poll} if self._imap else {}
+        if settings.sms_from:
+            fetching[beats.CATCH_UP] = partial(catch_up, settings, self._intake)
+        for name, fetch in fetching.items():
+            guarded(name, job := partial(beats.watch, core, name, fetch))
+            self._every(beats.intervals(settings)[name], name, job, at_once=False)
+        while not self._stopping.is_set() and guarded("the inbox", self._intake.read_some):
+            pass
+
+        tick = partial(worker.deal, core, self._stopping)
+        if self._bells:
+            tick = partial(self._bells.ring, *broker.jobs(settings))
+        self._every(settings.poll_seconds, beats.SCHEDULE, tick)
+        self._every(_SWEEP_SECONDS, "housekeeping", partial(core.write, housekeeping.sweep))
+        self._read_inbox()
 
     def _read_inbox(self) -> None:
         while not self._stopping.is_set():

@@ -20,13 +20,21 @@ log = logging.getLogger(__name__)
 
 def deal(core: Core, stopping: threading.Event) -> None:
     """Do all that is due. After each batch other workers, if there are any, are asked to help."""
+    beats.watch(core, beats.SCHEDULE, partial(_deal, core, stopping))
+
+
+def _deal(core: Core, stopping: threading.Event) -> None:
     beaten = core.clock()
     while not stopping.is_set() and schedule.run_some(core):
         if ring := core.bells.get(broker.DEAL):
             ring()
         if core.clock() - beaten > core.settings.poll_seconds:
             beats.beat(core, beats.SCHEDULE)
-            beaten = core.clock()
+            beats.watch(core, beats.SCHEDULE, partial(_deal, core, stopping))
+
+
+def _deal(core: Core, stopping: threading.Event) -> None:
+    beaten = core.clock()
 
 
 class Jobs:
@@ -34,9 +42,7 @@ class Jobs:
 
     def __init__(self, core: Core) -> None:
         self._core, self.stopping = core, threading.Event()
-        self._jobs: dict[str, Callable[[], None]] = {
-            broker.DEAL: partial(beats.watch, core, beats.SCHEDULE, partial(deal, core, self.stopping))
-        }
+        self._jobs: dict[str, Callable[[], None]] = {broker.DEAL: partial(deal, core, self.stopping)}
         for name, channel in CHANNELS.items():
             if sender := channel.sender(core.settings):
                 self._jobs[name] = partial(self._send, name, sender)
@@ -96,8 +102,8 @@ def work(settings: Settings) -> None:
             without_heartbeat=True,
         )
         bells.start()
-        # Celery waits for the broker in silence. This way, the log says so if it cannot be reached.
-        bells.ring(*names)
+        # This only connects, so that the log says plainly if the broker cannot be reached.
+        bells.ring()
         try:
             worker.start()
         finally:

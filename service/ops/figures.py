@@ -17,6 +17,8 @@ STATE = case(
     (players.c.paused.is_not(None), "paused"),
     else_="active",
 ).label("state")
+RECENT_DAYS = 7
+"""Older failures are not listed, nor tried again unless they are asked for by id."""
 SET_ASIDE = inbox.c.problem.is_not(None) & (inbox.c.state == "aside")
 
 

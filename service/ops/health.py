@@ -80,12 +80,14 @@ def _inbox(work: Work) -> str | None:
 
 
 def _stalled(work: Work, channel: str) -> str | None:
-    """Something is overdue, and it is not the pace that holds it back."""
+    """Something is overdue, and it is not held back by the pace, or by another message to its address."""
     long_ago = work.now - work.settings.patience
     if float(notes.get(work, f"pace:{channel}") or 0) > long_ago:
         return None
-    overdue = exists().where(outbox.c.channel == channel, outbox.c.due_at.is_not(None), outbox.c.due_at < long_ago)
-    if not work.connection.scalar(select(overdue)):
+    other = outbox.alias()
+    behind = exists().where(other.c.address == outbox.c.address, other.c.attempts > 0, other.c.due_at >= long_ago)
+    owed = select(outbox.c.id).where(outbox.c.channel == channel, outbox.c.due_at.is_not(None))
+    if not work.connection.scalar(owed.where(outbox.c.due_at < long_ago, ~behind).limit(1)):
         return None
     setting = variable("sms_from" if channel == "sms" else "smtp_url")
     why = _who_works(work.settings) if channels(work.settings)[channel] else f"{setting} is not set."

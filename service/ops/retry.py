@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Table, exists, select, update
 
 from service.ops import Refused
-from service.ops.figures import SET_ASIDE
+from service.ops.figures import RECENT_DAYS, SET_ASIDE
+from service.store.counters import DAY
 from service.store.tables import contacts, inbox, outbox
 from service.store.work import Work
 
@@ -23,6 +24,8 @@ def failed(work: Work, ids: Sequence[int]) -> int:
             "the next prompt has taken its place": outbox.c.expires_at.is_(None) | (outbox.c.expires_at > work.now),
         },
     )
+    if not ids:
+        chosen.append(outbox.c.written_at > work.now - RECENT_DAYS * DAY)
     hurried = work.connection.execute(
         update(outbox).where(*chosen, outbox.c.state == "waiting").values(due_at=work.now)
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import func, select
 
 from service.ops import beats, health
-from service.ops.figures import SET_ASIDE, Figures
+from service.ops.figures import RECENT_DAYS, SET_ASIDE, Figures
 from service.ops.health import span
 from service.store.counters import DAY
 from service.store.tables import inbox, outbox
@@ -32,7 +32,9 @@ def lines(work: Work, found: Figures) -> Iterator[str]:
     yield row("Inbox", f"{found.unread:,} unread, {found.set_aside:,} set aside")
     if settings.sms_from:
         yield row("SMS segments today", f"{found.segments:,} of {settings.sms_daily_cap:,}")
-    yield from _section("Failures in the last 7 days (darkdiaries retry failed ID):", list(_failures(work)))
+    yield from _section(
+        f"Failures in the last {RECENT_DAYS} days (darkdiaries retry failed ID):", list(_failures(work))
+    )
     yield from _section("Set aside, newest first (darkdiaries retry aside ID):", list(_set_aside(work)))
 
 
@@ -47,7 +49,7 @@ def _section(heading: str, entries: list[str]) -> list[str]:
 def _failures(work: Work) -> Iterator[str]:
     """One line for each cause."""
     causes = select(func.max(outbox.c.id).label("id"), func.count().label("alike")).where(
-        outbox.c.problem.is_not(None), outbox.c.written_at > work.now - 7 * DAY
+        outbox.c.problem.is_not(None), outbox.c.written_at > work.now - RECENT_DAYS * DAY
     )
     newest = causes.group_by(outbox.c.problem).subquery()
     found = select(outbox, newest.c.alike).join(newest, newest.c.id == outbox.c.id).order_by(outbox.c.id.desc())

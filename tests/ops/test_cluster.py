@@ -5,7 +5,9 @@ from contextlib import ExitStack
 
 from sqlalchemy import func, select
 
+from service.post import LETTER
 from service.store.tables import outbox, pages, passages
+from templates import layout
 from tests.ops.support import QUICK, SECRET, crowd, healthz, make_due, phones, rows, working
 from tests.process import run, serving
 from tests.servers import postgres as database_server
@@ -69,7 +71,9 @@ def test_every_hand_is_dealt_once_though_a_worker_a_server_and_redis_are_killed(
         assert (len(dealt), set(dealt.values())) == (PLAYERS, {2})
         prompts = rows(core, select(outbox.c.address, outbox.c.state).where(outbox.c.kind == "prompt"))
         assert sorted(prompts) == sorted((address, "sent") for address in addresses)
-        assert sorted(text.to for text in twilio.sent if text.body.startswith("Day")) == sorted(numbers)
+        written = rows(core, select(outbox.c.address, outbox.c.letter).where(outbox.c.channel == "sms"))
+        texts = sorted((address, layout.text(LETTER.validate_json(letter))) for address, letter in written)
+        assert sorted((text.to, text.body) for text in twilio.sent) == texts
         # Nobody can be asked whether a mail went, so one that was in flight may come twice, as the same mail.
         assert sorted(to for to, _ in {(mail.to, mail.raw) for mail in smtp.mails}) == sorted(mailboxes)
         assert len(smtp.mails) - len(mailboxes) <= in_doubt
@@ -99,7 +103,7 @@ def test_a_worker_that_is_told_to_stop_finishes_what_is_in_flight(tmp_path, redi
     twilio.delay = 0.5
     with crowd(tmp_path, None, phones(60)) as core:
         make_due(core)
-        with working(tmp_path, env) as worker:
+        with serving(tmp_path, env), working(tmp_path, env) as worker:
             wait_until(lambda: twilio.sent)
         states = Counter(state for (state,) in rows(core, select(outbox.c.state)))
     assert worker.returncode == 0

@@ -36,7 +36,7 @@ def test_players_are_listed_counted_and_explained(real_room, players, darkdiarie
     }.items():
         shown = players("show", person.address).stdout
         assert why in shown
-        assert ": delivered" in shown
+        assert ": sent" in shown
         assert "secret" not in shown
 
 

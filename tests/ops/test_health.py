@@ -143,6 +143,14 @@ def test_one_phone_is_not_the_service(service):
     assert "given up, and 1 more like it: The number cannot receive texts" in service.status
 
 
+def test_waiting_behind_a_text_to_a_phone_that_is_off_is_no_stall(service):
+    service.deal(last=1)
+    service.try_sending(codes.of_status("undelivered", 30003, "SM1"))
+    Intake(service.core).receive_now(Arrival("sms", "SM2", PHONES[0], b'{"Body": "CARDS"}'))
+    service.wait(70)
+    assert service.health == "ok"
+
+
 def test_prompts_that_all_fail_are_not_excused_by_a_reply_that_goes(service):
     service.deal()
     service.try_sending(codes.of_status("undelivered", 30007, "SM1"))

@@ -6,11 +6,12 @@ from collections import Counter
 
 from sqlalchemy import select
 
-from service.store.tables import outbox
+from service.store import notes
+from service.store.tables import outbox, passages
 from tests.ops.support import QUICK, crowd, healthz, make_due, phones, rows
 from tests.process import run, serving
 from tests.servers.support import wait_until
-from tests.servers.twilio import Fault
+from tests.servers.twilio import NUMBER, Fault
 
 PUBLIC = {"DARKDIARIES_PUBLIC_URL": "http://127.0.0.1:1"}
 LEAKS = """
@@ -44,6 +45,17 @@ def test_sigterm_finishes_what_is_in_flight(tmp_path, twilio):
         states = Counter(state for (state,) in rows(core, select(outbox.c.state)))
     assert server.returncode == 0
     assert states == {"sent": len(twilio.sent), "waiting": 60 - len(twilio.sent)}
+
+
+def test_a_reply_sent_during_downtime_is_read_before_the_next_deal(tmp_path, twilio):
+    with crowd(tmp_path, None, phones(1)) as core:
+        core.write(lambda work: notes.put(work, f"twilio:{NUMBER}", '{"since": 1000000000}'))
+        twilio.receive(phones(1)[0], "Written in the dark.")
+        twilio.delay = 0.5
+        make_due(core)
+        with serving(tmp_path, QUICK | PUBLIC | twilio.env):
+            wait_until(lambda: rows(core, select(outbox.c.id).where(outbox.c.kind == "prompt")))
+        assert rows(core, select(passages.c.number, passages.c.text)) == [(1, "Written in the dark.")]
 
 
 def test_prompts_that_do_not_go_and_a_mailbox_that_is_down_are_noticed(tmp_path, twilio, smtp, dovecot):

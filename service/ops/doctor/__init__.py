@@ -66,8 +66,8 @@ def _checks(settings: Settings, wait: float) -> Checks:
 
 def _broker(settings: Settings) -> Finding:
     with closing(broker.Broker(settings)) as line:
-        line.ring([broker.DEAL])
-    return ok("Redis takes our tasks.")
+        line.ring([])
+    return ok("Redis answers.")
 
 
 def _service(core: Core, serving_here: bool) -> Finding:
