@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 
 from service import delivery, faults
 from service.book import export
@@ -12,7 +13,7 @@ from service.delivery import Claim
 from service.links import Unsubscribing
 from service.post import LETTER
 from service.store.work import Work
-from templates.letter import Enclosure
+from templates.letter import Enclosure, Letter
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class Courier:
         self._connections = asyncio.Semaphore(core.settings.connections)
         self._unsubscribing = Unsubscribing(core.settings, core.secret)
         self._flying: set[asyncio.Task[None]] = set()
-        self._last_to: dict[str, asyncio.Task[None]] = {}
+        self._press = asyncio.Lock()
         self._finished: Finished = []
         self._bell = asyncio.Event()
         self._stopping = False
@@ -76,47 +77,96 @@ class Courier:
             delivery.record(work, finished)
             return delivery.claim(work, self._channel, room, self._per_second) if room else ([], None)
 
-        claims, wait = await asyncio.to_thread(self._core.write, exchange)
+        try:
+            claims, wait = await asyncio.to_thread(self._core.write, exchange)
+        except Unavailable:
+            raise
+        except Exception:
+            if not finished:
+                raise
+            await asyncio.to_thread(self._record_singly, finished)
+            claims, wait = [], 0.001
         del self._finished[: len(finished)]
         self.ran_at = self._core.clock()
-        for claim in claims:
-            address = claim.row.address
-            task = self._last_to[address] = asyncio.create_task(self._send(claim, self._last_to.get(address)))
-            self._flying.add(task)
+        self._flying |= {asyncio.create_task(self._send(claim)) for claim in claims}
         return wait
 
-    async def _send(self, claim: Claim, before: asyncio.Task[None] | None) -> None:
-        """Messages to one address go one after another, in the order written."""
-        if before:
-            await before
-        async with self._connections:
-            self._finished.append((claim, await self._attempt(claim)))
-        task = asyncio.current_task()
-        self._flying -= {task}
-        if self._last_to.get(claim.row.address) is task:
-            del self._last_to[claim.row.address]
+    def _record_singly(self, finished: Finished) -> None:
+        """One that cannot be recorded, perhaps because its player's row is damaged, must not hold up the rest."""
+        for claim, outcome in finished:
+            try:
+                self._core.write(partial(delivery.record, finished=[(claim, outcome)]))
+            except Unavailable:
+                raise
+            except Exception as error:
+                why = f"{outcome.reason} This could not be recorded: {faults.describe(error)}".strip()
+                self._core.write(partial(delivery.give_up, row=claim.row, why=why))
+
+    async def _send(self, claim: Claim) -> None:
+        try:
+            outcome = await self._attempt(claim)
+        except Unavailable as error:
+            outcome = Outcome(Fate.LATER, str(error))
+        except Exception as error:
+            outcome = Outcome(Fate.REFUSED, f"it could not be put together: {faults.describe(error)}")
+        self._finished.append((claim, outcome))
+        self._flying -= {asyncio.current_task()}
         if len(self._finished) >= self._window // 2 or not self._flying:
             self.ring()
 
     async def _attempt(self, claim: Claim) -> Outcome:
-        timeout = self._core.settings.provider_timeout
-        try:
-            message = await self._outgoing(claim)
-        except Unavailable as error:
-            return Outcome(Fate.LATER, str(error))
-        except Exception as error:
-            return Outcome(Fate.REFUSED, f"it could not be put together: {faults.describe(error)}")
-        # An attempt must end while the claim still holds, or another sender could make one beside it.
-        if self._stopping or self._core.clock() > claim.at + 1.5 * timeout:
-            return Outcome(Fate.LATER, "the messages ahead of it were slow to go")
-        try:
-            async with asyncio.timeout(2.25 * timeout):
-                return await self._sender.send(message)
-        except Exception as error:
-            return Outcome(Fate.UNKNOWN, f"the attempt was cut off: {faults.describe(error)}")
+        timeout, letter = self._core.settings.provider_timeout, LETTER.validate_json(claim.letter)
+        if has_books := any(enclosure.text is None for enclosure in letter.enclosures):
+            files = await self._print(claim, letter)
+        else:
+            files = self._files(claim, letter)
+        async with self._connections:
+            held_at: float | None = claim.at
+            if not self._stopping and (has_books or delivery.risks_a_copy(claim)):
+                held_at = await self._renew(claim, begun=True)
+            # An attempt must end while the claim still holds, or another sender could make one beside it.
+            if self._stopping or not held_at or self._core.clock() > held_at + 1.5 * timeout:
+                return Outcome(Fate.LATER, "the messages ahead of it were slow to go")
+            message = self._outgoing(claim, letter, files)
+            try:
+                async with asyncio.timeout(2.25 * timeout):
+                    return await self._sender.send(message)
+            except Exception as error:
+                return Outcome(Fate.UNKNOWN, f"the attempt was cut off: {faults.describe(error)}")
 
-    async def _outgoing(self, claim: Claim) -> Outgoing:
-        row, letter = claim.row, LETTER.validate_json(claim.letter)
+    async def _renew(self, claim: Claim, *, begun: bool) -> float | None:
+        return await asyncio.to_thread(self._core.write, partial(delivery.renew, claimed=claim, begun=begun))
+
+    async def _print(self, claim: Claim, letter: Letter) -> tuple[File, ...]:
+        """A book may take minutes and much memory. So one is made at a time, off the connections, keeping its claim."""
+        begun = False
+
+        async def in_turn() -> tuple[File, ...]:
+            nonlocal begun
+            async with self._press:
+                if self._stopping or not await self._renew(claim, begun=True):
+                    raise Unavailable("the books ahead of it were slow to make")
+                begun = True
+                return await asyncio.to_thread(self._files, claim, letter)
+
+        printing = asyncio.create_task(in_turn())
+        while not (await asyncio.wait([printing], timeout=self._core.settings.provider_timeout))[0]:
+            with suppress(Unavailable):
+                await self._renew(claim, begun=begun)
+        return printing.result()
+
+    def _files(self, claim: Claim, letter: Letter) -> tuple[File, ...]:
+        def make(enclosure: Enclosure) -> bytes:
+            if enclosure.text is not None:
+                return enclosure.text.encode()
+            with self._core.read() as work:
+                (player,) = work.players([claim.row.player_id])
+                return export.render(work, player, enclosure.format, enclosure.diary_id)
+
+        return tuple(File(one.name, export.MEDIA_TYPES[one.format], make(one)) for one in letter.enclosures)
+
+    def _outgoing(self, claim: Claim, letter: Letter, files: tuple[File, ...]) -> Outgoing:
+        row = claim.row
         return Outgoing(
             id=row.id,
             to=row.address,
@@ -125,16 +175,7 @@ class Courier:
             written_at=row.written_at,
             is_reply=row.kind in ("reply", "farewell"),
             thread=row.thread,
-            files=tuple([await self._file(row.player_id, enclosure) for enclosure in letter.enclosures]),
+            files=files,
             unsubscribe_url=self._unsubscribing.url(row.id) if row.token and row.player_id else None,
             in_doubt_since=row.in_doubt_since,
         )
-
-    async def _file(self, player_id: int, enclosure: Enclosure) -> File:
-        def make() -> bytes:
-            with self._core.read() as work:
-                (player,) = work.players([player_id])
-                return export.render(work, player, enclosure.format, enclosure.diary_id)
-
-        data = await asyncio.to_thread(make) if enclosure.text is None else enclosure.text.encode()
-        return File(enclosure.name, export.MEDIA_TYPES[enclosure.format], data)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy import Executable, Row, bindparam, select
 
 from service.channels.base import Sent
@@ -11,6 +12,7 @@ from service.post import LETTER
 from service.store.records import Contact
 from service.store.tables import contacts, outbox, players
 from service.store.work import Work
+from templates.letter import Letter
 
 _SENT = select(outbox.c.id, outbox.c.address, outbox.c.token, outbox.c.letter)
 _BY_TOKEN = _SENT.where(outbox.c.token.in_(bindparam("tokens", expanding=True)))
@@ -18,6 +20,14 @@ _LATEST = _SENT.where(outbox.c.address == bindparam("address")).order_by(outbox.
 _CONTACT = select(contacts).where(contacts.c.address == bindparam("address"))
 _JOINING = _CONTACT.join(players).where(players.c.setup.is_not(None))
 _MOST_TOKENS = 200
+
+
+def _letter(stored: str) -> Letter:
+    """A damaged letter must not keep an answer to it from being read."""
+    try:
+        return LETTER.validate_json(stored)
+    except ValidationError:
+        return Letter("", ())
 
 
 class Lookups:
@@ -30,7 +40,7 @@ class Lookups:
 
     def _sent(self, query: Executable, **values: object) -> list[Sent]:
         rows = self._rows(query, **values)
-        return [Sent(row.id, row.address, row.token or "", LETTER.validate_json(row.letter)) for row in rows]
+        return [Sent(row.id, row.address, row.token or "", _letter(row.letter)) for row in rows]
 
     def by_token(self, tokens: Sequence[str]) -> list[Sent]:
         found = {sent.token: sent for sent in self._sent(_BY_TOKEN, tokens=tokens[:_MOST_TOKENS])} if tokens else {}

@@ -108,11 +108,11 @@ def test_pictures_are_fetched_and_the_file_store_gets_no_password(twilio):
     assert not reading.has_media(reading.arrival({"MessageSid": "SM1", "Body": "MediaUrl0"}))
 
 
-def test_a_picture_that_is_gone_or_too_large_is_left_out(twilio, monkeypatch):
+def test_a_picture_that_is_gone_or_too_large_is_left_empty(twilio, monkeypatch):
     monkeypatch.setattr(limits, "MAIL_BYTES", 10)
     twilio.fail(Fault(404), on="media")
     arrival = picture_text(twilio, *(("image/png", data) for data in (b"gone", b"123456", b"123456", b"last")))
-    assert [file.data for file in media.fetch(sms_settings(twilio), arrival)] == [b"123456", b"last"]
+    assert [file.data for file in media.fetch(sms_settings(twilio), arrival)] == [b"", b"123456", b"", b"last"]
 
 
 @pytest.mark.parametrize("fault", [Fault(503), Fault(429), Fault(drop=True)])
@@ -124,5 +124,6 @@ def test_a_passing_failure_asks_for_another_try(twilio, fault):
 
 def test_no_other_host_is_called(twilio):
     with Twilio() as other:
-        assert media.fetch(sms_settings(twilio), picture_text(other, ("image/png", b"one"))) == ()
+        [file] = media.fetch(sms_settings(twilio), picture_text(other, ("image/png", b"one")))
+        assert not file.data
         assert not other.calls

@@ -3,6 +3,7 @@
 import hashlib
 import imaplib
 import json
+import logging
 import re
 import ssl
 import time
@@ -13,11 +14,13 @@ from email.utils import mktime_tz, parsedate_tz
 
 from imap_tools.utils import encode_folder
 
-from service import limits
-from service.channels.base import Desk, Fate
+from service import faults, limits
+from service.channels.base import Desk, Fate, Unavailable
 from service.channels.errors import ProviderError
 from service.channels.mail.intake import hand_in
 from service.settings import Server, Settings, is_loopback
+
+log = logging.getLogger(__name__)
 
 SERVER = "The mail server in DARKDIARIES_IMAP_URL"
 DAY = 86_400
@@ -27,6 +30,9 @@ REMEMBERED = 25 * DAY
 """The desk may have forgotten an older mail, and would take it for new if it were moved back into the folder."""
 IN_TRANSIT = 5 * DAY
 """The longest that mail servers keep trying."""
+BREAKS = 3
+"""Some servers hang up on a damaged mail. After this many times it is passed over, and asked for only now and then."""
+_REST = 600
 
 _FAILURES = (imaplib.IMAP4.error, OSError)
 
@@ -161,6 +167,7 @@ class ImapReader:
         self._server = server = settings.imap_url
         self._desk = desk
         self._imap: imaplib.IMAP4 | None = None
+        self._broke: dict[int, list[float]] = {}
         self._key = (
             "imap:" + hashlib.sha256(f"{server.host} {server.user} {server.folder}".lower().encode()).hexdigest()
         )
@@ -220,14 +227,26 @@ class ImapReader:
         self._save(place)
 
     def _take(self, imap: imaplib.IMAP4, uid: int, written_since: int = 0) -> bool:
-        """False if the server withholds the mail. One that has been deleted meanwhile counts as taken."""
+        """False if the mail cannot be had just now. One that has been deleted meanwhile counts as taken."""
+        broke = self._broke.get(uid, [])
+        if len(broke) >= BREAKS and time.monotonic() < broke[-1] + _REST:
+            return False
+        self._broke[uid] = [*broke[-BREAKS:], time.monotonic()]
         status, parts = imap.uid("FETCH", str(uid), f"(BODY.PEEK[]<0.{limits.MAIL_BYTES + 1}>)")
+        del self._broke[uid]
         if status != "OK":
             return False
-        for raw in (part[1] for part in parts if isinstance(part, tuple)):
-            written = written_since and _date(str(BytesHeaderParser().parsebytes(raw)["Date"]))
-            if not written or written >= written_since:
-                hand_in(self._desk, raw)
+        try:
+            for raw in (part[1] for part in parts if isinstance(part, tuple)):
+                written = written_since and _date(str(BytesHeaderParser().parsebytes(raw)["Date"]))
+                if not written or written >= written_since:
+                    hand_in(self._desk, raw)
+        except Unavailable:
+            raise
+        except Exception as error:
+            log.error("mail %d of the mailbox is passed over for now: %s", uid, faults.describe(error))
+            self._broke[uid] = [time.monotonic()] * BREAKS
+            return False
         return True
 
     def _save(self, place: _Place) -> None:

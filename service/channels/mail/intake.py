@@ -1,12 +1,26 @@
 """The one door for mail, whether it comes by IMAP, SMTP or a webhook."""
 
+import re
+from dataclasses import replace
+
 from service import limits
-from service.channels.base import Desk
-from service.channels.mail import reading
+from service.channels.base import Arrival, Desk
+from service.channels.mail import mime, reading
+
+NAMELESS = "unknown@sender.invalid"
+"""Stands for a From line that holds no address. An empty sender would pass for a mail system's notice."""
+_DAEMON = re.compile(r"mailer.daemon|postmaster|<>", re.IGNORECASE)
 
 
 def hand_in(desk: Desk, raw: bytes, recipient: str = "", null_sender: bool = False) -> None:
     """Store a mail if it concerns us. Of one that is too large, enough is kept to tell its sender so."""
     raw = raw[: limits.MAIL_BYTES + 1]
     if reading.concerns_us(raw, recipient, desk.records):
-        desk.receive(reading.arrival(raw, recipient, null_sender))
+        desk.receive(arrival(raw, recipient, null_sender))
+
+
+def arrival(raw: bytes, recipient: str = "", null_sender: bool = False) -> Arrival:
+    found = reading.arrival(raw, recipient, null_sender)
+    if found.sender or null_sender or _DAEMON.search(mime.headers(raw).get("From", "")):
+        return found
+    return replace(found, sender=NAMELESS)

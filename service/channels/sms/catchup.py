@@ -30,11 +30,13 @@ def catch_up(settings: Settings, desk: Desk) -> None:
         texts = [text for text in _listed(settings, client, since) if _is_for_us(settings, text)]
         # Times are in whole seconds, so the listing's own order settles ties.
         texts.reverse()
-        for text in sorted(texts, key=_arrived):
+        texts.sort(key=_arrived)
+        last_word = {text.from_: text for text in texts if reading.is_consent(text.body or "")}
+        for text in texts:
             if text.status == "receiving":
                 resume = max(min(resume, int(_arrived(text))), now - 24 * OVERLAP, since)
             else:
-                desk.receive(reading.arrival(_fields(settings, text)))
+                desk.receive(reading.arrival(_fields(text, last_word.get(text.from_, text))))
     if resume > since:
         desk.remember(key, json.dumps({"since": resume}))
 
@@ -66,12 +68,10 @@ def _is_for_us(settings: Settings, text: MessageInstance) -> bool:
     return text.direction == "inbound" and settings.sms_from in {text.to, text.messaging_service_sid}
 
 
-def _fields(settings: Settings, text: MessageInstance) -> dict[str, str]:
-    """What the webhook would have brought."""
-    files = text.media.list(limit=20) if int(text.num_media or 0) else []
+def _fields(text: MessageInstance, last_word: MessageInstance) -> dict[str, str]:
+    """What the webhook would have brought. `last_word` is the number's latest STOP or START."""
     fields = {"MessageSid": text.sid, "From": text.from_, "To": text.to, "Body": text.body or ""}
-    fields["NumMedia"] = str(len(files))
-    for number, file in enumerate(files):
-        fields[f"MediaUrl{number}"] = api.base_url(settings) + file.uri.removesuffix(".json")
-        fields[f"MediaContentType{number}"] = file.content_type
+    fields |= {"NumMedia": str(text.num_media or 0), reading.SENT_AT: str(_arrived(text))}
+    if last_word is not text and reading.is_consent(fields["Body"]):
+        fields[reading.OVERRULED_BY] = last_word.sid
     return fields

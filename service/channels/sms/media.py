@@ -7,23 +7,37 @@ import requests
 
 from service import limits
 from service.channels.base import Arrival, File, Unavailable
+from service.channels.errors import ProviderError
 from service.channels.sms import api, reading
 from service.settings import Settings
 
 
 def fetch(settings: Settings, arrival: Arrival) -> tuple[File, ...]:
-    """Every file that can be had, within the size of one mail. Raises `Unavailable` if a later try may get more."""
+    """Its files, within the size of one mail. Raises `Unavailable` if a later try may get more.
+
+    One that will never be had is left empty, so that the player is told of it.
+    """
     files: list[File] = []
     with requests.Session() as session:
         # The session drops these on a redirect to another host, such as Twilio's file store.
         session.auth = str(settings.twilio_account_sid), str(settings.twilio_auth_token)
-        for number, url in enumerate(reading.media_urls(arrival), 1):
+        for number, url in enumerate(reading.media_urls(arrival) or _listed(settings, arrival), 1):
             room = limits.MAIL_BYTES - sum(len(file.data) for file in files)
-            if _is_twilios(settings, url) and (
-                file := _download(session, url, number, room, settings.provider_timeout)
-            ):
-                files.append(file)
+            file = _is_twilios(settings, url) and _download(session, url, number, room, settings.provider_timeout)
+            files.append(file or File(f"mms-{number}", "application/octet-stream", b""))
     return tuple(files)
+
+
+def _listed(settings: Settings, arrival: Arrival) -> list[str]:
+    """A text that did not come by webhook has only a count of its files."""
+    if not reading.has_media(arrival):
+        return []
+    try:
+        with api.connect(settings) as client:
+            files = client.messages(arrival.key).media.list(limit=20)
+    except ProviderError as error:
+        raise Unavailable(str(error)) from None
+    return [api.base_url(settings) + file.uri.removesuffix(".json") for file in files]
 
 
 def _is_twilios(settings: Settings, url: str) -> bool:
