@@ -8,7 +8,7 @@ from service.store.counters import DAY
 from service.store.work import Work
 
 KEPT_DAYS = 30
-"""How long strangers' messages, unanswered sign-ups and expired codes are kept."""
+"""How long strangers' and automatic messages, unanswered sign-ups and expired codes are kept."""
 
 
 def sweep(work: Work) -> None:
@@ -23,6 +23,12 @@ def sweep(work: Work) -> None:
     for player in work.players(work.connection.scalars(unanswered.limit(100)).all()):
         addresses.erase(work, player)
 
-    strangers = inbox.c.player_id.is_(None) & inbox.c.state.in_(("done", "ignored"))
-    run(update(inbox).where(strangers, inbox.c.received_at < long_ago).values(addresses.ERASED))
+    unwanted = (inbox.c.state == "ignored") | (inbox.c.player_id.is_(None) & (inbox.c.state == "done"))
+    run(update(inbox).where(unwanted, inbox.c.received_at < long_ago).values(addresses.ERASED))
+    # Held mail whose code has long expired keeps its words, but not its attachments.
+    run(
+        update(inbox)
+        .where(inbox.c.state == "asked", inbox.c.received_at < long_ago, inbox.c.raw != b"")
+        .values(raw=b"")
+    )
     run(delete(outbox).where(outbox.c.player_id.is_(None), outbox.c.due_at.is_(None), outbox.c.written_at < long_ago))

@@ -1,5 +1,6 @@
 """Writing to the outbox, in the same transaction as whatever the letter tells of."""
 
+import logging
 import secrets
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +16,8 @@ from service.store.work import Work
 from templates import gsm, layout
 from templates.letter import Block, Letter
 from templates.wording import phrase, say
+
+log = logging.getLogger(__name__)
 
 LETTER = TypeAdapter(Letter)
 SCHEDULED = {"prompt", "digest", "book"}
@@ -113,6 +116,7 @@ def notify(work: Work, player: Player, events: Sequence[Event], about: str = "")
 def stop(work: Work, player: Player, contact: Contact, why: str) -> None:
     """Send nothing more to an address, not even what is waiting."""
     contact.stopped = why
+    log.info("player %d gets nothing more by %s: %s", player.id, contact.channel, why)
     work.flush()
     waiting = (outbox.c.address == contact.address) & (outbox.c.state == "waiting")
     work.connection.execute(update(outbox).where(waiting).values(state="dropped", due_at=None))

@@ -103,6 +103,7 @@ def _day(work: Work, player: Player, notebook: Notebook, contacts: Sequence[Cont
     if player.unanswered >= SILENT_PROMPTS:
         _send_digest(work, player, today)
         player.paused = "silence"
+        log.info("player %d is paused: %d prompts went unanswered", player.id, player.unanswered)
         post.notify(work, player, [event("pause.silence", count=player.unanswered)])
         return
 

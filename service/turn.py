@@ -113,6 +113,16 @@ class Turn(Reply):
             self.player.confirming = request
             raise Refusal(kind, **facts)
 
+    def at_own_address(self) -> Reply:
+        """An answer that may hold a key. It is never shown on the web, where a leaked link could renew itself."""
+        if self.contact.channel != WEB:
+            return self
+        if not self.player.reachable:
+            raise Refusal("link.nowhere")
+        contact = self.player.prompted_at[0]
+        self.say("link.sent", channel=contact.channel)
+        return Reply(self.work, contact, self.message_id, Incoming(""))
+
     def next_prompt(self) -> str | None:
         """The date of their next cards, if any will come."""
         player = self.player

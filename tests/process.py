@@ -36,7 +36,7 @@ def serving(folder, settings=None, command=COMMAND):
 
     def is_up():
         assert server.poll() is None, log.read_text()
-        with suppress(OSError), fetch(f"{server.url}/healthz", timeout=5):
+        with suppress(OSError), fetch(f"{server.url}/static/icon.svg", timeout=5):
             return True
 
     try:

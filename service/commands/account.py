@@ -1,6 +1,7 @@
 """Help, and when messages come."""
 
 import calendar
+import logging
 from datetime import timedelta
 
 from engine.events import Event, Refusal, event
@@ -8,8 +9,9 @@ from service import due, letters, links, post, times
 from service.games import DARK_DIARIES
 from service.store import codes
 from service.turn import WEB, Commands, Reply, Turn
-from templates.letter import Block
 from templates.wording import phrase
+
+log = logging.getLogger(__name__)
 
 always = Commands()
 """Those that work even while a character is being made."""
@@ -67,6 +69,7 @@ def pause(turn: Turn, days: str) -> None:
     if days:
         player.resume_on = due.next_date(player, now) + timedelta(days=int(days))
     due.reschedule(player, now)
+    log.info("player %d asked for a pause", player.id)
     turn.say("pause.until" if days else "pause.open", next=player.resume_on.isoformat() if player.resume_on else None)
 
 
@@ -136,9 +139,11 @@ def link(turn: Turn, off: str) -> None:
     if off:
         codes.revoke(turn.work, turn.player, *links.KINDS)
         turn.say("link.off")
-    elif url := links.to_diary(turn.work, turn.player):
-        warning = Block("text", phrase("link.warning", turn.brief, days=links.DIARY_DAYS))
-        turn.blocks += [*letters.link(phrase("link.diary"), url), warning]
+    elif links.base(turn.work.settings):
+        reply = turn.at_own_address()
+        reply.blocks += letters.link(phrase("link.diary"), links.to_diary(turn.work, turn.player))
+        reply.say("link.warning", days=links.DIARY_DAYS)
+        reply.send()
     else:
         raise Refusal("link.none")
 
@@ -146,4 +151,5 @@ def link(turn: Turn, off: str) -> None:
 @commands.on("export", "(?: (md|markdown|json|html|pdf|epub))?")
 def export(turn: Turn, form: str) -> None:
     forms = [form.lower().replace("markdown", "md")] if form else ["md", "json", "html", "epub", "pdf"]
-    turn.send_letter(letters.everything(turn.work, turn.player, forms, turn.contact.channel == "email"))
+    reply = turn.at_own_address()
+    reply.send_letter(letters.everything(turn.work, turn.player, forms, reply.contact.channel == "email"))

@@ -25,13 +25,15 @@ CODE = r"(?=[a-z-]*\d)[a-z0-9-]{4,40}"
 def connect(turn: Turn) -> None:
     settings = turn.work.settings
     ways = (settings.sms_from if (settings.sms_from or "").startswith("+") else None, settings.mail_from)
+    reply = turn.at_own_address()
     codes.revoke(turn.work, turn.player, "address")
-    turn.say(
+    reply.say(
         "connect.code",
         code=codes.issue(turn.work, "address", turn.player, CODE_MINUTES * 60),
         minutes=CODE_MINUTES,
         ways=tuple(way if isinstance(way, str) else way.address for way in ways if way),
     )
+    reply.send()
 
 
 def connected(turn: Turn) -> None:

@@ -1,8 +1,9 @@
 """State that several players share: a meeting, or a table."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import Select, delete, insert, select, update
 
 from service.store.records import Player
 from service.store.tables import gatherings, seats
@@ -38,14 +39,20 @@ def unseat(work: Work, gathering: Gathering, player: Player) -> None:
 
 def get(work: Work, gathering_id: int) -> Gathering | None:
     """It stays locked until the commit."""
-    row = work.connection.execute(select(gatherings).where(gatherings.c.id == gathering_id).with_for_update()).first()
-    return Gathering(*row) if row else None
+    return next(iter(_load(work, select(gatherings).where(gatherings.c.id == gathering_id))), None)
 
 
 def of(work: Work, player: Player) -> list[Gathering]:
     """Those at which a player sits, newest first, locked."""
     found = select(gatherings).join(seats).where(seats.c.player_id == player.id).order_by(gatherings.c.id.desc())
-    return [Gathering(*row) for row in work.connection.execute(found.with_for_update(of=gatherings))]
+    return _load(work, found)
+
+
+def _load(work: Work, found: Select[*tuple[Any, ...]]) -> list[Gathering]:
+    return [
+        Gathering(*row)
+        for row in work.connection.execute(found.with_for_update(of=gatherings) if work.locking else found)
+    ]
 
 
 def save(work: Work, gathering: Gathering) -> None:

@@ -60,7 +60,7 @@ class Work:
         self.wakes: set[str] = set()
         """Who has work once this commits: a channel's sender, "inbox", or "scrub" when a player has been erased."""
         # SQLite's writer has the whole database to itself.
-        self._locking = writing and connection.dialect.name != "sqlite"
+        self.locking = writing and connection.dialect.name != "sqlite"
         self._players: dict[int, Player] = {}
         self._notebooks: dict[int, Notebook] = {}
         self._stored: dict[Player | Contact | Notebook, tuple[Any, ...]] = {}
@@ -81,7 +81,7 @@ class Work:
 
     def _load(self, find: tuple[Executable, Executable], values: dict[str, Any]) -> Sequence[Row[Any]]:
         lock, load = find
-        if self._locking:
+        if self.locking:
             # On its own: a join that waited for the lock would return the other tables as they were before.
             self.connection.execute(lock, values)
         rows = self.connection.execute(load, values).all()

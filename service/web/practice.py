@@ -17,6 +17,7 @@ from engine.cards import JOKER, PACK
 from service import addresses, limits
 from service.book import data
 from service.channels.base import Outgoing
+from service.channels.mail import intake
 from service.channels.mail import reading as mail
 from service.channels.mail.compose import compose
 from service.channels.sms import reading as sms
@@ -138,7 +139,7 @@ def blueprint(room: Practice) -> Blueprint:
     @page.post("/practice/mail")
     def letter() -> Response:
         request.max_content_length = 4 * limits.MAIL_BYTES
-        arrival = mail.arrival(request.get_data()[: limits.MAIL_BYTES + 1])
+        arrival = intake.arrival(request.get_data()[: limits.MAIL_BYTES + 1])
         written = {"channel": "email", "address": arrival.sender} | _mail_as_sent(arrival.raw)
         is_ours = mail.concerns_us(arrival.raw, "", room.intake.records)
         return answer(room.receive(arrival) if is_ours else [], written)

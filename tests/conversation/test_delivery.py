@@ -60,8 +60,8 @@ def out(room):
 
 
 def test_replies_go_before_prompts_and_at_the_pace(room, out):
-    for text, kind in (("first", "prompt"), ("a" * 200, "prompt"), ("last", "prompt"), ("reply", "reply")):
-        out.write("+1", text, kind)
+    for number, text in enumerate(("first", "a" * 200, "last", "reply")):
+        out.write(f"+{number}", text, "reply" if text == "reply" else "prompt")
     sent = []
     for _ in range(5):
         sent.append([text[:5] for text in texts(out.claim(per_second=1))])
@@ -73,7 +73,8 @@ def test_a_players_cap_ends_with_one_notice_and_spares_the_others(open_room):
     out = Outbox(open_room(sms_player_cap=3))
     for address in ("+1", "+1", "+1", "+1", "+2"):
         out.write(address)
-    assert [text[:15] for text in texts(out.attempt(Fate.SENT))] == ["x", "x", "That is today's", "x"]
+    sent = [[text[:15] for text in texts(out.attempt(Fate.SENT))] for _ in range(4)]
+    assert sent == [["x", "x"], ["x"], ["That is today's"], []]
     out.room.wait(days=1)
     out.write("+1")
     assert texts(out.claim()) == ["x"]

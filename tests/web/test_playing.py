@@ -86,6 +86,16 @@ def test_every_kind_of_answer_is_shown_as_text(room, command):
     assert not answered.all("script, i")
 
 
+@pytest.mark.parametrize(("command", "key"), [("LINK", "/open/"), ("EXPORT", "/r/"), ("CONNECT", "JOIN ")])
+def test_a_link_cannot_be_used_to_get_another_key(room, command, key):
+    mara = room.phone().join()
+    answered = opened(mara).press("Send", command=command)
+    assert (answered.answer.strip(), key in room.wait(seconds=1)[-1]["text"]) == (
+        "That has been sent to your phone.",
+        True,
+    )
+
+
 def test_a_final_page_and_a_whole_new_character(room):
     mara = room.phone().join()
     mara.say("QS 7H")

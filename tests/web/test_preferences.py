@@ -33,7 +33,8 @@ def test_a_bad_value_is_explained_and_is_never_story_or_a_name(room):
 def test_connecting_a_mailbox_and_choosing_it(room):
     phone, mailbox = room.phone().join(), room.mailbox()
     settings = opened(phone).follow("Settings").press("Connect")
-    mailbox.say("JOIN " + code_in(settings.answer))
+    room.wait(seconds=1)
+    mailbox.say("JOIN " + code_in(phone.last))
     mailbox.say("OK")
     settings.follow("Settings").press("Save: Send prompts", value="email")
     assert [message["to"] for message in room.tomorrow()] == [mailbox.address]
