@@ -5,14 +5,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from service import faults
 from service.channels.base import Unavailable
 from service.channels.errors import ProviderError
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class _Discreet(logging.Formatter):
@@ -45,7 +43,7 @@ def explain(error: Exception) -> str:
     return str(error) if isinstance(error, ProviderError | Unavailable) else faults.describe(error)
 
 
-def guarded(name: str, job: Callable[[], T]) -> T | None:
+def guarded(name: str, job: Callable[[], object]) -> object:
     """Run a recurring job. It will be called again, so a failure is only logged."""
     try:
         return job()

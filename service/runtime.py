@@ -41,7 +41,7 @@ class Runtime:
 
     def start(self) -> None:
         """Raises `ProviderError` if mail cannot be listened for."""
-        core, settings = self._core, self._core.settings
+        core = self._core
         core.write(beats.begin)
         listening: Future[None] = Future()
         self._thread("couriers", lambda: asyncio.run(self._run_loop(listening)))

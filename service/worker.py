@@ -30,11 +30,7 @@ def _deal(core: Core, stopping: threading.Event) -> None:
             ring()
         if core.clock() - beaten > core.settings.poll_seconds:
             beats.beat(core, beats.SCHEDULE)
-            beats.watch(core, beats.SCHEDULE, partial(_deal, core, stopping))
-
-
-def _deal(core: Core, stopping: threading.Event) -> None:
-    beaten = core.clock()
+            beaten = core.clock()
 
 
 class Jobs:
