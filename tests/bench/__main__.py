@@ -16,7 +16,7 @@ from tests.bench.bench import Bench
 from tests.bench.report import Absent, Figure
 
 QUICK = (bursts.email, bursts.sms, turns.turn)
-QUICK_SCALE = 0.25
+QUICK_SCALE = 0.16
 WITH_TARGETS = (bursts.delay, turns.mail, turns.reply_in_burst, bursts.million, turns.long_diary, bursts.memory)
 WIDE = (
     *(operating.help_text, bursts.digests, bursts.insomnia, company.meetings, company.table, reading.web),
@@ -28,7 +28,7 @@ MEASUREMENTS = {measure.__name__: measure for measure in (*QUICK, *WITH_TARGETS,
 @click.command(epilog="\n\n".join(f"{name}: {measure.__doc__}" for name, measure in MEASUREMENTS.items()))
 @click.argument("names", metavar="[--only NAME...]", nargs=-1, type=click.Choice(list(MEASUREMENTS)))
 @click.option("--only", is_flag=True, expose_value=False, help="Run just the measurements named, from those below.")
-@click.option("--quick", is_flag=True, help="Run email, sms and turn, at a quarter of their size.")
+@click.option("--quick", is_flag=True, help="Run email, sms and turn, with 800 players.")
 @click.option("--scale", type=click.FloatRange(0, 10), help="Multiply every size by this.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
 @click.option(

@@ -18,12 +18,20 @@ WARM_UP = 16
 """Players who go first, untimed, so that nobody's lazy imports are measured."""
 
 
+def with_warm_up(count, **traits):
+    """A crowd, the ids of its warm-up, and the ids of `count` more."""
+    total = WARM_UP + count
+    return seed.Crowd(total, **traits), range(1, WARM_UP + 1), range(WARM_UP + 1, total + 1)
+
+
 class Bench:
     def __init__(self, stack, folder, scale, profile):
         self._stack, self._folder, self._scale, self._profile = stack, folder, scale, profile
         self._seeded = {}
+        self.town = with_warm_up(self.size(5000))[0]
+        """The crowd that most measurements share."""
         self.textbook = {}
-        """Its rate on each channel, once measured."""
+        """Its burst on each channel, once measured."""
         self.missed = 0
 
     def size(self, full):
@@ -31,11 +39,6 @@ class Bench:
 
     def sizes(self, *full):
         return sorted(set(map(self.size, full)))
-
-    def crowd(self, full, **traits):
-        """A crowd with its warm-up, the ids of the warm-up, and those of the rest."""
-        count = WARM_UP + self.size(full)
-        return seed.Crowd(count, **traits), range(1, WARM_UP + 1), range(WARM_UP + 1, count + 1)
 
     @cached_property
     def _postgres(self):

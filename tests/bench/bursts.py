@@ -4,10 +4,10 @@ import statistics
 
 from service.games import INSOMNIA
 from tests.bench import seed
+from tests.bench.bench import with_warm_up
 from tests.bench.report import Figure
 from tests.bench.stage import CONNECTIONS
 
-BURST = 5000
 CHANNELS = ("email", "sms")
 _DELAY = 0.05
 
@@ -17,9 +17,9 @@ def costs(name, cost, count):
     yield Figure(f"{name}_commits", cost.commits / count, "commits each")
 
 
-def _burst(bench, full=BURST, *, textbook=False, workers=0, traits=None, **options):
+def _burst(bench, count=None, *, textbook=False, workers=0, traits=None, **options):
     """Its rate, its cost and its size."""
-    crowd, first, rest = bench.crowd(full, **traits or {})
+    crowd, first, rest = with_warm_up(count or bench.size(5000), **traits or {})
     with bench.stage(crowd, broker=bool(workers), **options) as stage:
         stage.run_textbook() if textbook else stage.serve()
         for _ in range(workers):
@@ -67,7 +67,7 @@ def delay(bench):
 
 def million(bench):
     """1,000 texts due among 1,000,000 players and among 10,000, by turns: the median of five bursts."""
-    crowd, count, rounds = bench.crowd(BURST)[0], bench.size(1000), 5
+    crowd, count, rounds = bench.town, bench.size(1000), 5
     totals = [max(bench.size(total), crowd.count, (rounds + 1) * count) for total in (10_000, 1_000_000)]
     with bench.stage(crowd, clone_to=totals[0]) as few, bench.stage(crowd, clone_to=totals[1]) as many:
         stages = {few: totals[0], many: totals[1]}
@@ -88,7 +88,7 @@ def million(bench):
 
 def memory(bench):
     """The server at rest, and at its peak in a burst of 100,000 prompts, half by mail and half by text."""
-    crowd = bench.crowd(BURST)[0]
+    crowd = bench.town
     total = max(bench.size(100_000), crowd.count)
     with bench.stage(crowd, channel="both", clone_to=total) as stage:
         stage.serve()
@@ -99,32 +99,32 @@ def memory(bench):
         yield Figure(f"burst_{total}_per_second", burst.rate, "prompts/s")
 
 
-def _small_and_large(bench, name, unit, large, traits):
+def _small_and_large(bench, name, unit, traits):
     for channel in CHANNELS:
-        for full in (50, large):
-            rate, _, count = _burst(bench, full, channel=channel, traits=traits)
+        for count in bench.sizes(50, 1000):
+            rate = _burst(bench, count, channel=channel, traits=traits)[0]
             yield Figure(f"{name}_{channel}_{count}_per_second", rate, unit)
 
 
 def digests(bench):
     """Digest day: each player gets a week's digest and a prompt."""
-    return _small_and_large(bench, "digest", "players/s", 1000, {"days": (7, 14), "digest_due": True})
+    return _small_and_large(bench, "digest", "players/s", {"days": (7, 14), "digest_due": True})
 
 
 def insomnia(bench):
     """A burst of Insomnia prompts."""
-    return _small_and_large(bench, "insomnia", "prompts/s", 1000, {"rulebook": INSOMNIA.key})
+    return _small_and_large(bench, "insomnia", "prompts/s", {"rulebook": INSOMNIA.key})
 
 
 def postgres_bursts(bench):
     """2,000 prompts on PostgreSQL. The CPU is the service's alone."""
     for channel in CHANNELS:
-        yield from _figures(f"postgres_{channel}", _burst(bench, 2000, channel=channel, on_postgres=True))
+        yield from _figures(f"postgres_{channel}", _burst(bench, bench.size(2000), channel=channel, on_postgres=True))
 
 
 def celery(bench):
     """2,000 prompts, half by mail and half by text, on PostgreSQL with one Celery worker and with two."""
-    one, two = (_burst(bench, 2000, channel="both", on_postgres=True, workers=count) for count in (1, 2))
+    one, two = (_burst(bench, bench.size(2000), channel="both", on_postgres=True, workers=count) for count in (1, 2))
     yield from _figures("one_worker", one)
     yield from _figures("two_workers", two)
     yield Figure("two_workers_vs_one", two[0] / one[0], "times as fast")

@@ -7,7 +7,7 @@ from service.games import INSOMNIA
 from service.store.tables import codes, seats
 from tests.bench import load, seed
 from tests.bench.report import Figure
-from tests.bench.turns import newcomers, veterans
+from tests.bench.turns import keepers
 
 
 def _say(stage, texts, heard_by=1):
@@ -30,7 +30,8 @@ def _seated(stage):
 
 def meetings(bench):
     """The JOIN that makes two players meet, on new diaries and on diaries of 1,000 pages."""
-    for name, (staged, ids) in (("new", newcomers(bench)), ("long", veterans(bench))):
+    for name, days in (("new", 1), ("long", 1000)):
+        staged, ids = keepers(bench, days)
         with staged as stage:
             stage.serve()
             stage.prompt(ids)

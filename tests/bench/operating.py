@@ -5,7 +5,6 @@ import time
 
 from tests import process
 from tests.bench import seed
-from tests.bench.bursts import BURST
 from tests.bench.report import Figure
 
 
@@ -16,8 +15,8 @@ def help_text(bench):
 
 
 def upkeep(bench):
-    """Start-up to a healthy /healthz, then `status`, `backup` and `restore`, with 10 players and with 50,000."""
-    large = bench.crowd(BURST)[0]
+    """Start-up to the first answer, then `status`, `backup` and `restore`, with 10 players and with 50,000."""
+    large = bench.town
     for crowd, total in ((seed.Crowd(10), 10), (large, max(bench.size(50_000), large.count))):
         with bench.stage(crowd, clone_to=total) as stage:
             began, file = time.perf_counter(), stage.folder / "backup"

@@ -1,5 +1,6 @@
 """Players with a past, made by the product's own engine and store. No two runs have the same ones."""
 
+import json
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
@@ -146,7 +147,7 @@ def _arrived(work, player, text):
     row = {"channel": "sms", "key": uuid4().hex, "sender": player.contacts[0].address, "recipient": ""}
     row |= {"received_at": work.now, "state": "done", "attempts": 0, "player_id": player.id}
     kept = insert(tables.inbox).returning(tables.inbox.c.id)
-    return work.connection.execute(kept, row | {"text": text, "raw": text.encode()}).scalar_one()
+    return work.connection.execute(kept, row | {"text": text, "raw": json.dumps({"Body": text}).encode()}).scalar_one()
 
 
 def move_to_mail(core, one_in=1):

@@ -30,7 +30,7 @@ SETTINGS = {
     "DARKDIARIES_MAIL_PER_SECOND": "1000000",
     "DARKDIARIES_SMS_DAILY_CAP": "100000000",
     "DARKDIARIES_SMS_PLAYER_CAP": "10000",
-    "DARKDIARIES_POLL_SECONDS": "1",
+    "DARKDIARIES_POLL_SECONDS": "0.5",
 }
 """Pacing and caps are still kept, but never reached. The poll is only there to shorten the wait before a burst."""
 

@@ -6,8 +6,8 @@ import time
 from sqlalchemy import text
 
 from tests.bench import load, seed
-from tests.bench.bench import WARM_UP
-from tests.bench.bursts import BURST, CHANNELS, costs, textbook
+from tests.bench.bench import WARM_UP, with_warm_up
+from tests.bench.bursts import CHANNELS, costs, textbook
 from tests.bench.report import Figure
 
 
@@ -42,7 +42,7 @@ def _check(stage, answers, received):
 
 
 def _texts(bench, full, **options):
-    crowd = bench.crowd(full)[0]
+    crowd = with_warm_up(bench.size(full))[0]
     with bench.stage(crowd, **options) as stage:
         stage.serve()
         answers = _answers(stage, range(1, crowd.count + 1))
@@ -59,7 +59,7 @@ def _figures(name, calls, cost, p99=None):
 
 def turn(bench):
     """A text's whole turn from 8 clients, while the receipts go out, against the bare webhook."""
-    ours, cost, seconds = _texts(bench, BURST)
+    ours, cost, seconds = _texts(bench, 5000)
     yield from _figures("turn", ours, cost, p99=30)
     yield Figure("turn_and_receipt_per_second", len(ours.waits) / seconds, "receipts sent/s")
     with bench.stage() as stage:
@@ -81,7 +81,7 @@ def postgres_turn(bench):
 
 def mail(bench):
     """1,000 replies over SMTP from 8 clients, while their turns are taken: until accepted, and until answered."""
-    crowd = bench.crowd(BURST)[0]
+    crowd = bench.town
     with bench.stage(crowd, channel="email", keep=True) as stage:
         stage.serve()
         answers = _answers(stage, range(1, WARM_UP + bench.size(1000) + 1))
@@ -102,7 +102,7 @@ def reply_in_burst(bench):
 
 
 def _worst_wait(bench, channel):
-    crowd, first, rest = bench.crowd(BURST)
+    crowd, first, rest = with_warm_up(bench.size(5000))
     with bench.stage(crowd, channel=channel, keep=True) as stage:
         stage.serve()
         (warm_up, *answers), asked = _answers(stage, first), {}
@@ -120,20 +120,15 @@ def _worst_wait(bench, channel):
     return max(at - asked[address] for at, address, _ in burst.received if address in asked)
 
 
-def veterans(bench):
-    """300 players with 1,000 pages and all their messages, copied from three."""
-    days, count = bench.size(1000), WARM_UP + bench.size(300)
+def keepers(bench, days):
+    """A stage with 300 players, copied from three who have this many pages and all their messages; and their ids."""
+    days, count = bench.size(days), WARM_UP + bench.size(300)
     return bench.stage(seed.Crowd(3, days=(days, days), archive=True), clone_to=count), range(1, count + 1)
-
-
-def newcomers(bench):
-    count = WARM_UP + bench.size(300)
-    return bench.stage(seed.Crowd(3, days=(1, 1), archive=True), clone_to=count), range(1, count + 1)
 
 
 def long_diary(bench):
     """The median turn on a 1,000-page diary against one on a new diary: one at a time, by turns."""
-    (new, ids), (old, _) = newcomers(bench), veterans(bench)
+    (new, ids), (old, _) = keepers(bench, 1), keepers(bench, 1000)
     with new as new, old as old:
         waits = {new: [], old: []}
         for stage in waits:
