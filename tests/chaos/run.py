@@ -1,0 +1,202 @@
+"""The run, and the audit that follows it."""
+
+import re
+import signal
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count, cycle
+from random import Random
+
+from tests import process
+from tests.chaos import faults
+from tests.chaos.days import Days
+from tests.chaos.victim import Victim
+from tests.chaos.world import STORY, World, leaks
+from tests.servers.support import wait_until
+
+PHASES = ("intake", "dealing", "sending")
+MOST_COPIES = 3
+_SETTINGS = {"PROVIDER_TIMEOUT": 0.5, "SMS_DAILY_CAP": 100_000, "SMS_PLAYER_CAP": 10_000}
+_SETTLING_SECONDS = 180
+
+
+@dataclass
+class Report:
+    kills: Counter = field(default_factory=Counter)
+    figures: Counter = field(default_factory=Counter)
+    broken: Counter = field(default_factory=Counter)
+    """How often each promise was broken."""
+    log: str = ""
+
+
+class Writer(threading.Thread):
+    """A player who writes numbered paragraphs, each offered until it is acknowledged, as a provider would."""
+
+    def __init__(self, person, seed):
+        super().__init__(daemon=True)
+        self.person, self.done, self._random = person, threading.Event(), Random(seed)
+        self.acknowledged, self.missed, self.refusals, self.replays = [], [], 0, 0
+
+    def run(self):
+        person, random, sent = self.person, self._random, []
+        for number in count():
+            if self.done.wait(random.uniform(0, 0.8)):
+                return
+            kind = random.choices(("story", "play", "command", "replay", "missed"), (5, 2, 3, 1, 1))[0]
+            story = f"{STORY} {number} was here."
+            if kind == "missed" and person.route == "webhook":
+                person.write(story)
+                self.missed.append(number)
+            elif kind == "replay" and sent:
+                self.replays += person.send(random.choice(sent))
+            else:
+                sent.append(person.write({"command": "SHEET", "play": f"1 2 {story}"}.get(kind, story)))
+                while not person.send(sent[-1]):
+                    self.refusals += 1
+                    time.sleep(0.1)
+                self.acknowledged += [number] * (kind != "command")
+
+
+class Run:
+    def __init__(self, world, seed):
+        self.world, self.random, self.report = world, Random(seed), Report()
+        self.weather, self.days, self.victim = faults.Weather(world, seed), Days(world), None
+
+    def start(self, phase=None, **settings):
+        victim = self.victim = Victim(self.world.folder, self.world.env | settings, phase, self.random.random())
+        wait_until(lambda: victim.is_up or victim.is_dead, 60)
+        return victim
+
+    def end(self, number=signal.SIGKILL):
+        victim, self.victim = self.victim, None
+        code = victim.end(number)
+        self.report.log += victim.log.decode().replace("\0", "")
+        self.report.broken["exits that nobody caused"] += code != (-number if number == signal.SIGKILL else 0)
+
+    def gather(self):
+        world = self.world
+        self.start(DARKDIARIES_PROVIDER_TIMEOUT="20")
+        wait_until(world.is_watching)
+        people = [world.phone(), world.phone(), *map(world.mailbox, ("hook", "listener", "imap"))]
+        writers = [Writer(person.join(), self.random.random()) for person in people]
+        self.end(signal.SIGTERM)
+        return writers
+
+    def life(self, aim):
+        if aim == "dealing" and self.days.is_dealt:
+            self.days.turn(due_in=self.random.uniform(0, 0.6))
+        born, victim, sends = time.time(), self.start(aim), count(-self.random.randint(0, 3))
+        if aim == "sending":
+            self.weather.on_send = lambda: next(sends) or victim.kill()
+        if aim in ("locked", "full"):
+            victim.live(0.3)
+            with faults.locked(self.world) if aim == "locked" else faults.full_disk(self.world, victim):
+                # The service must come to feel it, and then carry on in the same life.
+                wait_until(lambda: b"the database cannot be used" in victim.log)
+                victim.live(0.7)
+            self.report.figures["spells of a locked database" if aim == "locked" else "spells of a full disk"] += 1
+            stored = self.world.rows("SELECT max(id) FROM inbox")[0][0]
+            wait_until(lambda: self.world.rows("SELECT 1 FROM inbox WHERE id > ? AND state = 'done'", stored))
+        victim.live(2.5 if aim in PHASES else self.random.uniform(0.1, 1.5))
+        self.weather.on_send = lambda: None
+        self.end()
+        # A claim lasts four time-outs.
+        leased_since = born + 4 * _SETTINGS["PROVIDER_TIMEOUT"]
+        in_flight = self.world.rows("SELECT 1 FROM outbox WHERE state = 'sending' AND due_at > ?", leased_since)
+        self.report.kills[aim if victim.was_hit else "sending" if in_flight else "elsewhere"] += 1
+
+    def settle(self, writers):
+        """The weather clears, and the service has time to do all that it owes."""
+        world, self.weather.rate = self.world, 0
+        self.start(DARKDIARIES_PROVIDER_TIMEOUT="5")
+        for writer in writers:
+            writer.done.set()
+        for writer in writers:
+            writer.join(60)
+
+        def is_settled():
+            time.sleep(0.2)
+            filed = all({*w.acknowledged, *w.missed} <= set(_filed(w)) for w in writers)
+            return filed and self.days.is_dealt and world.is_quiet()
+
+        with suppress(TimeoutError):
+            wait_until(is_settled, _SETTLING_SECONDS)
+            # Nobody can know that a mail which was cut off three times never went. The operator may send it again.
+            copies, given_up = _copies(world), world.rows("SELECT * FROM outbox WHERE token NOT NULL AND strikes >= 3")
+            never = [str(row["id"]) for row in given_up if not copies[row["token"]]]
+            self.report.figures["mails cut off three times, then sent by `retry`"] = len(never)
+            if never:
+                process.run(world.folder, "retry", "failed", *never, settings=world.settings).check_returncode()
+                wait_until(is_settled, _SETTLING_SECONDS)
+        self.end(signal.SIGTERM)
+
+    def audit(self, writers):
+        world, figures, broken = self.world, self.report.figures, self.report.broken
+        for writer in writers:
+            filed = _filed(writer)
+            broken["messages lost"] += len({*writer.acknowledged, *writer.missed} - set(filed))
+            broken["messages filed twice"] += len(filed) - len(set(filed))
+            in_turn = [number for number in filed if number not in writer.missed]
+            broken["diaries out of order"] += in_turn != sorted(in_turn)
+            figures[f"paragraphs acknowledged by {writer.person.route}"] += len(writer.acknowledged)
+            figures["paragraphs left to the catch-up"] += len(writer.missed)
+            figures["offers refused or cut off"] += writer.refusals
+            figures["replays"] += writer.replays
+        broken["messages set aside"] += len(world.rows("SELECT 1 FROM inbox WHERE state NOT IN ('done')"))
+
+        self.days.count_hands()
+        same_date = "SELECT 1 FROM pages WHERE NOT data ->> 'final' GROUP BY diary_id, date HAVING count(*) > 1"
+        broken["hands dealt twice"] += self.days.dealt_twice + len(world.rows(same_date))
+        broken["hands never dealt"] += self.days.not_dealt
+        figures["days"], figures["hands dealt"] = self.days.passed, self.days.dealt
+
+        texts, copies = Counter(int(text.callback.rpartition("=")[2]) for text in world.twilio.sent), _copies(world)
+        rows = world.rows("SELECT * FROM outbox")
+        unsent = [row for row in rows if not (texts[row["id"]] or copies[row["token"]])]
+        outdated = [row for row in unsent if "newer page" in (row["problem"] or "")]
+        broken["owed messages never sent"] += len(unsent) - len(outdated)
+        broken["texts sent twice"] += sum(times > 1 for times in texts.values())
+        broken[f"mails sent over {MOST_COPIES} times"] += sum(times > MOST_COPIES for times in copies.values())
+        broken["private lines in the log"] += len(leaks(self.report.log))
+        figures["messages dropped because a newer page had gone"] = len(outdated)
+        figures["texts sent"], figures["mails sent"] = len(texts), len(copies)
+        figures.update(f"mails that came {times} times" for times in copies.values() if times > 1)
+        figures.update(self.weather.counts)
+
+
+def _filed(writer):
+    return [int(number) for text in writer.person.passages for number in re.findall(rf"{STORY} (\d+)", text)]
+
+
+def _copies(world):
+    return Counter(re.search(rb"Message-ID: <(\w+)@", mail.raw)[1].decode() for mail in world.smtp.mails)
+
+
+def play(folder, seed, kills, each, progress=lambda report: None):
+    """Kill the service at least `kills` times, and go on until `each` kills have landed in every phase."""
+    with World(folder, **_SETTINGS) as world:
+        run, writers = Run(world, seed), []
+        try:
+            writers = run.gather()
+            for writer in writers:
+                writer.start()
+            run.weather.rate, landed = faults.RATE, run.report.kills
+            aims = cycle([*PHASES, "full", *PHASES, "locked", *[*PHASES, "anywhere"] * 5])
+            while landed.total() < 3 * kills and (
+                landed.total() < kills or min(map(landed.__getitem__, PHASES)) < each
+            ):
+                run.life(next(aims))
+                progress(run.report)
+            run.settle(writers)
+            run.audit(writers)
+        finally:
+            for writer in writers:
+                writer.done.set()
+            if run.victim:
+                run.end()
+            (world.folder / "serve.log").write_text(run.report.log)
+        run.report.broken["phases with too few kills"] += sum(run.report.kills[phase] < each for phase in PHASES)
+        return run.report

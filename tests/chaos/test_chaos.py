@@ -1,0 +1,16 @@
+import sys
+
+import pytest
+
+from tests.chaos.run import play
+from tests.servers import dovecot
+
+
+@pytest.mark.skipif(not dovecot.PROGRAM, reason="Dovecot is not installed (apt install dovecot-imapd)")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets one process limit another's files")
+def test_no_promise_is_broken_in_a_short_run(tmp_path):
+    report = play(tmp_path, seed=3, kills=8, each=2)
+    assert not +report.broken
+    assert report.figures["spells of a full disk"]
+    assert report.figures["spells of a locked database"]
+    assert report.figures["hands dealt"]
