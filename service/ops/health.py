@@ -37,7 +37,7 @@ def problems(work: Work) -> dict[str, str]:
     """What is wrong, in plain words, for each of the `PARTS` that is failing."""
     if work.settings.practice:
         return {}
-    found = dict(_jobs(work)) | {"prompts": _prompts(work), "inbox": _inbox(work)}
+    found = {beats.SCHEDULE: _late(work)} | dict(_jobs(work)) | {"prompts": _prompts(work), "inbox": _inbox(work)}
     found |= {channel: _stalled(work, channel) or _failing(work, channel) for channel in channels(work.settings)}
     return {part: problem for part, problem in found.items() if problem}
 
@@ -61,6 +61,14 @@ def _jobs(work: Work) -> Iterator[tuple[str, str]]:
             when = f"for {span(work.now - beat.at)}" if beat else "yet"
             ask = _who_works(settings) if job == beats.SCHEDULE else "Is `darkdiaries serve` running?"
             yield job, f"{what[job]} {when}. {(beat and beat.trouble) or ask}"
+
+
+def _late(work: Work) -> str | None:
+    """The schedule may tick and yet not deal. A large burst is given time."""
+    oldest = work.connection.scalar(select(func.min(players.c.due_at)).where(players.c.due_at.is_not(None)))
+    if oldest and work.now - oldest > 10 * work.settings.patience:
+        return f"Prompts are being dealt {span(work.now - oldest)} late."
+    return None
 
 
 def _prompts(work: Work) -> str | None:

@@ -1,4 +1,5 @@
 import subprocess
+import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -97,8 +98,9 @@ def crowd(folder, database_url, addresses):
         yield room.core
 
 
-def make_due(core, first=1, last=10**6):
-    execute(core, update(tables.players).where(tables.players.c.id.between(first, last)).values(due_at=1.0))
+def make_due(core, first=1, last=10**6, at=None):
+    these = update(tables.players).where(tables.players.c.id.between(first, last))
+    execute(core, these.values(due_at=at or time.time()))
 
 
 def phones(count):

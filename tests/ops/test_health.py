@@ -50,7 +50,7 @@ class Service:
             beats.beat(self.core, job)
 
     def deal(self, first=1, last=4):
-        make_due(self.core, first, last)
+        make_due(self.core, first, last, self.now)
         schedule.run_some(self.core)
 
     def try_sending(self, outcome, per_second=1000):
@@ -88,6 +88,14 @@ def test_a_stalled_schedule(service):
     service.wait(2, but=beats.SCHEDULE)
     assert service.health == "failing: schedule"
     assert "The schedule has not run for 61 s" in service.status
+
+
+def test_a_schedule_that_ticks_and_deals_nothing(service):
+    make_due(service.core, at=service.now)
+    service.wait(599)
+    assert service.health == "ok"
+    service.wait(2)
+    assert service.health == "failing: schedule"
 
 
 def test_a_mailbox_that_cannot_be_read(service):
