@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.cards import JOKER, RANKS, Card
@@ -15,6 +15,8 @@ class Command:
     args: tuple[str, ...] = ()
     """The groups of its verb's pattern, as typed; empty where a group took no part."""
     on_page: bool = False
+    line: str = field(default="", compare=False)
+    """The whole line, if the verb takes free words, which must not be lost."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,15 @@ class Vocabulary:
         """The commands that stand as lines of a story."""
         return [command for line in story.splitlines() if ":" in line and (command := self._line(line, inline=True))]
 
+    def near_miss(self, story: str) -> str | None:
+        """The command that a story's first line may have been meant as: `pause please`, or `UNDO` above more text."""
+        line = story.partition("\n")[0]
+        first = _FIRST_WORD.match(line)
+        verbs = self._verbs.get(first[0].lower()) if first else None
+        if first and verbs and not verbs[0].inline and (first[0].isupper() or len(line.split(maxsplit=3)) <= 3):
+            return verbs[0].word
+        return None
+
     def _line(self, line: str, *, inline: bool) -> Command | None:
         typed = plain(line)
         if not (first := _FIRST_WORD.match(typed, len(typed) - len(typed.lstrip()))):
@@ -95,7 +106,7 @@ class Vocabulary:
             if match and (not verb.accepts or verb.accepts(typed.strip())):
                 source = line if verb.rest == SAYING else typed
                 args = tuple(source[start:end].strip() for start, end in match.regs[1:])
-                return Command(verb.word, args, verb.on_page)
+                return Command(verb.word, args, verb.on_page, line.strip() if verb.rest == SAYING else "")
         return None
 
 
@@ -110,11 +121,11 @@ _END = rf"(?:(?![\w'’])|(?={_SHORT_RANK}[sdhc]\b))"
 
 CARD = (
     rf"(?:(?:joker|jk|🃏){_END}|{_RANK} ?(?:of )?(?:{_SUIT_WORD}{_END}|{_SYMBOL})"
-    rf"|(?:{_SHORT_RANK}|(?:10|[2-9jqk]) )[sdhc]{_END}|{_SYMBOL}{_SHORT_RANK}(?![\w'’]))"
+    rf"|(?:{_SHORT_RANK}|(?:10|[2-9jqk])[\x20'’])[sdhc]{_END}|{_SYMBOL}{_SHORT_RANK}(?![\w'’]))"
 )
-"""Any one card as people write it: 7H, 7 h, TH, 7♥️, ♥7, 7 of hearts, seven hearts. Match it ignoring case."""
+"""Any one card as people write it: 7H, 7 h, Q's, TH, 7♥️, ♥7, 7 of hearts, seven hearts. Match it ignoring case."""
 
-_PARTS = re.compile(rf"({_SYMBOL})?({_RANK}) ?(?:of )?({_SUIT_WORD}|{_SYMBOL}|[sdhc])?", re.IGNORECASE)
+_PARTS = re.compile(rf"({_SYMBOL})?({_RANK})[ '’]?(?:of )?({_SUIT_WORD}|{_SYMBOL}|[sdhc])?", re.IGNORECASE)
 
 
 def card(text: str) -> Card:

@@ -22,6 +22,8 @@ _ALWAYS = Commands(account.always, addresses.always, joining.always)
 _SHARED = Commands(_ALWAYS, account.commands, addresses.commands, day.commands, endings.commands)
 
 _MOST_COMMANDS = 20
+_LONGEST_YES = 4
+"""Words in a mail that only confirms an address. More than that is story too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +139,8 @@ def _take_own(turn: Turn, message: Message, text: str) -> Result:
         turn.heard, text = replace(turn.heard, answered=True), "START"
     if not contact.confirmed and turn.player.notebook and text.strip(".!").upper() != "STOP":
         addresses.connected(turn)
-        return finish(turn, text)
+        if len(text.split()) <= _LONGEST_YES and not message.photos:
+            return finish(turn, text)
     contact.confirmed = contact.confirmed or not turn.player.notebook
     return respond(turn, text, message.photos)
 
@@ -172,16 +175,48 @@ def respond(turn: Turn, text: str, photos: Sequence[Developed] = (), reading: Re
         if photos and not making and not turn.erased:
             story.write(turn, "", photos)
     elif making and not turn.answers:
-        if setup.answer(turn, making, text) and making.then:
-            _obey(turn, commands, [Command("join", ("", making.then, ""))])
+        _set_up(turn, making, text)
     elif text or photos:
-        story.write(turn, text, photos)
-        _obey(turn, commands, vocabulary.within(text)[:_MOST_COMMANDS] if not turn.refused else [])
+        _write(turn, text, photos)
     elif not turn.heard.files:
         turn.say("page.empty_message")
     if others := len(turn.heard.files) - len(photos):
         turn.say("page.not_photos", count=others)
     return finish(turn, text)
+
+
+def _set_up(turn: Turn, making: setup.Setup, text: str) -> None:
+    line, _, rest = text.partition("\n")
+    if line.isupper() and line.strip(".!") != "AUTO" and _grammar_of(making.rulebook, False)[0].commands(line):
+        turn.say("join.finish_first")
+        setup.ask(turn, making)
+    elif turn.player.notebook and making.question == "name" and len(line) > setup.LONGEST_NAME:
+        story.write(turn, text, ())
+        setup.ask(turn, making)
+    elif setup.answer(turn, making, text):
+        if making.then:
+            _obey(turn, _ALWAYS, [Command("join", ("", making.then, ""))])
+        # Under a mail's answer there is only a signature.
+        if turn.brief and rest.strip():
+            _write(turn, rest.strip(), ())
+
+
+def _write(turn: Turn, text: str, photos: Sequence[Developed]) -> None:
+    vocabulary, commands = _grammar(turn.player)
+    notebook, (head, _, last) = turn.notebook, text.rpartition("\n")
+    before = vocabulary.commands(head)[:_MOST_COMMANDS]
+    if before and all(command.on_page for command in before):
+        # UNDO or BONUS on one line, and just the play on the next.
+        reading = notebook.game.rules.read(last, notebook.diary.page)
+        if reading.play and not reading.story:
+            _obey(turn, commands, before)
+            text = last
+    if word := vocabulary.near_miss(text):
+        turn.say("page.near_miss", word=word)
+    story.write(turn, text, photos)
+    if not turn.refused:
+        # These lines are on the page already, whatever becomes of them as commands.
+        _obey(turn, commands, [replace(command, line="") for command in vocabulary.within(text)[:_MOST_COMMANDS]])
 
 
 def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
@@ -197,6 +232,14 @@ def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
                 turn.apply(turn.notebook.game.rules.act(turn.notebook.diary, command, turn.today, turn.work.chance))
         except Refusal as refusal:
             turn.tell([refusal.event])
+            if _is_story_after_all(command, refusal):
+                story.write(turn, command.line, (), Reading(command.line))
+
+
+def _is_story_after_all(command: Command, refusal: Refusal) -> bool:
+    """`Forget: that is all I want` goes on the page when it is refused. So do words that were too many to take."""
+    too_many = refusal.event.kind in ("cast.unnamed", "share.too_long")
+    return bool(command.line) and (too_many or not command.line.startswith(command.word.upper()))
 
 
 def finish(turn: Turn, text: str) -> Result:

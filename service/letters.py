@@ -52,7 +52,9 @@ def send_book(work: Work, player: Player, notebook: Notebook, *, with_next_steps
         notebook.update(diary.final_page(notebook.diary, player.today(work.now)))
         notebook.book_owed = False
         to = reader(player.reachable)
-        after = phrase("book.next", awaken=notebook.game is DARK_DIARIES) if with_next_steps else ""
+        after = (
+            phrase("book.next", awaken=notebook.game is DARK_DIARIES, passed=notebook.passed) if with_next_steps else ""
+        )
         post.send(work, to, _book(work, player, notebook, after, to.brief), "book", post.open_place(notebook))
 
 

@@ -26,7 +26,10 @@ def locate(turn: Turn) -> tuple[Notebook, Page]:
 
 
 def write(turn: Turn, text: str, photos: Sequence[Developed], reading: Reading | None = None) -> None:
-    """File a message that is not a command, and make the play in it, if there is one."""
+    """File a message that is not a command, and make the play in it, if there is one.
+
+    More text for a page is not always acknowledged, unless the answer has something else to say.
+    """
     notebook, page = locate(turn)
     is_open = notebook is turn.notebook and page is notebook.diary.page
     reading = reading or notebook.game.rules.read(text, page)
@@ -39,15 +42,19 @@ def write(turn: Turn, text: str, photos: Sequence[Developed], reading: Reading |
     has_news = reading.play or reading.problem or turn.blocks
     if filed and (has_news or _may_acknowledge(turn, page)):
         heading = notebook.game.view.heading(page)
-        kind = "page.filed" if is_open else "page.filed_late"
+        kind = "page.filed" if is_open and page.date >= turn.today - due.DAY else "page.filed_late"
         turn.say(kind, heading=heading, number=not page.final, date=page.date.isoformat())
 
     if reading.play:
         _play(turn, reading.play, is_open)
     elif reading.problem:
         turn.tell([reading.problem])
+        if not is_open:
+            turn.say("page.not_newest")
     elif is_open and turn.blocks:
         turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
+    if turn.blocks and turn.player.paused:
+        turn.note("pause.still")
     turn.place = post.open_place(notebook) if is_open else (notebook.id, page.number)
 
 

@@ -19,6 +19,7 @@ _ROLE_FIRST = re.compile(rf"(?:{_ROLE}(?: card| event)?(?: is)?[ :=-]*+|(?P<sign
 _ROLE_LAST = re.compile(rf"{_PICK}(?: is| as| for)?[ :=(-]*+{_ROLE}\)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|then)\s++|[&/]\s*+)?", re.IGNORECASE)
 _PAUSE = re.compile(r"[^\S\n]*+(?:$|\n|[:;,.!–—-])")
+_BY_PLACE, _ONE_CARD = re.compile(_PLACE), re.compile(grammar.CARD, re.IGNORECASE)
 _ALSO_WORDS = {"as", "As", "ah", "Ah", "ad", "Ad"}
 
 
@@ -37,13 +38,17 @@ class _Pick:
         return hand[int(self.typed) - 1] if self.is_place else grammar.card(self.typed)
 
 
-def read(text: str, hand: Sequence[Card]) -> Reading:
+def read(text: str, hand: Sequence[Card], played: bool = False) -> Reading:
     """Take the assignment out of a message. If its cards cannot be played, every word stays in the story."""
     problem = None
     for positive, negative, story in _candidates(text, hand) if hand else ():
         if not (fault := _fault(positive, negative, hand)):
-            return Reading(story, Command("play", (positive, negative)))
+            # Once the hand is played, `2 3 times I knocked` is far more likely to be story.
+            is_story = played and story and _BY_PLACE.match(text) and not _ONE_CARD.match(text)
+            return Reading(text if is_story else story, Command("play", (positive, negative)))
         problem = problem or fault
+    if not (problem or played) and (one := _ONE_CARD.match(text)) and one[0] not in _ALSO_WORDS:
+        problem = event("play.one_card", hand=tuple(hand)) if grammar.card(one[0]) in hand else None
     return Reading(text, problem=problem)
 
 

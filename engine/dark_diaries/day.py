@@ -54,7 +54,7 @@ def _take_hand(diary: Notebook, hand: tuple[Card, ...]) -> Move:
     ended = sheet.state == "shattered"
     character = replace(diary.character, sheet=sheet, strained_on=strained_on, choices={}, undo=None)
     page = replace(diary.page, cards=hand, mood=_mood(sheet), played=ended, final=ended)
-    return Step(replace(diary, character=character, page=page, ended=ended), tuple(events))
+    return Step(replace(diary, character=character, page=page, ended=ended), tuple(events[-1:]))
 
 
 def drew(diary: Notebook, typed: str) -> Move:

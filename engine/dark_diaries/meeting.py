@@ -66,7 +66,7 @@ Sides = tuple[Side, Side]
 
 def require_free(party: Party) -> None:
     require_live(party.diary)
-    if party.diary.character.met_on == party.today:
+    if (party.diary.character.met_on or date.min) >= party.today:
         raise Refusal("meet.once_a_day")
 
 

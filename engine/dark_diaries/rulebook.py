@@ -25,7 +25,7 @@ class DarkDiaries:
         *(Verb(word, rf"(?: ({names.SUIT_NAME}))?", on_page=word == "bonus") for word in ("bonus", "boost")),
         Verb("deck", " (own|auto)"),
         Verb("pace", " (long|usual)"),
-        Verb("drew", r":?((?:[\s,]++(?:and\s)?" + CARD.replace(" ", r"\s") + "){1,9})"),
+        Verb("drew", r":?((?:[\s,]++(?:and\s)?" + CARD.replace(" ", r"\s") + "){1,9})", on_page=True),
     )
 
     def create(self, answers: Mapping[str, str]) -> Character:
@@ -44,7 +44,7 @@ class DarkDiaries:
         return day.deal(diary, chance)
 
     def read(self, text: str, page: Page) -> Reading:
-        return Reading(text) if page.final else assignment.read(text, page.cards)
+        return Reading(text) if page.final else assignment.read(text, page.cards, page.played)
 
     def act(self, diary: Notebook, command: Command, today: date, chance: Chance) -> Move:
         match command.word, *command.args:

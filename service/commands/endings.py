@@ -60,9 +60,12 @@ def awaken(turn: Turn) -> None:
 
 @commands.on("pass", "(?: (sealed))?")
 def pass_on(turn: Turn, sealed: str) -> None:
-    notebook = turn.notebook
-    if not notebook.diary.ended:
+    ended = [
+        notebook for notebook in turn.work.notebooks(turn.player) if notebook.diary.ended and not notebook.inherited
+    ]
+    if not ended:
         raise Refusal("diary.not_ended")
+    notebook = ended[-1]
     if notebook.passed:
         raise Refusal("pass.already")
     notebook.update(diary.final_page(notebook.diary, turn.today))

@@ -1,5 +1,6 @@
 """Making a character, one question a message."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from pydantic import TypeAdapter
@@ -15,7 +16,10 @@ from service.turn import Turn
 from templates.wording import phrase
 
 LONGEST_NAME = 40
-_AGREEMENT = {"ok", "okay", "k", "auto", "yes", "y", "sure", "fine", "ok thanks", "👍"}
+_AGREEMENT = re.compile(
+    r"(?:(?:ok(?:ay)?|k|auto|y|yes|yep|sure|fine|good|thanks|please|that.?s)\b\W*|👍\W*)+", re.IGNORECASE
+)
+_INTRODUCTION = re.compile(r"^(?:i['’]?m|i am|my name is|call me) (?=\S)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -74,20 +78,17 @@ def answer(turn: Turn, setup: Setup, text: str) -> bool:
     return False
 
 
-def _bare(line: str) -> str:
-    return line.strip(" .!,").lower()
-
-
 def _read(turn: Turn, setup: Setup, text: str) -> str:
     line, chance = " ".join(text.partition("\n")[0].split()), turn.work.chance
     question = next((q for q in setup.game.rules.questions if q.key == setup.question), None)
-    if _bare(line) == "auto" and (not question or question.pick):
+    if line.strip(" .!,").lower() == "auto" and (not question or question.pick):
         pick = question.pick if question else None
         picked = pick(chance) if pick else chance.shuffled(phrase("join.names").split("|"))[0]
         turn.say("join.picked", answer=picked, question=setup.question)
         return picked
     if question:
         return question.read(text)
+    line = _INTRODUCTION.sub("", line)
     if len(line) > LONGEST_NAME:
         raise Refusal("setup.name_length", most=LONGEST_NAME)
     return line.removesuffix(".") if line.count(".") == 1 and len(line) > 1 else line
@@ -95,7 +96,7 @@ def _read(turn: Turn, setup: Setup, text: str) -> str:
 
 def _set_time(turn: Turn, line: str) -> None:
     player = turn.player
-    if _bare(line) in _AGREEMENT:
+    if _AGREEMENT.fullmatch(line[:40]):
         return
     when = times.read(line[5:] if line.lower().startswith("time ") else line, player.zone)
     if isinstance(when, times.Unclear):

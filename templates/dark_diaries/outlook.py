@@ -78,7 +78,7 @@ def _either(results: Results, detail: int) -> str:
 @cache
 def _cost(results: Results, detail: int) -> str:
     cost = _either(results, detail)
-    return "" if cost == phrase("ahead.no_change", True) else " " + phrase("prompt.unused", True, cost=cost)
+    return "" if cost in ("", phrase("ahead.no_change", True)) else " " + phrase("prompt.unused", True, cost=cost)
 
 
 def _summed(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:

@@ -107,6 +107,9 @@ def _text(diary: Notebook, news: Sequence[Event]) -> str:
                 for tail in (_lines(extras.strip(), ask, replies[0]), *(f"{ask}\n{reply}" for reply in replies)):
                     if len(tail) < room and gsm.units(tail) < room:
                         return f"{head}\n{tail}"
+    if any(told.facts.get("theirs") for told in news):
+        # A shared line was texted when it was shared, so it can be left out here.
+        return _text(diary, [told for told in news if not told.facts.get("theirs")])
     barest = _lines(head, phrase("prompt.sinister", True) if diary.character.sheet.state == "strained" else "")
     return _lines(barest, replies[-1]) if gsm.units(barest) + len(replies[-1]) < gsm.TWO_SEGMENTS else barest
 

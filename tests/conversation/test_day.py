@@ -227,3 +227,39 @@ class TestCast:
     def test_prompts_call_on_it_by_name(self, room, mara):
         mara.say("PERSON: Ada\nAUTO")
         assert "Ada" in room.tomorrow("AH 2D KC")[0]["text"]
+
+
+def test_a_jokers_line_says_nothing_of_discards(room):
+    lines = room.phone().join("JK 8D 9C").last.splitlines()
+    assert lines[1:3] == ["1) JK", "2) 8D erase diamonds acquisition / exhaust 2 Skills"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Person: the man from the bus who keeps looking at me like he knows",
+        "Forget: that is all I want to do tonight, and I cannot.",
+        "Share: the last of the bread",
+        "2 3 times I knocked",
+        "1 2 3 I counted again",
+    ],
+)
+def test_what_is_refused_as_a_move_goes_on_the_page_whole(mara, text):
+    mara.say("7H QS")
+    assert "Filed" in mara.say(text)
+    assert mara.page["story"] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"), [("QS", "only one card"), ("pause please", "command PAUSE"), ("AUTO\nI woke", "command AUTO")]
+)
+def test_a_near_miss_is_answered_even_in_the_quiet_minutes(mara, text, hint):
+    mara.say("First.")
+    assert hint in mara.say(text)
+    assert mara.page["story"] == f"First.\n\n{text}"
+
+
+def test_undo_and_a_new_play_in_one_message(mara):
+    mara.say("7H QS Kept.")
+    mara.say("UNDO\nQS 7H")
+    assert (mara.page["positive"], mara.page["story"]) == ("QS", "Kept.")

@@ -133,3 +133,12 @@ def test_starting_again_at_once_still_brings_the_old_book(room, mara):
     mara.join(name="Ilse", word="NEW", answers=ANSWERS)
     room.tomorrow()
     assert sum("the dark woke" in message["text"] for message in mara.received) == 1
+
+
+def test_after_new_the_old_diary_still_takes_words_and_can_be_passed(room):
+    mara, more = room.phone().join("JK JK 7H"), "One more thing, before I start again: the door was never locked."
+    mara.say("NEW")
+    assert "Finish making" in mara.say("PASS")
+    mara.join(word=more, name="Ilse")
+    assert [(d["name"], d["pages"][-1]["story"]) for d in mara.export()["diaries"]] == [("Mara", more), ("Ilse", None)]
+    assert "Mara's notebook" in mara.say("PASS")

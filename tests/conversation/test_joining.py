@@ -107,3 +107,8 @@ def test_a_mailbox_that_does_not_answer_hears_nothing_more(room):
 
 def test_a_strangers_other_mail_gets_no_answer(room):
     assert room.mailbox().say("Dear friend, I write about an inheritance.") == ""
+
+
+def test_answers_as_people_give_them(room):
+    mara = room.phone().join(name="I’m Mara", time="Ok, thanks! 👍\nI woke with dirt under my nails.")
+    assert (mara.diary["name"], mara.page["story"]) == ("Mara", "I woke with dirt under my nails.")

@@ -178,7 +178,8 @@ def test_nothing_passes_after_a_day(room, meet, mara, ada, text):
 
 def test_sharing_has_bounds(meet, mara, ada):
     meet("6S")
-    assert "at most 280" in refused(mara, "SHARE: " + "a" * 281, ada)
+    assert "at most 280" in mara.say("SHARE: " + "a" * 281)
+    assert ("a" * 281 in mara.page["story"], "aaa" in str(ada.export())) == (True, False)
     mara.say("SHARE: once more\n" * 5)
     assert "room for 5" in refused(mara, "SHARE: again", ada)
 
@@ -235,3 +236,18 @@ def test_both_diaries_change_or_neither_does(meet, mara, ada, monkeypatch):
     monkeypatch.setattr(meetings.post, "notify", fail)
     assert "set aside" in meet("4S")
     assert (bonuses(mara), bonuses(ada), mara.page["scenes"]) == ([], [], [])
+
+
+def test_changing_zone_buys_no_second_meeting(meet, mara):
+    mara.say("TIME 8pm Pacific/Kiritimati")
+    meet("4S")
+    mara.say("TIME 8pm UTC")
+    assert "You have had" in mara.say("MEET")
+
+
+def test_a_long_shared_line_does_not_swell_a_texted_prompt(room, meet, mara, ada):
+    ada.say("QS 7H")
+    meet("AS")
+    ada.say("SHARE: " + "word " * 50)
+    room.tomorrow(f"{QUIET} {QUIET}")
+    assert (mara.received[-1]["segments"], "Echo of Ada" in mara.last) == (2, True)

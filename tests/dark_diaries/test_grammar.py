@@ -20,6 +20,7 @@ def read(text, hand=HAND):
 
 SPELLINGS = [
     *("7H QS", "7h,qs", "7h, qs", "7H/QS", "7H-QS", "7H - QS", "7H & QS", "7H and QS", "7H + QS", "7hqs", "7 h q s"),
+    *("7H Q's", "7h q’s"),
     *("7♥️ Q♠️", "7♥Q♠", "♥7 ♠Q", "7❤️ Q♠", "７Ｈ ＱＳ", "7H\xa0QS", "\ufeff7H\u200b QS", "7H\nQS", "7H. QS"),
     *("+7H -QS", "-QS +7H", "−QS +7H", "-QS 7H", "+ 7H - QS", "- QS + 7H", "- 7H\n- QS", "-QS, +7H"),
     *("good 7H bad QS", "Bad: QS, good: 7H", "positive: 7H\nnegative: QS", "Negative - QS\nPositive - 7H", "bad QS 7H"),
@@ -62,7 +63,7 @@ def test_a_story_keeps_what_only_looks_like_the_discard():
     "story",
     [
         *("2-3 people came", "1/2 of it was gone", "3:15 and awake", "1,200 steps", "1.2 miles on", "1 or 2 of them"),
-        *("1 and 2 were locked", "2 as always", "21 days", "I held 7H QS all day", "7H\nand nothing else", "4 5 six"),
+        *("1 and 2 were locked", "2 as always", "21 days", "I held 7H QS all day", "4 5 six"),
         *("Good morning, bad news", "2 2nd chances", "good 7H good QS"),
     ],
 )
@@ -76,6 +77,7 @@ def test_story_that_is_no_play(story):
         ("As ah walked home", "play.not_in_hand"),
         ("7H 9D I woke", "play.not_in_hand"),
         ("7H 7H I woke", "play.same_card"),
+        ("7H\nand nothing else", "play.one_card"),
         ("2 2", "play.same_card"),
         ("JK 7H I woke", "play.joker"),
         ("1 3", "play.joker"),
