@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -45,6 +46,8 @@ def main(names, quick, scale, as_json, profile):
         if not shutil.which("py-spy"):
             raise click.UsageError("--profile needs py-spy on the PATH: pip install py-spy")
         profile.write_text("")
+    # So that a run which is stopped still ends its processes and removes its databases.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     names = names or [name for name, measure in MEASUREMENTS.items() if measure in QUICK or not quick]
     scale, began = scale or (QUICK_SCALE if quick else 1), time.monotonic()
     about = {"hardware": report.hardware(), "scale": scale, "load_before": round(os.getloadavg()[0], 1), "skipped": {}}

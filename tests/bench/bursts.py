@@ -59,7 +59,7 @@ def sms(bench):
 
 
 def delay(bench):
-    """The same with 32 connections to a provider that takes 50 ms to accept each message."""
+    """5,000 prompts on each channel, over 32 connections to a provider that takes 50 ms to accept each message."""
     for channel in CHANNELS:
         measured = _burst(bench, channel=channel, delay=_DELAY)
         yield from _figures(f"{channel}_delayed", measured, at_least=0.9 * CONNECTIONS / _DELAY)
@@ -101,7 +101,7 @@ def memory(bench):
 
 def _small_and_large(bench, name, unit, traits):
     for channel in CHANNELS:
-        for count in bench.sizes(50, 1000):
+        for count in bench.sizes(50, 500):
             rate = _burst(bench, count, channel=channel, traits=traits)[0]
             yield Figure(f"{name}_{channel}_{count}_per_second", rate, unit)
 
@@ -117,9 +117,9 @@ def insomnia(bench):
 
 
 def postgres_bursts(bench):
-    """2,000 prompts on PostgreSQL. The CPU is the service's alone."""
+    """1,000 prompts on PostgreSQL. The CPU is the service's alone."""
     for channel in CHANNELS:
-        yield from _figures(f"postgres_{channel}", _burst(bench, bench.size(2000), channel=channel, on_postgres=True))
+        yield from _figures(f"postgres_{channel}", _burst(bench, bench.size(1000), channel=channel, on_postgres=True))
 
 
 def celery(bench):

@@ -15,9 +15,9 @@ def help_text(bench):
 
 
 def upkeep(bench):
-    """Start-up to the first answer, then `status`, `backup` and `restore`, with 10 players and with 50,000."""
+    """Start-up to the first answer, then `status`, `backup` and `restore`, with 10 players and with 20,000."""
     large = bench.town
-    for crowd, total in ((seed.Crowd(10), 10), (large, max(bench.size(50_000), large.count))):
+    for crowd, total in ((seed.Crowd(10), 10), (large, max(bench.size(20_000), large.count))):
         with bench.stage(crowd, clone_to=total) as stage:
             began, file = time.perf_counter(), stage.folder / "backup"
             with process.serving(stage.folder, stage.env):

@@ -16,7 +16,7 @@ from sqlalchemy import bindparam, func, select, text, update
 
 from service import settings
 from service.core import Core, whereabouts
-from service.store.tables import contacts, inbox, outbox, players
+from service.store.tables import inbox, outbox, players
 from tests import process
 from tests.bench.providers import HOST, STALLED
 from tests.servers.support import free_port, wait_until
@@ -198,14 +198,14 @@ class Stage:
         self.make_due(ids)
         meanwhile()
         ended, received = self.drain(len(ids) + others)
-        written = self.rows(select(*outbox.c["address", "kind", "state", "written_at"]).where(outbox.c.id > before))
+        columns = outbox.c["player_id", "address", "kind", "state", "written_at"]
+        written = self.rows(select(*columns).where(outbox.c.id > before))
         prompts = [row for row in written if row.kind == "prompt"]
         assert prompts, "nothing was dealt:\n" + "".join(log.read_text() for log in self.folder.glob("*.log"))
-        recorded = Counter(row.address for row in prompts if row.state == "sent")
         arrived = Counter(address for _, address, _ in received)
         arrived.subtract(row.address for row in written if row.kind != "prompt")
-        addresses = dict(self.rows(select(contacts.c.player_id, contacts.c.address)))
-        missed = sum((recorded[addresses[one]], arrived[addresses[one]]) != (1, 1) for one in ids)
+        good = Counter(row.player_id for row in prompts if row.state == "sent" and arrived[row.address] == 1)
+        missed = sum(good[one] != 1 for one in ids)
         assert not (missed and self._textbook), f"the baseline missed {missed} prompts"
         self.missed += missed
         began = min(row.written_at for row in prompts)

@@ -76,15 +76,15 @@ def turn(bench):
 
 def postgres_turn(bench):
     """A text's whole turn on PostgreSQL. The CPU is the service's alone."""
-    return _figures("postgres_turn", *_texts(bench, 2000, on_postgres=True)[:2])
+    return _figures("postgres_turn", *_texts(bench, 1000, on_postgres=True)[:2])
 
 
 def mail(bench):
-    """1,000 replies over SMTP from 8 clients, while their turns are taken: until accepted, and until answered."""
+    """500 replies over SMTP from 8 clients, while their turns are taken: until accepted, and until answered."""
     crowd = bench.town
     with bench.stage(crowd, channel="email", keep=True) as stage:
         stage.serve()
-        answers = _answers(stage, range(1, WARM_UP + bench.size(1000) + 1))
+        answers = _answers(stage, range(1, WARM_UP + bench.size(500) + 1))
         alone = [_take(stage, "email", [answer], clients=1)[2] for answer in answers[:WARM_UP]]
         calls, cost, seconds = _take(stage, "email", answers[WARM_UP:])
     yield Figure("mail_accepted_per_second", calls.rate, "mails/s")
