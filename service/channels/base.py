@@ -134,6 +134,8 @@ class Outgoing:
     unsubscribe_url: str | None = None
     in_doubt_since: float | None = None
     """An attempt begun at this time was cut off, and may have gone."""
+    other_ids: frozenset[str] = frozenset()
+    """The provider's ids of earlier messages to this address, none of which is the one in doubt."""
 
 
 class Sender(Protocol):
