@@ -144,9 +144,9 @@ class Courier:
         async def in_turn() -> tuple[File, ...]:
             nonlocal begun
             async with self._press:
-                if self._stopping or not await self._renew(claim, begun=True):
+                begun = not self._stopping
+                if not (begun and await self._renew(claim, begun=True)):
                     raise Unavailable("the books ahead of it were slow to make")
-                begun = True
                 return await asyncio.to_thread(self._files, claim, letter)
 
         printing = asyncio.create_task(in_turn())
@@ -178,4 +178,5 @@ class Courier:
             files=files,
             unsubscribe_url=self._unsubscribing.url(row.id) if row.token and row.player_id else None,
             in_doubt_since=row.in_doubt_since,
+            other_ids=claim.other_ids,
         )

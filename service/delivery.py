@@ -57,6 +57,7 @@ class Claim:
     """As it was before it was claimed."""
     letter: str
     at: float
+    other_ids: frozenset[str]
 
 
 def lease(work: Work) -> float:
@@ -87,7 +88,8 @@ def claim(work: Work, channel: str, most: int, per_second: float | None) -> tupl
         try:
             _check(work, row)
             change, takes = _claimed(work, row), (row.segments or 1) / per_second if per_second else 0
-            claims[row.address] = Claim(row, caps.charge(row) if caps else row.letter, work.now)
+            letter = caps.charge(row) if caps else row.letter
+            claims[row.address] = Claim(row, letter, work.now, _other_ids(work, row))
             changes.append(change)
             free_at += takes
         except Dropped as why:
@@ -144,6 +146,14 @@ def _claimed(work: Work, row: Row[Any]) -> dict[str, object]:
     return held | {"this": row.id, "strikes": _strikes(row), "in_doubt_since": row.in_doubt_since or work.now}
 
 
+def _other_ids(work: Work, row: Row[Any]) -> frozenset[str]:
+    """A text in doubt is looked for by its words, which these may share."""
+    if not row.in_doubt_since:
+        return frozenset()
+    known = select(outbox.c.provider_id).where(outbox.c.address == row.address, outbox.c.provider_id.is_not(None))
+    return frozenset(work.connection.scalars(known))
+
+
 def risks_a_copy(claimed: Claim) -> bool:
     """Whether the attempt must be counted before it is made, lest a process that keeps dying repeat it without end."""
     return claimed.row.channel != "sms" and _strikes(claimed.row) > 0
@@ -162,8 +172,6 @@ def record(work: Work, finished: Sequence[tuple[Claim, Outcome]]) -> None:
     for claimed, outcome in finished:
         row = claimed.row
         doubt = row.in_doubt_since or (claimed.at if outcome.fate is Fate.UNKNOWN else None)
-        if row.in_doubt_since and outcome.provider_id and _is_known(work, row, outcome.provider_id):
-            outcome, doubt = Outcome(Fate.LATER, "Twilio has only an earlier text with the same words"), None
         after = _after(work, row, outcome, row.attempts + 1, _strikes(row), doubt)
         if row.kind == "farewell" and not after["due_at"]:
             _store(work, row, after)
@@ -171,12 +179,6 @@ def record(work: Work, finished: Sequence[tuple[Claim, Outcome]]) -> None:
             rows.append(after | {"attempt": row.attempts + 1})
     if rows:
         work.connection.execute(_AS_CLAIMED, rows)
-
-
-def _is_known(work: Work, row: Row[Any], provider_id: str) -> bool:
-    """Whether the text that was found for a row in doubt is another row's, or this one's earlier try."""
-    others = exists().where(outbox.c.address == row.address, outbox.c.id != row.id, outbox.c.provider_id == provider_id)
-    return provider_id == row.provider_id or bool(work.connection.scalar(select(others)))
 
 
 def report(work: Work, outbox_id: int, outcome: Outcome) -> None:

@@ -74,7 +74,8 @@ class Run:
         victim, self.victim = self.victim, None
         code = victim.end(number)
         self.report.log += victim.log.decode().replace("\0", "")
-        self.report.broken["exits that nobody caused"] += code != (-number if number == signal.SIGKILL else 0)
+        if code != (-number if number == signal.SIGKILL else 0):
+            self.report.broken[f"exits with code {code}, when sent {number.name}"] += 1
 
     def gather(self):
         world = self.world
@@ -145,7 +146,7 @@ class Run:
             figures["paragraphs left to the catch-up"] += len(writer.missed)
             figures["offers refused or cut off"] += writer.refusals
             figures["replays"] += writer.replays
-        broken["messages set aside"] += len(world.rows("SELECT 1 FROM inbox WHERE state NOT IN ('done')"))
+        broken["messages unread or set aside"] += len(world.rows("SELECT 1 FROM inbox WHERE state != 'done'"))
 
         self.days.count_hands()
         same_date = "SELECT 1 FROM pages WHERE NOT data ->> 'final' GROUP BY diary_id, date HAVING count(*) > 1"

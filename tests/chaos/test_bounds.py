@@ -1,6 +1,5 @@
 """What keeps a fault from repeating or spreading, step by step on a clock that stands still."""
 
-import asyncio
 import threading
 from contextlib import suppress
 
@@ -121,7 +120,7 @@ def test_a_message_that_keeps_killing_its_reader_is_set_aside_and_holds_up_nobod
 
     def deadly(self, row):
         if b"deadly" in row.raw and row.attempts <= intake._ATTEMPTS:
-            raise asyncio.CancelledError
+            raise SystemExit
         read(self, row)
 
     monkeypatch.setattr(intake.Intake, "_read_stored", deadly)
@@ -129,7 +128,7 @@ def test_a_message_that_keeps_killing_its_reader_is_set_aside_and_holds_up_nobod
     desk.receive(sms.arrival({"MessageSid": "SM1", "From": mara.address, "Body": "deadly"}))
     desk.receive_now(sms.arrival({"MessageSid": "SM2", "From": mara.address, "Body": "Behind it."}))
     for number in range(intake._ATTEMPTS):
-        with suppress(asyncio.CancelledError):
+        with suppress(SystemExit):
             desk.read_some()
         ines.say(f"Line {number}.")
         assert (f"Line {number}." in ines.page["story"], bool(mara.page["story"])) == (True, False)

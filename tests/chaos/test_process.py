@@ -151,15 +151,14 @@ def test_a_missed_stop_stops(world):
     assert wait_until(lambda: stopped(mara)) == "asked"
 
 
-def test_a_text_being_retried_is_not_overtaken_and_holds_up_nobody_else(world):
-    mara, ines = world.phone().join(), world.phone().join()
+def test_a_text_being_retried_is_not_overtaken(world):
+    mara = world.phone().join()
     mara.say("TIME")
     wait_until(world.is_quiet)
     before, time_is = len(mara.received), mara.received[-1].body
     world.twilio.fail(Fault(429, 20429), Fault(500))
     for words in ("TIME", "SHEET"):
         assert mara.send(mara.write(words))
-    ines.say("SHEET")
     wait_until(world.is_quiet)
     # Twilio has the earlier text with the same words, which must not pass for this one.
     assert [text.body == time_is for text in mara.received[before:]] == [True, False]

@@ -3,6 +3,7 @@
 It is forked from an interpreter that has already imported the service, which saves two seconds on each of its lives.
 """
 
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -22,23 +24,26 @@ _INTAKE = {("hooks", "text"), ("hooks", "mail"), ("intake", "hand_in"), ("intake
 _AIMED = b"\0"
 
 
-def _phases():
-    """What this process's threads are in the middle of."""
-    for top in sys._current_frames().values():
-        for frame, _ in traceback.walk_stack(top):
-            place = frame.f_globals.get("__name__", "").rpartition(".")[2], frame.f_code.co_name
-            if place in _INTAKE:
-                yield "intake"
-            elif place == ("schedule", "_batch") and frame.f_locals.get("ids"):
-                yield "dealing"
+def _sightings(phase):
+    """Each moment at which a thread of this process is seen in the phase. A deal lasts until its commit is over."""
+    transactions = set()
+    while True:
+        time.sleep(0.001)
+        for top in sys._current_frames().values():
+            frames = {
+                (frame.f_globals.get("__name__", "").rpartition(".")[2], frame.f_code.co_name): frame
+                for frame, _ in traceback.walk_stack(top)
+            }
+            transaction = frames.get(("database", "_run"))
+            if transaction and ("schedule", "_day") in frames:
+                transactions.add(transaction)
+            if transaction in transactions if phase == "dealing" else _INTAKE & frames.keys():
+                yield True
 
 
 def _lie_in_wait(phase, seed):
     """Intake and dealing take milliseconds, so only a thread of the same process can aim a kill at them."""
-    sightings = Random(seed).randint(1, 40 if phase == "intake" else 6)
-    while sightings:
-        time.sleep(0.001)
-        sightings -= phase in _phases()
+    next(islice(_sightings(phase), Random(seed).randrange(40 if phase == "intake" else 6), None))
     os.write(2, _AIMED)
     os.kill(os.getpid(), signal.SIGKILL)
 
@@ -49,6 +54,7 @@ def _serve(folder, env, output, phase, seed):
     os.environ.update(env)
     for stream in (1, 2):
         os.dup2(output.fileno(), stream)
+    faulthandler.enable(2)
     if phase in ("intake", "dealing"):
         sys.setswitchinterval(0.0005)
         threading.Thread(target=_lie_in_wait, args=(phase, seed), daemon=True).start()

@@ -144,3 +144,28 @@ def test_failures_name_the_setting(dovecot, reader):
         reader(dovecot.url.replace("sesame", "barley")).poll()
     with pytest.raises(ProviderError, match="DARKDIARIES_IMAP_URL cannot open the folder Missing"):
         reader(dovecot.url + "/Missing").poll()
+
+
+def test_a_mail_that_cannot_be_handed_in_holds_up_no_other(dovecot, desk, reader, monkeypatch):
+    (mailbox := reader()).poll()
+    dovecot.deliver(bad := mail("bad"), good := mail("good"))
+    with monkeypatch.context() as patch:
+        patch.setattr(imap, "hand_in", lambda desk, raw, real=imap.hand_in: 1 / 0 if raw == bad else real(desk, raw))
+        with pytest.raises(ProviderError, match="The rest were read"):
+            mailbox.poll()
+    reader().poll()
+    assert raws(desk) == [good, bad]
+
+
+def test_a_mail_on_which_the_server_hangs_up_holds_up_no_other(dovecot, desk, reader):
+    (mailbox := reader()).poll()
+    dovecot.deliver(bad := mail("damaged"), good := mail("good"))
+    (file,) = (path for path in dovecot.folder.glob("mail/[cn][ue][rw]/*") if b"damaged" in path.read_bytes())
+    file.chmod(0)
+    for _ in range(imap.BREAKS + 1):
+        with pytest.raises(ProviderError):
+            mailbox.poll()
+    assert raws(desk) == [good]
+    file.chmod(0o600)
+    reader().poll()
+    assert raws(desk) == [good, bad]

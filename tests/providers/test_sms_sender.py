@@ -92,6 +92,13 @@ def test_a_doubtful_text_is_sent_if_twilio_has_only_others(twilio):
     assert len(twilio.sent) == 4
 
 
+def test_an_earlier_text_with_the_same_words_is_not_taken_for_the_doubtful_one(twilio):
+    [earlier] = send(sender(twilio), outgoing(PHONE))
+    doubtful = outgoing(PHONE, in_doubt_since=time.time(), other_ids=frozenset([earlier.provider_id]))
+    outcomes = send(sender(twilio), doubtful, doubtful)
+    assert [outcome.provider_id for outcome in outcomes] == [twilio.sent[1].sid] * 2
+
+
 def test_a_doubtful_text_that_failed_is_reported_so(twilio):
     send(sender(twilio), outgoing(PHONE))
     text = twilio.sent[0]

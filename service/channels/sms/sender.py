@@ -10,8 +10,8 @@ from service.channels.sms import api, codes
 from service.settings import Settings
 from templates import layout
 
-CLOCK_SLACK = 5
-"""Seconds by which our clock may be ahead of Twilio's. More would mistake an earlier, identical text for this one."""
+CLOCK_SLACK = 300
+"""Seconds by which our clock may be ahead of Twilio's."""
 LATEST = 100
 """How many of a number's latest texts are searched for one that is in doubt."""
 
@@ -31,7 +31,7 @@ class TwilioSender:
         try:
             async with asyncio.timeout(self._settings.provider_timeout):
                 if message.in_doubt_since is not None and (
-                    earlier := await self._find(message.to, body, message.in_doubt_since)
+                    earlier := await self._find(message, body, message.in_doubt_since)
                 ):
                     return earlier
                 creating = True
@@ -46,13 +46,13 @@ class TwilioSender:
             return outcome if creating or outcome.fate is Fate.OUR_FAULT else Outcome(Fate.LATER, outcome.reason)
         return codes.of_status(text.status, text.error_code, text.sid)
 
-    async def _find(self, to: str, body: str, since: float) -> Outcome | None:
+    async def _find(self, message: Outgoing, body: str, since: float) -> Outcome | None:
         # No filter by date: a text that is still queued has no date sent.
-        for text in await self._client.messages.page_async(to=to, page_size=LATEST):
+        for text in await self._client.messages.page_async(to=message.to, page_size=LATEST):
+            if text.sid in message.other_ids or text.date_created.timestamp() < since - CLOCK_SLACK:
+                continue
             # A trial account puts a line of its own in front.
-            if text.date_created.timestamp() >= since - CLOCK_SLACK and (text.body or "").strip().endswith(
-                body.strip()
-            ):
+            if (text.body or "").strip().endswith(body.strip()):
                 return codes.of_status(text.status, text.error_code, text.sid)
         return None
 
