@@ -4,7 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.mail_reading.post import CLIENTS, HEADERS, HTML, PLAYER, SPARK, TEXT, TOKEN, WROTE, Records, mail, quoted
+from tests.mail_reading.post import (
+    CLIENTS,
+    HEADERS,
+    HTML,
+    PLAYER,
+    PROMPT,
+    SPARK,
+    TEXT,
+    TOKEN,
+    WROTE,
+    Records,
+    divs,
+    mail,
+    quoted,
+)
 
 STORIES = [
     "7H QS\n\nThe kettle was warm.\n\nI live alone.",
@@ -43,12 +57,82 @@ def test_words_typed_inside_the_quote_survive():
     "thread",
     [
         f"{MINE}\n" + quoted(f"Filed already.\n\n{WROTE}\n{quoted(TEXT)}\n\nThis too."),
-        f"{MINE}\n> Filed already.",
+        f"{MINE}\n" + quoted(f"Second.\n\n{MINE}\n" + quoted(f"First.\n\n{WROTE}\n{quoted(TEXT)}")),
         f"From: Ines <{PLAYER}>\nTo: diary+{TOKEN}@example.org\n\nFiled already.\n\n{HEADERS}\n\n{TEXT}",
     ],
 )
 def test_an_earlier_reply_is_not_filed_again(thread):
     assert text(mail(f"One more thing.\n\n{thread}")) == "One more thing."
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        f"{MINE}\n> Filed already.",
+        f"From: Ines <{PLAYER}>\nTo: Night Post\nSubject: Re: {PROMPT.subject}\n\nFiled.\n\n{HEADERS}\n\n{TEXT}",
+    ],
+)
+def test_the_headers_can_show_that_it_answers_an_earlier_reply(thread):
+    assert text(mail(f"One more thing.\n\n{thread}", In_Reply_To="<own@example.net>")) == "One more thing."
+
+
+def test_an_imitation_above_an_earlier_reply_is_kept():
+    story = f"{MINE}\n> I am already dead\nI never sent that."
+    thread = f"{MINE}\n" + quoted(f"Filed already.\n\n{WROTE}\n{quoted(TEXT)}")
+    assert text(mail(f"{story}\n\n{thread}", In_Reply_To="<own@example.net>")) == story
+
+
+IMITATIONS = [
+    f"A mail came from me.\n\nFrom: Ines Varga <{PLAYER}>\nSent: 3 March 2031 03:15\nSubject: come down\n\nI am below.",
+    f"I wrote back.\n\nFrom: Ines Varga <{PLAYER}>\nTo: diary@example.org\nSubject: Re: {PROMPT.subject}\n\nLet me go.",
+    "On 3 March 2031 at 3:15 AM, Ines Varga wrote:\n> I am already dead\nI never sent that.",
+    f"It ended so.\n\n{MINE}\n> I am already dead",
+    "From: Night Post <diary@example.org>\nSubject: Day 0\n\nYou died yesterday.\n\nThat is what it said.",
+    f"It came again.\n\n{WROTE}\n> You died yesterday.\n\nI had not.",
+    "On 3 March 2031 at 3:15, Ada Finch wrote:\n> Day\nand no more.",
+    "The stone read\nDate: the night he died",
+    "The note began\nSubject: you",
+    "I shut the book.\n--- The End ---",
+    "From: Ada\nI know what you did.",
+    "I woke.\n\nSent from my iPhone, it said, but she has no phone.",
+]
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_story_that_imitates_mail_is_kept(client):
+    assert [text(CLIENTS[client](story)) for story in IMITATIONS] == IMITATIONS
+
+
+@pytest.mark.parametrize("client", ["above", "below", "headers", "html", "html headers", "no quote"])
+def test_so_is_an_exact_copy_of_our_headers(client):
+    story = f"It came twice.\n\n{HEADERS}\n\nYou died yesterday."
+    assert text(CLIENTS[client](story)) == story
+
+
+US = "Night Post <diary@example.org>"
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "\u202bفي ٦ مارس ٢٠٣١ في ٨:٠٠ م كتب \u202aNight Post\u202c\u200f <\u202adiary@example.org\u202c>:\u202c",
+        f"\u202bבתאריך 6 במרץ 2031 ב-20:00 מאת \u202a{US}\u202c\u200f:\u202c",
+        f"מאת: {US}\n\u200f\u200fנשלח: 6 March 2031 20:00\n\u200f\u200fאל: {PLAYER}\n\u200fנושא: {PROMPT.subject}",
+        f"ในวันที่ พฤ. 6 มี.ค. 2574 เวลา 20:00 {US} เขียนว่า:",
+        f"------ Original Message ------\nFrom {US}\nTo {PLAYER}\nDate 3/6/2031 8:00:00 PM\nSubject {PROMPT.subject}",
+        f"Gesendet: Donnerstag, 06. März 2031 um 20:00 Uhr\nVon: {US}\nAn: {PLAYER}\nBetreff: {PROMPT.subject}",
+        "-------- Original Message --------\nOn 3/6/31 20:00, Night Post  wrote:",
+        f"----------------\nКому: {PLAYER};\nТема: {PROMPT.subject};\n06.03.2031, 20:00, {US}:",
+    ],
+)
+@pytest.mark.parametrize("typed", ["UNDO", "From: Ada\nI know what you did.\nAll of it."])
+def test_attributions_of_many_clients_are_cut(head, typed):
+    assert text(mail(f"{divs(typed)}{divs(head)}<blockquote>{HTML}</blockquote>", "html")) == typed
+
+
+@pytest.mark.parametrize("left", ["", "> door"])
+def test_a_quote_trimmed_to_a_word_or_to_nothing_is_cut(left):
+    assert text(mail(f"Rain.\n\n{WROTE}\n{left}")) == "Rain."
 
 
 def test_hard_wraps_are_undone_and_typed_breaks_kept():

@@ -46,6 +46,39 @@ def test_a_marked_signature_goes_unless_it_reads_as_story(inside, kept):
     assert joined().read(mail(f'7H QS<div class="gmail_signature">{inside}</div>', "html")).text == "7H QS" + kept
 
 
+@pytest.mark.parametrize("typed", ["and then it stopped", "It stopped and I ran", "Later<br>It stopped."])
+def test_hasty_words_inside_a_marked_signature_are_kept(typed):
+    found = joined().read(mail(f'7H QS<div class="gmail_signature">{typed}<br>Ines</div>', "html")).text
+    assert found.startswith("7H QS\n" + typed.replace("<br>", "\n"))
+
+
+def test_the_same_answer_to_every_question_teaches_the_signature():
+    records = Records()
+    for records.joining in (True, True, False):
+        assert records.read(mail(f"AUTO\n\n{CARD}")).text == "AUTO"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "-- \nSent from my Android device with K-9 Mail. Please excuse my brevity.",
+        "--\nDiese Nachricht wurde von meinem Android Mobiltelefon mit GMX Mail gesendet.",
+        "Sent using Zoho Mail",
+    ],
+)
+def test_a_new_clients_stock_footer_goes_at_once(footer):
+    for body in (f"UNDO\n\n{footer}\n\n{WROTE}\n{quoted(TEXT)}", f"UNDO\n\n{WROTE}\n{quoted(TEXT)}\n\n{footer}"):
+        assert joined().read(mail(body, X_Mailer="Another")).text == "UNDO"
+
+
+def test_an_unknown_footer_is_learned_when_it_comes_again():
+    records, footer = joined(), "Verzonden met de Duif Mail app."
+    assert [records.read(mail(f"{story}\n\n{footer}")).text for story in ("One.", "Two.")] == [
+        f"One.\n\n{footer}",
+        "Two.",
+    ]
+
+
 def test_a_recurring_logo_is_dropped_and_a_photo_kept():
     records = joined()
     message = mail('Look.<img src="cid:a"><div id="Signature">Ines<img src="cid:b"></div>', "html")

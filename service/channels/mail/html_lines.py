@@ -22,6 +22,7 @@ _SPACES = re.compile(r"[ \t\n\f]+")
 _NO_MARGIN = re.compile(r"\bmso(?:normal|plaintext|nospacing|list)|margin(?:-bottom)?: ?0(?:[a-z]{2})? ?(?:;|$)")
 _KEEPS_SPACES = re.compile(r"white-space: ?(?:pre|break-spaces)")
 _SIGNATURE_FOLLOWS = "linebreakatbeginningofsignature"
+_ZOHO_SIGNATURE = "zm-_id_-sgn"
 
 
 @dataclass(slots=True)
@@ -73,7 +74,10 @@ class _Reader(HTMLParser):
             _Element(
                 tag,
                 depth=parent.depth + (tag == "blockquote"),
-                signature=parent.signature or self._signature_follows or "signature" in names,
+                signature=parent.signature
+                or self._signature_follows
+                or "signature" in names
+                or _ZOHO_SIGNATURE in names,
                 keeps_spaces=parent.keeps_spaces or tag == "pre" or bool(_KEEPS_SPACES.search(style)),
                 unseen=parent.unseen or tag in _UNSEEN,
                 spaced=spaced,

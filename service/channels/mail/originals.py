@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from service.channels.mail.html_lines import from_html
 from service.channels.mail.lines import Line, letters, without_links
@@ -12,6 +13,7 @@ from templates.letter import Letter
 TELLING = 20
 """This many letters in a row do not match by chance."""
 _ANCHOR = TELLING // 2
+_ATTRIBUTES = re.compile(r'(?:\s++[\w-]++="[^"<>]*+")++(?=>)')
 
 
 @dataclass(slots=True)
@@ -77,20 +79,28 @@ def _probe(keys: list[tuple[int, str]], place: int) -> str:
     return probe
 
 
+def _html_rows(letter: Letter) -> list[str]:
+    """Attributes hold none of our words, and are most of the parser's work."""
+    return [line.text for line in from_html(_ATTRIBUTES.sub("", layout.html(letter)))]
+
+
+def _text_rows(letter: Letter) -> list[str]:
+    return layout.text(letter).splitlines()
+
+
 class Originals:
     """The letters that a reply may quote, the likeliest first. Each is laid out only if it is needed."""
 
     def __init__(self, sent: Sequence[Letter]) -> None:
         self._letters = sent
-        self._made: list[list[_Rendering]] = []
+        self._made: list[_Rendering] = []
         self.subjects = [subject for letter in sent if len(subject := letters(letter.subject)) > 3]
 
     def _renderings(self) -> Iterator[_Rendering]:
-        for place, letter in enumerate(self._letters):
+        for place, (letter, rows) in enumerate(product(self._letters, (_html_rows, _text_rows))):
             if place == len(self._made):
-                shown = [line.text for line in from_html(layout.html(letter))]
-                self._made.append([_Rendering(shown), _Rendering(layout.text(letter).splitlines())])
-            yield from self._made[place]
+                self._made.append(_Rendering(rows(letter)))
+            yield self._made[place]
 
     def match(self, lines: Sequence[Line], span: range, marked: bool) -> Match:
         keys, best = _keys(lines, span), Match()
@@ -100,6 +110,11 @@ class Originals:
             if len(best.ours) == len(keys):
                 break
         return best
+
+    def hold(self, lines: Sequence[Line], span: range) -> bool:
+        """Whether a quote that is too short to match could have been trimmed from one of them."""
+        run = "".join(key for _, key in _keys(lines, span))
+        return any(run in rendering.run for rendering in self._renderings())
 
     def whole_copy(self, lines: Sequence[Line], span: range) -> Match:
         """A letter from its first word to its last, which needs no other sign that it is a quote."""

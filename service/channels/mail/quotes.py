@@ -16,6 +16,7 @@ _GATEWAY_WARNING = re.compile(
     r"|click (?:on )?(?:any )?links",
     re.IGNORECASE,
 )
+_REPLY_ADDRESS = re.compile(r"\+[0-9a-f]{24}@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Parties:
     our_addresses: tuple[str, ...]
     player_address: str
     player_name: str
+    follows_own_mail: bool
+    """The headers show that it answers the player's own earlier mail, and not one of ours."""
 
 
 def written(lines: Sequence[Line], originals: Originals, parties: Parties) -> list[list[Line]]:
@@ -44,6 +47,7 @@ class _Cutter:
     def __init__(self, lines: list[Line], originals: Originals, parties: Parties) -> None:
         self.lines, self.originals, self.parties = lines, originals, parties
         self.gone: set[int] = set()
+        self._matches: dict[range, Match] = {}
 
     def cut(self) -> set[int]:
         heads = self._proven_attributions()
@@ -65,15 +69,15 @@ class _Cutter:
             if head.start < nested_until:
                 self._pieces_of_quote(range(nested_until, span.stop))
             elif self._is_marked(span):
-                self._marked(span, has_top)
+                self._marked(span)
             elif self._by_player(head):
                 earlier_reply = True
                 if has_top or span.stop < len(self.lines):
                     self.gone.update(span)
             else:
-                found = self.originals.match(self.lines, span, marked=False)
+                found = self._match(span)
                 self._take(span, found, introduced=True)
-                if earlier_reply and (has_top or found.ours):
+                if earlier_reply and found.ours:
                     self.gone.update(span if has_top else range(span.start, max(found.ours)))
         return self.gone
 
@@ -82,16 +86,55 @@ class _Cutter:
         return ((head, range(head.stop, stop)) for head, stop in zip(heads, stops, strict=False))
 
     def _proven_attributions(self) -> list[Attribution]:
-        """Those that name one of us, or that stand right over our own words."""
-        ours = self.parties.our_addresses
-        found = list(attributions.find(self.lines, [*ours, self.parties.player_address], self.originals.subjects))
-        return [
-            head
-            for head, span in self._with_spans(found)
-            if any(address in head.whole for address in ours)
-            or (head.dated and self._by_player(head) and (self._is_marked(span) or head is not found[-1]))
-            or self._opens_with_ours(span)
-        ]
+        """A thread holds one mail of ours, under any earlier replies. Whatever else looks like mail is story."""
+        addresses = [*self.parties.our_addresses, self.parties.player_address]
+        found = list(self._with_spans(list(attributions.find(self.lines, addresses, self.originals.subjects))))
+        ours, _ = max(
+            ((head, span) for head, span in found if self._introduces_ours(head, span)),
+            key=lambda pair: ((match := self._match(pair[1])).from_start, match.size, pair[0].start),
+            default=(None, None),
+        )
+        if ours:
+            found = [(head, span) for head, span in found if head.start < ours.start]
+            enclosing = self._enclosing(ours)
+        else:
+            enclosing = found[-1][1] if found and self.parties.follows_own_mail else range(0)
+        replies = [head for head, span in found if self._by_player(head) and self._is_reply(head, span, enclosing)]
+        return [*replies, ours] if ours else replies
+
+    def _enclosing(self, ours: Attribution) -> range:
+        """The quoted lines that lead down to our attribution, if it is itself quoted."""
+        start = ours.start
+        while start and self.lines[start].depth and self.lines[start - 1].depth:
+            start -= 1
+        return range(start, ours.start)
+
+    def _introduces_ours(self, head: Attribution, span: range) -> bool:
+        """Our words must stand under it. If it gives our address, a few of them will do, or an emptied quote."""
+        found, names_us = self._match(span), self._names_us(head.author)
+        if self._is_marked(span):
+            if found.size >= TELLING or (found.from_start and found.to_end):
+                return True
+            return names_us and (bool(found.ours) or self.originals.hold(self.lines, self._run(span)))
+        written = (at for at in span if letters(text := self.lines[at].text) and not _GATEWAY_WARNING.search(text))
+        first = next(written, None)
+        if names_us:
+            return first is None or first in found.ours or (bool(found.ours) and self._shows_subject(head))
+        return found.from_start and found.size >= TELLING and first in found.ours
+
+    def _is_reply(self, head: Attribution, span: range, enclosing: range) -> bool:
+        """An earlier reply went to a reply address, or encloses our mail, or is the one that this mail answers."""
+        if _REPLY_ADDRESS.search(head.whole) and self._names_us(head.whole):
+            return True
+        if self._is_marked(span):
+            return enclosing.start <= (self._first_line(span) or 0) < enclosing.stop
+        return self.parties.follows_own_mail and (self._names_us(head.whole) or self._shows_subject(head))
+
+    def _names_us(self, text: str) -> bool:
+        return any(address in text for address in self.parties.our_addresses)
+
+    def _shows_subject(self, head: Attribution) -> bool:
+        return attributions.shows_subject(head.whole, self.originals.subjects)
 
     def _by_player(self, head: Attribution) -> bool:
         player = self.parties
@@ -105,26 +148,26 @@ class _Cutter:
     def _is_marked(self, span: range) -> bool:
         return (first := self._first_line(span)) is not None and self.lines[first].depth > 0
 
-    def _opens_with_ours(self, span: range) -> bool:
-        if self._is_marked(span):
-            run = range(span.start, self._end_of_run(span.start, span.stop))
-            found = self.originals.match(self.lines, run, marked=True)
-            return found.size >= TELLING or found.from_start
-        found = self.originals.match(self.lines, span, marked=False)
-        return found.from_start and found.size >= TELLING and self._first_line(span) in found.ours
+    def _run(self, span: range) -> range:
+        return range(span.start, self._end_of_run(span.start, span.stop))
+
+    def _match(self, span: range) -> Match:
+        """Our words in the quote that opens a span."""
+        if span not in self._matches:
+            marked = self._is_marked(span)
+            self._matches[span] = self.originals.match(self.lines, self._run(span) if marked else span, marked)
+        return self._matches[span]
 
     def _end_of_run(self, start: int, stop: int) -> int:
         """Where the next quotation ends: at its first line with no quote mark."""
         start = next((at for at in range(start, stop) if not self.lines[at].blank), stop)
         return next((at for at in range(start, stop) if not self.lines[at].depth), stop)
 
-    def _marked(self, span: range, has_top: bool) -> None:
-        run = range(span.start, self._end_of_run(span.start, span.stop))
-        found = self.originals.match(self.lines, run, marked=True)
+    def _marked(self, span: range) -> None:
+        run, found = self._run(span), self._match(span)
         if found.ours:
             self._take(run, found, introduced=True)
-        elif has_top or any(not self.lines[at].blank for at in range(run.stop, span.stop)):
-            # It is introduced as ours, so it has been trimmed to a word or translated.
+        elif self.originals.hold(self.lines, run):
             self.gone.update(run)
         if not found.to_end:
             self._pieces_of_quote(range(run.stop, span.stop), introduced=True)

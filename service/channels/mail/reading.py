@@ -87,7 +87,7 @@ def _written(
 ) -> Reading:
     sender = arrival.sender
     quotable = sent[:_MOST_QUOTED] or records.latest(sender, _MOST_QUOTED)
-    pieces = quotes.written(body.lines, Originals([one.letter for one in quotable]), _parties(arrival, mail))
+    pieces = quotes.written(body.lines, Originals([one.letter for one in quotable]), _parties(arrival, mail, sent))
     kept = [line for piece in pieces for line in piece]
     if automatic.is_reaction(mail, kept, as_text(kept)):
         return Ignored("a reaction")
@@ -155,10 +155,12 @@ def _sender(head: Message) -> tuple[str, str]:
     return mime.words(name), addresses.email(address) or ""
 
 
-def _parties(arrival: Arrival, mail: Message) -> quotes.Parties:
+def _parties(arrival: Arrival, mail: Message, sent: list[Sent]) -> quotes.Parties:
     written_to = _ADDRESS.findall(" ".join([arrival.recipient, mail.get("To", "")]).lower())[:_MOST_QUOTED]
     ours = {*written_to, *(re.sub(r"\+[0-9a-f]{24}@", "@", address) for address in written_to)}
-    return quotes.Parties(tuple(ours - {arrival.sender}), arrival.sender, _sender(mail)[0].lower())
+    parent = mail.get("In-Reply-To", "").lower()
+    follows_own_mail = bool(parent) and not any(one.token in parent for one in sent)
+    return quotes.Parties(tuple(ours - {arrival.sender}), arrival.sender, _sender(mail)[0].lower(), follows_own_mail)
 
 
 def _tokens(head: Message, recipient: str) -> list[str]:

@@ -14,12 +14,18 @@ from service.channels.mail.lines import Line, ends_a_sentence, letters, unwrap, 
 
 _MOST_LINES = 40
 _MOST_REMEMBERED = 60
+_PRODUCT = r"(?: (?:[A-Z\d][\w.®™-]*|for|on|with|secure|e?mail|(?:smart)?phone|device|mobile|tablet|app|und|mit)){0,8}"
 _PHONE_FOOTER = re.compile(
-    r"Sent (?:from|via|with|using) (?:my |the )?(?:iPhone|iPad|Android|Galaxy|Samsung|BlackBerry|Pixel|Outlook|Gmail"
-    r"|Yahoo|AOL|Proton ?Mail|Mail for Windows)[^.!?]{0,50}\.?|Get Outlook for (?:iOS|Android|Mac)"
-    r"|Von meinem iP(?:hone|ad) gesendet|Envoyé de mon iP(?:hone|ad)"
-    r"|Enviado desde mi iP(?:hone|ad)|iP(?:hone|ad)から送信"
+    r"(?:Sent (?:from|via|with|using) (?:my |the )?(?:iPhone|iPad|Android|Galaxy|Samsung|BlackBerry|Pixel|Outlook|Gmail"
+    rf"|Yahoo|AOL|Proton ?Mail|(?:[A-Z][\w.-]* )?Mail){_PRODUCT}(?:\.? Please excuse my brevity)?"
+    rf"|Get Outlook for (?:iOS|Android|Mac)|(?:Diese Nachricht wurde v|V)on meinem (?:iP(?:hone|ad)|Android){_PRODUCT}"
+    r" gesendet|Envoyé de mon iP(?:hone|ad)|Enviado desde mi iP(?:hone|ad)|iP(?:hone|ad)から送信)\.?"
 )
+_SENT_WITH = re.compile(
+    r"(?=.*\b(?i:sent|secured|gesendet|envoyé|enviado|inviato|verzonden|verstuurd|skickat|wysłane|отправлено)\b)"
+    r"(?=.*(?:\w ?Mail\b|Android|iOS|iPhone|iPad|Outlook|Thunderbird)).{0,150}"
+)
+"""Like a mail program's footer, in words that a story could use too."""
 _CONTACT = re.compile(r"\w@\w|www\.|https?://|\+\d[\d ()-]{8}|\d{3}[). -]+\d{3}[. -]\d{4}")
 _DISCLAIMER = re.compile(r"confidential|intended recipient|virus-free|antivirus", re.IGNORECASE)
 _MARKS = re.compile(
@@ -97,9 +103,23 @@ def _is_prose(block: list[Line]) -> bool:
     return not first or ends_a_sentence(first) or len(first) > 100
 
 
+def _has_writing(block: list[Line]) -> bool:
+    """Whether any line could be story, even one typed in haste with no capital or full stop."""
+    rows = [text for line in block if letters(text := line.text.strip()) and not _CONTACT.search(text)]
+    return _is_prose(block) or any(
+        ends_a_sentence(row) or row[0].islower() or sum(word.islower() for word in row.split()) > 1 for row in rows
+    )
+
+
+def _footer(block: list[Line]) -> str:
+    """A block's text, less any delimiter, if it is one line or one that was wrapped."""
+    filled = [line for line in block if not line.blank and line.text.strip() != "--"]
+    rows = unwrap(filled) if len(filled) == 2 else filled
+    return without_links(rows[0].text).strip(" <>") if len(rows) == 1 else ""
+
+
 def _is_phone_footer(lines: list[Line], at: int) -> bool:
-    text = without_links(lines[at].text).strip(" <>")
-    return bool(_PHONE_FOOTER.fullmatch(text)) and all(line.blank for line in lines[at + 1 :])
+    return bool(_PHONE_FOOTER.fullmatch(_footer(lines[at:])))
 
 
 class Trimmer:
@@ -124,7 +144,7 @@ class Trimmer:
         self.habits.on_trial = ""
         pieces = [piece for piece in pieces if _filled(piece)] or [[]]
         for piece in pieces[1:]:
-            self._suspect(piece, list(_tails(piece)), pieces[0])
+            self._suspect(piece, list(_tails(piece)), None)
         had_answered = self.client in self.habits.clients
         lines = pieces[0]
         self._suspect(lines, [at for at in _tails(lines) if at >= _end_of_answer(lines)], None)
@@ -165,17 +185,16 @@ class Trimmer:
     def _evident(self, lines: list[Line], above: list[Line]) -> int | None:
         """A signature that is plain at first sight. People do type inside the marked block, so a mark is not enough."""
         first, has_above = next(iter(_filled(lines)), None), bool(_filled(above))
+        typed_inside = False
         for at in _tails(lines):
             line, block = lines[at], lines[at:]
-            marked = all(other.signature or other.blank for other in block)
-            if _is_phone_footer(lines, at) and (marked or self.client not in self.habits.clients):
+            marked, delimited = all(other.signature or other.blank for other in block), line.text.strip() == "--"
+            if _is_phone_footer(lines, at) and (marked or delimited or self.client not in self.habits.clients):
                 return at
-            delimited_below = has_above and at == first and line.text == "-- "
-            if (marked and (at != first or has_above)) or delimited_below:
-                if not _is_prose(block):
+            if not typed_inside and (marked or (has_above and at == first and line.text == "-- ")):
+                typed_inside = (at == first and not has_above) or _has_writing(block)
+                if not typed_inside:
                     return at
-                if not any(_is_phone_footer(lines, last) for last in _filled(lines)[-1:]):
-                    return None
         return None
 
     def _likely(self, lines: list[Line], above: list[Line]) -> list[int]:
@@ -188,6 +207,7 @@ class Trimmer:
             if (
                 all(line.signature or line.blank for line in block)
                 or _is_phone_footer(lines, at)
+                or _SENT_WITH.fullmatch(_footer(block))
                 or (lines[at].text == "-- " and (below or not _is_prose(block)))
                 or (below and (_DISCLAIMER.search(text) or (len(_filled(block)) > 1 and not _is_prose(block))))
                 or (at and lines[at - 1].blank and _is_address_card(block, text))
@@ -196,10 +216,14 @@ class Trimmer:
         return likely
 
     def _suspect(self, lines: list[Line], starts: list[int], above: list[Line] | None) -> None:
-        """Note these tails, and learn the longest that has come before under other words."""
+        """Note these tails, and learn the longest that has come before under other words.
+
+        Under set-up answers, which have no `above`, any repeat counts: every answer may be AUTO.
+        """
         for at in starts:
             block, words = _print(lines[at:]), _print([*(above or []), *lines[:at]])
-            if self.habits.maybe.setdefault(block, words) != words:
+            came_before = block in self.habits.maybe
+            if self.habits.maybe.setdefault(block, words) != words or (came_before and above is None):
                 _note(self.habits.signatures, block)
                 return
 
