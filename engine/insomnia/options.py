@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from engine.events import Refusal
 
@@ -11,6 +12,14 @@ WORD = r"(?:push|minor|major|power|hope|mad(?:ness)?)(?![^\W\d]|['’])"
 _ONE = rf"(?:mad(?:ness)?\s*+[+-]?\d{{1,9}}\b|{WORD})"
 RUN = rf"{_ONE}(?:[\s,+&]++(?:and\s++)?{_ONE})*+"
 """One or more options, on one line. Match it ignoring case."""
+
+_NAMES = {"push", "pushing", "minor", "major", "power", "hope", "mad", "madness"}
+_PADDING = {
+    *("i", "ll", "will", "use", "using", "spend", "spending", "add", "adding", "take", "taking", "with", "w", "plus"),
+    *("and", "also", "too", "please", "a", "my", "x", "talent", "die", "dice", "coin"),
+    *("one", "two", "three", "four", "five", "six"),
+}
+_WORDS = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +33,15 @@ class Options:
 
 
 PLAIN = Options()
+
+
+def loosely(text: str) -> tuple[int, str]:
+    """How many options a text opens with, written in any way (`use hope`, `+2 mad`), and the word after them."""
+    words = _WORDS.findall(text)
+    opening = list(takewhile((_NAMES | _PADDING).__contains__, map(str.lower, words)))
+    if opening[:2] == ["i", "hope"]:
+        return 0, ""
+    return sum(word in _NAMES for word in opening), "".join(words[len(opening) :][:1])
 
 
 def read(typed: str) -> Options:

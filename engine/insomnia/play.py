@@ -1,14 +1,14 @@
 """Finding the play in a message. Dice cannot be taken back, so whatever might be story rolls nothing."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine import grammar
 from engine.cards import Card
 from engine.diary import Page
 from engine.events import event
 from engine.grammar import CARD, Command, Reading
-from engine.insomnia.options import RUN, WORD
+from engine.insomnia.options import RUN, WORD, loosely
 
 _LONGEST = 200
 """No play is longer, so no more of a line than this is searched."""
@@ -16,9 +16,16 @@ _LONGEST = 200
 _ENDED = r" *+(?::|[.!,;]*+ *+$)"
 _PICK = re.compile(rf" *+(?:(?:[123][).] *+)?(?P<card>{CARD})|(?P<place>[123])(?![\w'’%])\)?)", re.IGNORECASE)
 _OPTIONS = re.compile(rf"(?:[ ,;.+–—-]++(?P<options>{RUN}))?(?={_ENDED})", re.IGNORECASE)
-_STRAY_OPTIONS = re.compile(rf"\s*+{RUN}{_ENDED}", re.IGNORECASE | re.MULTILINE)
-_UNCLEAR = re.compile(rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}[^:]{{0,20}}:)", re.IGNORECASE)
-"""An option that runs on into story, or something before a colon that may be a mistyped one."""
+_UNCLEAR = re.compile(
+    rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
+)
+"""An option that runs on into story or ends a few words, a bare number, or a word before a colon."""
+_MADNESS_DICE = re.compile(r"\bmad(?:ness)? ?\+?\d\b(?![:.]\d)", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[.!?,;:(]| [–—-] ")
+_ONE_OPTION_IN_A_SENTENCE = re.compile(rf"(?:\w++ ){{0,3}}?(?i:{WORD}),? [a-z]")
+_MEASURE = re.compile(r"\d+[ '’]?[sdhc]")
+_AFTER_A_MEASURE = re.compile(r" +(?:of|later|ago)\b", re.IGNORECASE)
+_COUNTING = re.compile(r"^ *\d(?:[).](?!\d)|\W*?$)", re.MULTILINE)
 _SECOND_CARD = re.compile(rf"[ ,/&+-]*+({CARD})", re.IGNORECASE)
 _CLOCK = re.compile(r" *+\d *+: *+\d\d")
 _ALSO_WORDS = {"as", "ah", "ad"}
@@ -30,8 +37,12 @@ class _Found:
     card: Card
     options: str
     end: int
+    typed: str
+    """The card or place, as it was written."""
     doubt: str = ""
     """Why it may be no play."""
+    is_sentence: bool = False
+    """It is written like one: `Three hearts.`"""
 
 
 def read(text: str, page: Page) -> Reading:
@@ -45,9 +56,12 @@ def read(text: str, page: Page) -> Reading:
     story, _, line = text.rpartition("\n")
     if story and (last := _find(line, page.cards)) and not grammar.story_after(line, last.end):
         candidates.append((last, story.rstrip()))
+    candidates = [(_in_context(found, story), story) for found, story in candidates]
     for found, story in candidates:
         if not found.doubt and found.card in page.cards:
-            return Reading(story, Command("play", (found.card, found.options)))
+            # Nothing will be rolled on a played page, so whatever could be words stays.
+            is_words = found.typed != found.card and (story or found.typed.rstrip(")").isdigit())
+            return Reading(text if page.played and is_words else story, Command("play", (found.card, found.options)))
     for found, _ in candidates:
         if not page.played and (found.card in page.cards or found.doubt != "story"):
             doubt = found.doubt if found.card in page.cards else "not_in_hand"
@@ -60,20 +74,46 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
     if not (pick := _PICK.match(line)):
         return None
     card = grammar.card(pick["card"]) if pick["card"] else hand[int(pick["place"]) - 1]
-    after = line[pick.end() :]
+    after, typed = line[pick.end() :], pick[0].strip()
     if ended := _OPTIONS.match(line, pick.end()):
-        following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST])
-        doubt = "options" if _STRAY_OPTIONS.match(following) else ""
-        if not ended["options"] and (_CLOCK.match(line) or (_is_a_word(pick) and after.strip()[:1] not in ("", ":"))):
+        following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST]).partition("\n")[0]
+        doubt = "options" if _opens_with_options(following, after_colon=":" in after) else ""
+        is_sentence = after.strip()[:1] not in ("", ":")
+        if not ended["options"] and (_CLOCK.match(line) or (_is_a_word(pick) and is_sentence)):
             doubt = "story"
-        return _Found(card, ended["options"] or "", ended.end(), doubt)
+        return _Found(card, ended["options"] or "", ended.end(), typed, doubt, is_sentence and _is_spelt_out(pick))
     if _reads_as_story(pick, after):
         doubt = "story"
     elif (second := _SECOND_CARD.match(after)) and second[1].lower() not in _ALSO_WORDS:
         doubt = "two_cards"
     else:
-        doubt = "options" if _UNCLEAR.match(after) else ""
-    return _Found(card, "", pick.end(), doubt)
+        doubt = "options" if _UNCLEAR.match(after) or loosely(after)[0] else ""
+    return _Found(card, "", pick.end(), typed, doubt)
+
+
+def _in_context(found: _Found, story: str) -> _Found:
+    """A play that is clear by itself may be a line of the story, or have its options elsewhere in it."""
+    if found.doubt:
+        return found
+    is_counting = found.typed.rstrip(")").isdigit() and _COUNTING.search(story)
+    if story and not found.options and (found.is_sentence or is_counting):
+        return replace(found, doubt="story")
+    lines = grammar.plain(story).splitlines()
+    clauses = [line.partition(":")[0] for line in lines] + _CLAUSE_END.split("".join(lines[-1:]).rstrip(".!) "))[-1:]
+    if _MADNESS_DICE.search(story) or any(count and not rest for count, rest in map(loosely, clauses)):
+        return replace(found, doubt="options")
+    return found
+
+
+def _opens_with_options(line: str, after_colon: bool) -> bool:
+    """`push I ran` does, and `Hope is all I had` does not."""
+    count, _ = loosely(line)
+    is_story = count == 1 and _ONE_OPTION_IN_A_SENTENCE.match(line) and (after_colon or line[0].isupper())
+    return bool(count) and not is_story
+
+
+def _is_spelt_out(pick: re.Match[str]) -> bool:
+    return bool(re.search("[a-z]{4}", pick[0], re.IGNORECASE))
 
 
 def _is_a_word(pick: re.Match[str]) -> bool:
@@ -81,10 +121,17 @@ def _is_a_word(pick: re.Match[str]) -> bool:
 
 
 def _reads_as_story(pick: re.Match[str], after: str) -> bool:
-    """`2 men waited`, `3:15 and awake`, `As I walked`, `AS I WALKED`, `Two hearts stopped`."""
+    """`2 men waited`, `3:15 and awake`, `As I walked`, `AS I WALKED`, `3h of sleep`, `Two hearts stopped`."""
     if pick["place"]:
         return not pick[0].endswith(")")
-    if pick["card"].lower() in _ALSO_WORDS:
+    typed, following = pick["card"], after.lstrip(" ,;.–—-")[:1]
+    if typed.lower() in _ALSO_WORDS:
         return _is_a_word(pick) or after.isupper()
-    spelt_out = len(pick["card"]) > 4
-    return spelt_out and after.lstrip()[:1].islower() and not _UNCLEAR.match(after)
+    if _UNCLEAR.match(after) or _SECOND_CARD.match(after):
+        return False
+    if _is_spelt_out(pick):
+        is_named = typed[0].isdigit() and " of " in typed.lower()
+        return not (is_named and after[0] == " " and not following.islower())
+    if _MEASURE.fullmatch(typed):
+        return following.islower() or following.isdigit()
+    return bool(_MEASURE.fullmatch(typed.lower()) and _AFTER_A_MEASURE.match(after))

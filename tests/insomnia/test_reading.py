@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from engine.events import Refusal
@@ -13,6 +15,14 @@ PAGE = insomniac(hand="9S 2H AS").page
         ("9S", "9S", "", ""),
         ("9s.", "9S", "", ""),
         ("9S I ran", "9S", "", "I ran"),
+        ("9s I ran", "9S", "", "I ran"),
+        ("9S the door gave way", "9S", "", "the door gave way"),
+        ("9s: later it stopped", "9S", "", "later it stopped"),
+        ("9S I hope she is gone", "9S", "", "I hope she is gone"),
+        ("9S I ran until I had no hope left.\nNo power.", "9S", "", "I ran until I had no hope left.\nNo power."),
+        ("9S push: I push the door", "9S", "push", "I push the door"),
+        ("Two hearts.", "2H", "", ""),
+        ("two of hearts\nI ran", "2H", "", "I ran"),
         ("9S. I ran", "9S", "", "I ran"),
         ("9S: Hope is all I had", "9S", "", "Hope is all I had"),
         ("9S\nHope is all I had", "9S", "", "Hope is all I had"),
@@ -56,6 +66,28 @@ def test_plays(text, card, typed, story):
         ("9S: push mad 2", "options"),
         ("9S\npush: I ran", "options"),
         ("9S push: mad 2: I ran", "options"),
+        ("9S I ran\npush mad 2", "options"),
+        ("9S I ran. Push.", "options"),
+        ("9S I ran and ran push mad 2", "options"),
+        ("9S\npush mad 2 I ran", "options"),
+        ("9S\npush I ran", "options"),
+        ("9S\nuse hope", "options"),
+        ("push\nI ran\n9S", "options"),
+        ("9S use hope", "options"),
+        ("9S +2 mad", "options"),
+        ("9S +2", "options"),
+        ("9S with 2 madness dice I ran", "options"),
+        ("2h of sleep last night", "story"),
+        ("2H OF SLEEP", "story"),
+        ("2h 20m of sleep", "story"),
+        ("2h, maybe less", "story"),
+        ("2 h later I woke", "story"),
+        ("9s later it stopped", "story"),
+        ("Two hearts. That is what she drew.", "story"),
+        ("Two hearts.\nThat is what she drew.", "story"),
+        ("She drew one card.\nTwo hearts.", "story"),
+        ("1) milk\n2) salt", "story"),
+        ("I counted down.\n3\n2\n1", "story"),
         ("2 men waited", "story"),
         ("3:15 and still awake", "story"),
         ("3: 15 and still awake", "story"),
@@ -78,6 +110,11 @@ def test_what_might_be_story_is_kept_whole_and_asked_about(text, cause):
 def test_story(text):
     reading = play.read(text, PAGE)
     assert (reading.story, reading.play, reading.problem) == (text, None, None)
+
+
+@pytest.mark.parametrize("text", ["2: I ran", "3) The last reason", "How many were left?\n2", "1 push", "9s I counted"])
+def test_a_played_page_keeps_every_word(text):
+    assert play.read(text, replace(PAGE, played=True)).story == text
 
 
 RESPONSES = creation.QUESTIONS[-1]

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from templates import gsm
@@ -265,3 +267,36 @@ def test_the_gms_own_diary_carries_on(room, party):
     room.tomorrow()
     assert party.gm.diary["pages"][0]["positive"] == "QS"
     assert all(part in party.gm.last for part in ("Day 2", "Mara sat down", "PAIN 5 Mara"))
+
+
+SPEECH = "There is a light under the door and it moves when I do, so stay where you are. " * 2 + "Do not call out."
+
+
+def test_options_that_run_into_story_get_the_form(party):
+    party.gm.say("PAIN 2 Mara")
+    assert "ROLL push mad 2: I run" in party.mara.say("roll push mad 2 I ran")
+    assert party.mara.page["story"] == "roll push mad 2 I ran"
+    assert "Mara rolls" not in scenes(party.gm)
+
+
+@pytest.mark.parametrize("width", [60, 66, 72])
+@pytest.mark.parametrize(("who", "move"), [("ilse", "SAY:"), ("mara", "SAY:"), ("gm", "PAIN 2 Mara:")])
+def test_a_wrapped_paragraph_is_heard_whole_and_the_next_is_private(party, who, move, width):
+    answer = getattr(party, who).say(textwrap.fill(f"{move} {SPEECH}", width) + "\n\nMy secret.")
+    assert "The rest of your message stays on your own page" in answer
+    assert "Only you" not in answer
+    assert SPEECH in scenes(party.gm)
+    assert "secret" not in scenes(party.gm)
+
+
+@pytest.mark.parametrize(
+    "text", ["SAY: hello\nmy secret", "SAY: Is anyone else out there in the dark with me, or am I alone\nMy secret"]
+)
+def test_a_typed_line_break_ends_what_is_said(party, text):
+    party.mara.say("An earlier note, so that no receipt is due.")
+    assert "heard only that much" in party.mara.say(text)
+    assert "secret" not in scenes(party.gm)
+
+
+def test_a_message_that_is_all_heard_says_so(party):
+    assert "heard all of that" in party.mara.say(textwrap.fill(f"SAY: {SPEECH}", 60))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise, takewhile
 
 from sqlalchemy import select
 
@@ -27,15 +28,22 @@ TIMES_A_DAY = 50
 
 _HEAD_AND_WORDS = r"([^:]*+)(?::(.*))?"
 _CLOSING = " .!?,;…。"
+_MARGINS = range(50, 81)
+_ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»」)]*$")
+_LABELLED = re.compile(r"\w+ ?:|[A-Z]{3,}\b")
 
 Move = Callable[..., None]
 """Takes the turn, the table, the words after the colon, then the groups of its form."""
 
 
-def _move(word: str, form: str = "", *, speaks: bool = False, names: bool = False) -> Callable[[Move], Move]:
+def _move(
+    word: str, form: str = "", *, speaks: bool = False, aloud: bool = False, names: bool = False
+) -> Callable[[Move], Move]:
     """Declare a move whose line is the word, then `form`, then if it `speaks` a colon and any words.
 
-    A line that is not in that form is story, unless the word is in capitals. Then the answer shows the form.
+    The table hears those words only if they are `aloud`.
+    A line that is not in that form is story, unless the word is in capitals or the form is begun, as in
+    `roll push I ran`. Then the answer shows the form.
     A refused move keeps its words on the sender's page. So does one that `names` somebody: `Wake up` may be story.
     """
     pattern = re.compile(form, re.IGNORECASE)
@@ -45,21 +53,27 @@ def _move(word: str, form: str = "", *, speaks: bool = False, names: bool = Fals
 
     def is_meant(line: str) -> bool:
         head, _, words = line[len(word) :].partition(":")
-        return line.startswith(word.upper()) or bool(read(head, words))
+        begun = None if names else pattern.match(head.strip())
+        return line.startswith(word.upper()) or bool(read(head, words) or (begun and begun[0]))
 
     def declare(move: Move) -> Move:
         @commands.on(word, _HEAD_AND_WORDS, inline=speaks, accepts=is_meant)
         def obey(turn: Turn, head: str, words: str) -> None:
             line, match = _line(turn, word, head, words), read(head, words)
+            is_part = aloud and _is_filed(turn, line)
+            lines = grammar.tidy(turn.heard.text).splitlines()
+            wrapped = _wrapped_after(line, lines) if is_part else []
             try:
                 stored = Stored.of(turn.work, turn.player)
                 if not match:
                     raise Refusal("table.usage", word=word)
-                move(turn, stored, line[len(line) - len(words) :], *match.groups(""))
+                move(turn, stored, " ".join([line[len(line) - len(words) :], *wrapped]).strip(), *match.groups(""))
             except Refusal:
                 if words or not match or (names and match[0]):
                     _keep(turn, line)
                 raise
+            if is_part:
+                _say_last(turn, "table.heard_all" if len(lines) == 1 + len(wrapped) else "table.heard_part")
 
         return move
 
@@ -75,12 +89,43 @@ def _line(turn: Turn, word: str, head: str, words: str) -> str:
     return f"{word.upper()} {head}: {words}"
 
 
-def _keep(turn: Turn, text: str) -> None:
-    """Put words on their writer's own page, unless they went there as part of a longer message."""
+def _wrapped_after(first: str, lines: list[str]) -> list[str]:
+    """The lines that carry this one on, broken only by a margin. One that could be a new thought stays private."""
+    lines = [line.strip() for line in lines]
+    paragraph = list(takewhile(bool, lines[lines.index(first) :])) if first in lines else [first]
+    margin = max(map(len, paragraph))
+    breaks = list(
+        takewhile(
+            lambda pair: len(f"{pair[0]} {pair[1].split()[0]}") > margin and not _LABELLED.match(pair[1]),
+            pairwise(paragraph),
+        )
+    )
+    while breaks and _ENDS_A_SENTENCE.search(breaks[-1][0]):
+        breaks.pop()
+    is_wrapped = margin in _MARGINS and any(
+        below[0].islower() and not _ENDS_A_SENTENCE.search(above) for above, below in breaks
+    )
+    return [below for _, below in breaks] if is_wrapped else []
+
+
+def _say_last(turn: Turn, kind: str) -> None:
+    """Say it once, under every line that the table heard."""
+    turn.say(kind)
+    last = turn.blocks[-1]
+    turn.blocks[:] = [*(block for block in turn.blocks if block != last), last]
+
+
+def _is_filed(turn: Turn, text: str) -> bool:
+    """Whether it went on its writer's page as part of a longer message."""
     filed = turn.work.connection.scalars(
         select(passages.c.text).where(passages.c.diary_id == turn.notebook.id, passages.c.message_id == turn.message_id)
     )
-    if text and not any(text in passage for passage in filed.all()):
+    return any(text in passage for passage in filed.all())
+
+
+def _keep(turn: Turn, text: str) -> None:
+    """Put words on their writer's own page."""
+    if text and not _is_filed(turn, text):
         said = len(turn.blocks)
         story.write(turn, text, (), Reading(text))
         if not turn.refused:
@@ -104,7 +149,7 @@ def _named(stored: Stored, typed: str) -> int:
     return found[0]
 
 
-@_move("say", speaks=True)
+@_move("say", speaks=True, aloud=True)
 def say(turn: Turn, stored: Stored, words: str) -> None:
     if not words:
         raise Refusal("table.usage", word="say")
@@ -113,7 +158,7 @@ def say(turn: Turn, stored: Stored, words: str) -> None:
     stored.commit(turn)
 
 
-@_move("pain", r"(\d{1,9})\b,? ?(.{0,50})|(\S.{0,49}) (\d{1,9})", speaks=True, names=True)
+@_move("pain", r"(\d{1,9})\b,? ?(.{0,50})|(\S.{0,49}) (\d{1,9})", speaks=True, aloud=True, names=True)
 def pain(turn: Turn, stored: Stored, words: str, dice: str, name: str, name_first: str, dice_last: str) -> None:
     stored.sitting.require_gm(turn.player.id)
     player = _named(stored, name or name_first)
