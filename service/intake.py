@@ -9,14 +9,15 @@ from uuid import uuid4
 
 from sqlalchemy import Row, bindparam, exists, select, update
 
-from service import conversation, delivery, faults, held, limits, photos, post, unproven
+from service import delivery, faults, held, identity, limits, photos, post, unproven
 from service.channels import registry
 from service.channels.base import Arrival, Bounce, Ignored, Incoming, Outcome, Reading, Unavailable, Unreadable
 from service.channels.mail.intake import NAMELESS
 from service.channels.sms.reading import sent_at
 from service.commands.addresses import ERASED
-from service.conversation import Message, Result
+from service.conversation import Result
 from service.core import Core
+from service.identity import Message
 from service.lookups import Lookups
 from service.store import counters, notes
 from service.store.records import Contact, Player
@@ -198,7 +199,7 @@ class Intake:
             sender = "" if arrival.sender == NAMELESS else arrival.sender
             place = _place(work, reading, stored)
             message = Message(message_id, arrival.channel, sender, reading, pictures, place, vouched_by)
-            result = conversation.take(work, message)
+            result = identity.take(work, message)
         _record(work, message_id, result)
         proven = vouched_by or (isinstance(reading, Incoming) and reading.proven)
         if arrival.channel == "email" and not proven and result.state != "erased":

@@ -1,6 +1,7 @@
 """Putting a player's words and photos on a page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine import diary
 from engine.diary import Page
@@ -32,10 +33,10 @@ def write(turn: Turn, text: str, photos: Sequence[Developed], reading: Reading |
     """
     notebook, page = locate(turn)
     is_open = notebook is turn.notebook and page is notebook.diary.page
-    reading = reading or notebook.game.rules.read(text, page)
+    reading = reading or _read(notebook, page, text, turn.heard.title if text else "")
     if is_open and notebook.diary.ended and not reading.play:
         notebook.update(diary.final_page(notebook.diary, turn.today))
-        page, reading = notebook.diary.page, Reading(text)
+        page, reading = notebook.diary.page, Reading(reading.story)
 
     filed = _file(turn, notebook, page, reading.story)
     _paste(turn, notebook, page, photos)
@@ -56,6 +57,16 @@ def write(turn: Turn, text: str, photos: Sequence[Developed], reading: Reading |
     if turn.blocks and turn.player.paused:
         turn.note("pause.still")
     turn.place = post.open_place(notebook) if is_open else (notebook.id, page.number)
+
+
+def _read(notebook: Notebook, page: Page, text: str, title: str) -> Reading:
+    """A title is the story's first line. The play may be in either."""
+    reading = notebook.game.rules.read(text, page)
+    if not title:
+        return reading
+    if reading.play or reading.problem:
+        return replace(reading, story=f"{title}\n\n{reading.story}".strip())
+    return notebook.game.rules.read(f"{title}\n\n{text}", page)
 
 
 def _has_room(turn: Turn, characters: int) -> bool:

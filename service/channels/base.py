@@ -61,6 +61,8 @@ class Incoming:
     """What the channel now knows of this sender, to be kept for `Records.habits`. None leaves it as it is."""
     answered: bool = False
     """The carrier has already replied to this, so we must not."""
+    title: str = ""
+    """What they typed above the text, such as a new mail's subject. It matters only if the text is story."""
 
 
 class Fate(StrEnum):

@@ -300,3 +300,8 @@ def test_a_typed_line_break_ends_what_is_said(party, text):
 
 def test_a_message_that_is_all_heard_says_so(party):
     assert "heard all of that" in party.mara.say(textwrap.fill(f"SAY: {SPEECH}", 60))
+
+
+def test_the_digest_heads_the_scenes_as_a_tables(party):
+    party.ilse.say("SAY: Is anyone there?")
+    assert "## At the table" in party.ilse.say("DIGEST")

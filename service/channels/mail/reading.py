@@ -23,6 +23,7 @@ _STOP_LINK = re.compile(r"stop(?: |%20|\+)[0-9a-f]{24}", re.IGNORECASE)
 _STOP = re.compile(r"(?:stop|unsubscribe)[.!]*", re.IGNORECASE)
 _UNSUBSCRIBE_BOILERPLATE = re.compile(r"[^\n]{0,80}(?:automatically generated|unsubscribe)[^\n]{0,120}", re.IGNORECASE)
 _REPLY_PREFIX = re.compile(r"(?:re|aw|sv|vs|r|res|odp|antw|fwd?|wg|tr|回复|回覆)(?:\[\d+\])? ?[:：]", re.IGNORECASE)
+_SAYS_NOTHING = re.compile(r"\W*(?:no subject|hello|hi|hey)\W*", re.IGNORECASE)
 # What the standard library's mail and HTML parsers raise on input that they cannot follow.
 _MALFORMED = (ValueError, TypeError, LookupError, RecursionError)
 
@@ -111,6 +112,7 @@ def _written(
         text = "STOP"
     elif not text and not _is_reply(mail):
         text = subject
+    is_title = not _is_reply(mail) and not _SAYS_NOTHING.fullmatch(subject) and not text.startswith(subject)
     mentioned = records.by_token(_unique(_TOKEN.findall(text)))
     tokens = {one.token for one in (*sent, *mentioned)}
     return replace(
@@ -118,6 +120,7 @@ def _written(
         text=_without(tokens, mime.printable(text)).strip(),
         files=tuple(replace(file, name=_without(tokens, file.name)) for file in files),
         habits=habits.dump(),
+        title=_without(tokens, subject).strip() if is_title else "",
     )
 
 
