@@ -29,6 +29,8 @@ from service import addresses
 
 PREFIX = "DARKDIARIES_"
 _ESCAPED = "with any @ / ? # [ ] or % in the password written %40 %2F %3F %23 %5B %5D or %25"
+_MEANT_FOR_US = re.compile("DARK[_-]?DIARIES[_-]", re.IGNORECASE)
+_PARTLY_QUOTED = re.compile(r"""[^=]*=\s*(["']).*?\1""")
 INSTALL_EXTRAS = "In the clone, run: pip install '.[postgres,celery]' -c deploy/constraints.txt"
 
 
@@ -87,7 +89,7 @@ def _server(scheme: str, port: int, tls_port: int) -> Callable[[str], Server]:
 
 
 def _database(value: str) -> str:
-    if re.fullmatch(r"sqlite:///(?!:memory:)[^?]*[^/?]", value):
+    if re.fullmatch(r"sqlite:///(?!:memory:|[$~])[^?]*[^/?]", value):
         return value
     mend = f"write it as sqlite:////path/to/file, or as postgresql://user:password@host/database, {_ESCAPED}"
     url = _url(value, {"postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2"}, mend)
@@ -104,9 +106,15 @@ def _broker(value: str) -> str:
     return value
 
 
-def _folder(value: Path) -> Path:
+def _path(value: Path) -> Path:
+    """What a shell would have expanded or removed must not become part of a folder's name."""
+    expanded = os.path.expandvars(value)
+    if re.search(r"\$[\w{(]", expanded):
+        raise ValueError("it names a variable that is not set. Give the full path")
+    if expanded[0] in "\"'“”„‘’«":
+        raise ValueError("give the path without quotes")
     try:
-        return value.expanduser()
+        return Path(expanded).expanduser()
     except RuntimeError:
         raise ValueError("there is no such home folder. Give the full path") from None
 
@@ -130,15 +138,29 @@ def _web_address(value: str) -> str:
     url = _url(value, {"http", "https"}, mend)
     if not url.hostname or url.query or url.username or "/hooks/" in url.path or " " in value:
         raise ValueError(mend)
-    return value.rstrip("/")
+    return url._replace(netloc=url.netloc.lower()).geturl().rstrip("/")
 
 
-def _sms_sender(value: str) -> str:
-    if re.fullmatch(r"MG[0-9a-fA-F]{32}|\d{5,6}", value):
+def _sms_number(value: str, alternative: str = "a short code") -> str:
+    if re.fullmatch(r"\d{5,6}", value):
         return value
     if value.startswith("+") and (number := addresses.phone(value)):
         return number
-    raise ValueError("give a number with its country code, such as +12025550100, or a Messaging Service SID (MG...)")
+    raise ValueError(f"give a number with its country code, such as +12025550100, or {alternative}")
+
+
+def _sms_sender(value: str) -> str:
+    return value if re.fullmatch(r"MG[0-9a-fA-F]{32}", value) else _sms_number(value, "a Messaging Service SID (MG...)")
+
+
+def _number(kind: Callable[[str], float], mend: str) -> BeforeValidator:
+    def read(value: str) -> float:
+        try:
+            return kind(value)
+        except ValueError:
+            raise ValueError(mend) from None
+
+    return BeforeValidator(read)
 
 
 def _matching(pattern: str, mend: str) -> AfterValidator:
@@ -150,6 +172,9 @@ def _matching(pattern: str, mend: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+Whole = Annotated[int, _number(int, "write a whole number in digits alone, such as 1000")]
+Number = Annotated[float, _number(float, "write a number with no comma or unit, such as 10 or 0.5")]
+FilePath = Annotated[Path, AfterValidator(_path)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Secret = Annotated[str, _matching(r".{16,}", "use at least 16 random characters")]
 
@@ -162,11 +187,11 @@ def variable(name: str) -> str:
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=variable, validate_by_name=True, allow_inf_nan=False)
 
-    data_dir: Annotated[Path, AfterValidator(_folder)] = platformdirs.user_data_path("darkdiaries")
+    data_dir: FilePath = platformdirs.user_data_path("darkdiaries")
     database_url: Annotated[str, AfterValidator(_database)] | None = Field(default=None, repr=False)
     broker_url: Annotated[str, AfterValidator(_broker)] | None = Field(default=None, repr=False)
     host: str = "127.0.0.1"
-    port: int = Field(default=8000, gt=0, lt=65536)
+    port: Whole = Field(default=8000, gt=0, lt=65536)
     public_url: WebAddress | None = None
     signup: Annotated[Literal["invite", "open"], BeforeValidator(str.lower)] | None = None
     contact: str = ""
@@ -179,28 +204,35 @@ class Settings(BaseModel):
     ) = None
     twilio_auth_token: str | None = Field(default=None, repr=False)
     sms_from: Annotated[str, AfterValidator(_sms_sender)] | None = None
+    sms_number: Annotated[str, AfterValidator(_sms_number)] | None = None
     twilio_url: WebAddress | None = None
 
     smtp_url: Annotated[Server, PlainValidator(_server("smtp", 587, 465))] | None = None
     mail_from: Annotated[Mailbox, PlainValidator(_mailbox)] | None = None
     imap_url: Annotated[Server, PlainValidator(_server("imap", 143, 993))] | None = None
     smtp_listen: Annotated[tuple[str, int], PlainValidator(_listen)] | None = None
+    smtp_certificate: FilePath | None = None
     mail_hook_secret: Secret | None = Field(default=None, repr=False)
     plus_addressing: bool = True
 
-    sms_per_second: float = Field(default=1, gt=0)
-    mail_per_second: float = Field(default=1, gt=0)
-    connections: int = Field(default=2, gt=0, le=1000)
-    sms_daily_cap: int = Field(default=1000, ge=0)
-    sms_player_cap: int = Field(default=60, ge=0)
-    provider_timeout: float = Field(default=20, gt=0)
+    sms_per_second: Number = Field(default=1, gt=0)
+    mail_per_second: Number = Field(default=1, gt=0)
+    connections: Whole = Field(default=2, gt=0, le=1000)
+    sms_daily_cap: Whole = Field(default=1000, ge=0)
+    sms_player_cap: Whole = Field(default=60, ge=0)
+    provider_timeout: Number = Field(default=20, gt=0)
     """Seconds that one attempt to send may take."""
-    poll_seconds: float = Field(default=10, gt=0)
+    poll_seconds: Number = Field(default=10, gt=0)
     """How often the mailbox and the schedule are looked at."""
 
     @property
     def practice(self) -> bool:
         return not (self.sms_from or self.smtp_url)
+
+    @property
+    def number_to_text(self) -> str | None:
+        """A Messaging Service's SID is no number that anyone could text."""
+        return self.sms_number or (None if (self.sms_from or "").startswith("MG") else self.sms_from)
 
     @property
     def patience(self) -> float:
@@ -216,7 +248,11 @@ class Settings(BaseModel):
         sms = ("twilio_account_sid", "twilio_auth_token", "sms_from")
         intakes = ("imap_url", "smtp_listen", "mail_hook_secret")
         mail = ("smtp_url", "mail_from")
-        for any_of, needs in ((sms, (*sms, "public_url")), (mail + intakes, mail)):
+        for any_of, needs in (
+            ((*sms, "sms_number"), (*sms, "public_url")),
+            (mail + intakes, mail),
+            (("smtp_certificate",), ("smtp_listen",)),
+        ):
             given = [name for name in any_of if getattr(self, name)]
             missing = [variable(name) for name in needs if not getattr(self, name)]
             if given and missing:
@@ -237,7 +273,7 @@ def parse(values: Mapping[str, str | None]) -> Settings:
     problems = [
         f"{name} is not a setting. Did you mean {difflib.get_close_matches(name.upper(), known, 1, 0)[0]}?"
         for name in given
-        if name.upper().startswith(PREFIX) and name not in known
+        if _MEANT_FOR_US.match(name) and name not in known
     ]
     try:
         settings = Settings.model_validate({name: given[name] for name in known if name in given})
@@ -266,6 +302,8 @@ def load() -> Settings:
         if line.error or (line.key and line.value is None):
             whole = line.original.string
             number = line.original.line + whole[: -len(whole.lstrip())].count("\n")
+            if _PARTLY_QUOTED.match(whole):
+                raise SettingsError(f".env, line {number}: put the quotes around the whole value, or leave them out.")
             raise SettingsError(f".env, line {number}: write it as NAME=value, and close any quotes.")
         if line.key:
             saved[line.key] = line.value

@@ -42,13 +42,17 @@ def _explain(error: Exception) -> str:
     return f"an unexpected fault: {faults.describe(error)}."
 
 
+def has_real_database(settings: "Settings") -> bool:
+    from service.core import whereabouts
+
+    return bool(not settings.practice or settings.database_url or Path(whereabouts(settings)).exists())
+
+
 def database_name(settings: "Settings") -> str:
     """The real database wherever there is one, so that a command run far from .env does not pass it over."""
     from service.core import whereabouts
 
-    if not settings.practice or settings.database_url or Path(whereabouts(settings)).exists():
-        return "diaries"
-    if Path(whereabouts(settings, "practice")).exists():
+    if not has_real_database(settings) and Path(whereabouts(settings, "practice")).exists():
         click.echo("No SMS or mail is set up here, so this is the practice room's database.", err=True)
         return "practice"
     return "diaries"

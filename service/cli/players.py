@@ -31,9 +31,16 @@ def invite(uses: int, days: int) -> None:
 @click.command()
 @click.argument("address")
 @click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False), help="[default: md, or FILE's own]")
-@click.option("-o", "--output", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path), help="Where to write.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    default="-",
+    help="Where to write.  [default: -, for standard output]",
+)
 @click.option("--substitute", is_flag=True, help="In a PDF, print stand-ins for characters that no font here has.")
-def export(address: str, form: str | None, output: Path | None, substitute: bool) -> None:
+def export(address: str, form: str | None, output: Path, substitute: bool) -> None:
     """Write out the diaries of the player at ADDRESS, a phone number or an email address."""
     from rich.console import Console
 
@@ -41,8 +48,10 @@ def export(address: str, form: str | None, output: Path | None, substitute: bool
     from service.book.pdf import MissingFonts
     from service.ops.players import find
 
-    form = form or next((known for known in FORMATS if output and output.suffix.lower() == f".{known}"), "md")
-    if not output and form in ("pdf", "epub") and sys.stdout.isatty():
+    form, to_file = form or output.suffix[1:].lower() or "md", output != Path("-")
+    if form not in FORMATS:
+        raise click.UsageError(f"The ending {output.suffix} names no format. Give --format {'|'.join(FORMATS)}.")
+    if not to_file and form in ("pdf", "epub") and sys.stdout.isatty():
         raise click.UsageError(f"A {form.upper()} cannot go to a terminal. Give -o FILE.")
     with existing() as core, core.read() as work, Console(stderr=True).status("Making the book"):
         (player,) = work.players([find(work, address)])
@@ -50,7 +59,9 @@ def export(address: str, form: str | None, output: Path | None, substitute: bool
             content = exporting.render(work, player, form, substitute=substitute)
         except MissingFonts as missing:
             raise click.ClickException(f"{missing} Or give --substitute to print stand-ins.") from None
-    if output:
+    if to_file:
+        if output.is_file():
+            output.chmod(0o600)  # The umask covers only a new one.
         output.write_bytes(content)
     else:
         click.echo(content, nl=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.common import counted, database_name, existing, progress
+from service.cli.common import counted, database_name, existing, has_real_database, progress
 
 _VERDICTS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
@@ -41,6 +41,11 @@ def status() -> None:
 
     with existing() as core, core.read() as work:
         found = figures.gather(work)
+        if core.settings.practice and has_real_database(core.settings):
+            found.problems["settings"] = (
+                "This is the real service's database, but no SMS or mail is set here, so its health cannot be judged. "
+                "Run this in the folder that holds its .env."
+            )
         click.echo("\n".join(status.lines(work, found)))
     sys.exit(1 if found.problems else 0)
 

@@ -48,10 +48,8 @@ def back_up(settings: Settings, name: str, file: Path, progress: Progress) -> in
         raise Refused(f"There is no folder {file.parent}.")
     with (
         closing(open_database(settings, name, create=False)) as db,
-        TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder,
+        _draft_of(file) as draft,
     ):
-        draft = Path(folder, "draft")
-        draft.touch(mode=0o600)
         try:
             with db.read() as source, _scratch(draft) as target:
                 schema.upgrade(target, schema.version(source) or "head")
@@ -62,10 +60,22 @@ def back_up(settings: Settings, name: str, file: Path, progress: Progress) -> in
                 players = _count(target, tables.players)
         except sqlite3.Error as error:
             raise Refused(f"{file} cannot be written: {error}.") from None
-        _sync(draft)
-        draft.replace(file)
-        _sync(file.parent)
     return players
+
+
+@contextmanager
+def _draft_of(file: Path) -> Iterator[Path]:
+    """A private file that takes this one's place once it is whole."""
+    try:
+        with TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.touch(mode=0o600)
+            yield draft
+            _sync(draft)
+            draft.replace(file)
+            _sync(file.parent)
+    except OSError as error:
+        raise Refused(f"{file} cannot be written: {error.strerror}. Give a folder that you can write in.") from None
 
 
 def restore(settings: Settings, file: Path, progress: Progress) -> tuple[int, str]:

@@ -18,8 +18,7 @@ def blueprint(path: str) -> Blueprint:
         settings = core().settings
         # Where it takes an invitation, the space leaves the cursor ready for its code.
         join = quote("JOIN" if settings.open_signup else "JOIN ")
-        # A Messaging Service's SID is no number that anyone could text.
-        number = None if (settings.sms_from or "").startswith("MG") else settings.sms_from
+        number = settings.number_to_text
         # "?&" is the one spelling that both iOS and Android read.
         sms = number and f"sms:{number}?&body={join}"
         qr = sms and Markup(segno.make_qr(sms).svg_inline(omitsize=True))

@@ -94,3 +94,30 @@ def test_help_loads_none_of_the_service():
     code = "import sys, service.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sqlalchemy", "pydantic", "flask", "rich", "celery"} & set(loaded)
+
+
+def test_status_fails_for_the_real_database_without_its_settings(real_room, darkdiaries, database_url):
+    shown = darkdiaries("status", database_url=database_url)
+    assert (shown.exit_code, "folder that holds its .env" in shown.stdout) == (1, True)
+
+
+def test_export_goes_where_it_is_told_and_stays_private(real_room, darkdiaries, database_url, tmp_path):
+    real_room.phone(PHONE).join()
+    export = partial(darkdiaries, "export", PHONE, "-o", database_url=database_url)
+    assert export("-").stdout.startswith("# The diary of Mara")
+    assert "Give --format" in export("diary.htm").stderr
+    assert not any((tmp_path / name).exists() for name in ("-", "diary.htm"))
+    (old := tmp_path / "diary.htm").touch()
+    old.chmod(0o644)
+    export(old, "--format", "html")
+    assert ("<!DOCTYPE html>" in old.read_text(), old.stat().st_mode & 0o777) == (True, 0o600)
+
+
+def test_a_backup_that_cannot_be_written_is_named_as_it_was_typed(real_room, darkdiaries, database_url, monkeypatch):
+    def refuse(path, *_):
+        raise PermissionError(13, "Permission denied", path)
+
+    with monkeypatch.context() as patch:  # Permissions would not stop root.
+        patch.setattr("os.mkdir", refuse)
+        refused = darkdiaries("backup", "saved", database_url=database_url)
+    assert refused.stderr.startswith("Error: saved cannot be written: Permission denied.")

@@ -8,10 +8,12 @@ from sqlalchemy import select
 from service import settings
 from service.core import Core
 from service.ops.doctor import examine
+from service.ops.doctor.mail import checks as mail_checks
 from service.store import tables
 from tests.ops.providers import Console, Relay
 from tests.ops.support import QUICK, SECRET, rows
 from tests.process import run, serving
+from tests.providers.support import mail_settings
 from tests.servers.smtp import Fault
 from tests.servers.support import HOST, free_port
 from tests.servers.twilio import ACCOUNT, NUMBER, SERVICE, TOKEN
@@ -26,7 +28,7 @@ def here(tmp_path):
 
 @pytest.fixture
 def console(here):
-    with Console(here["DARKDIARIES_PUBLIC_URL"] + "/hooks/twilio#rc=3").running() as running:
+    with Console(here["DARKDIARIES_PUBLIC_URL"] + "/hooks/twilio#rc=3&rp=ct,rt,5xx").running() as running:
         account = {"TWILIO_ACCOUNT_SID": ACCOUNT, "TWILIO_AUTH_TOKEN": TOKEN}
         running.env = here | account | {"DARKDIARIES_SMS_FROM": NUMBER, "DARKDIARIES_TWILIO_URL": running.url}
         yield running
@@ -161,3 +163,14 @@ def test_the_exit_status_says_whether_anything_failed(tmp_path, console):
     ill = run(tmp_path, "doctor", settings=console.env | {"TWILIO_AUTH_TOKEN": "hunter2"})
     assert (well.returncode, well.stderr, ill.returncode, ill.stderr) == (0, "", 1, "")
     assert ("FAIL  Twilio account: " in ill.stdout, "hunter2" in ill.stdout) == (True, False)
+
+
+def test_a_listener_beyond_loopback_should_have_a_certificate(certificate, tmp_path):
+    def checks(**given):
+        return dict(mail_checks(mail_settings(**given), None, 0))
+
+    assert "STARTTLS" not in checks(smtp_listen=f"{HOST}:25")
+    found = checks(smtp_listen="0.0.0.0:25")["STARTTLS"]()
+    assert (found.verdict, "DARKDIARIES_SMTP_CERTIFICATE" in found.text) == ("note", True)
+    certificate.leaf.private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "smtp.pem")
+    assert checks(smtp_listen="0.0.0.0:25", smtp_certificate=pem)["STARTTLS"]().verdict == "ok"

@@ -24,6 +24,11 @@ MAIL = {
         ("DATABASE_URL", "sqlite:///:memory:"),
         ("DATABASE_URL", "sqlite://diaries.db"),
         ("DATA_DIR", "~nobody-at-all/diaries"),
+        ("DATA_DIR", "$NOT_SET_ANYWHERE/diaries"),
+        ("DATA_DIR", "“/srv/diaries”"),
+        ("DATABASE_URL", "sqlite:///$HOME/diaries.db"),
+        ("SMS_NUMBER", "+12025550100"),
+        ("SMTP_CERTIFICATE", "/etc/smtp.pem"),
         ("BROKER_URL", "amqp://:hunter2@broker"),
         ("BROKER_URL", "redis://:hunter2@broker:six/0"),
         ("BROKER_URL", "redis://:hunter2@broker/first"),
@@ -85,3 +90,29 @@ def test_every_setting_is_described(page):
 def test_the_example_is_accepted_with_every_line_in_use():
     example = (ROOT / "deploy/settings.example").read_text()
     assert not settings.parse(dict(re.findall(r"^#(\w+)=(.*)", example, re.MULTILINE))).practice
+
+
+@pytest.mark.parametrize("home", ["~", "$HOME", "${HOME}"])
+def test_the_home_folder_is_expanded(home, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/mara")
+    assert settings.parse({"DARKDIARIES_DATA_DIR": f"{home}/diaries"}).data_dir == Path("/home/mara/diaries")
+
+
+def test_only_the_path_of_the_public_url_keeps_its_case():
+    loaded = settings.parse({"DARKDIARIES_PUBLIC_URL": "Https://Diary.Example.org/Night/"})
+    assert loaded.public_url == "https://diary.example.org/Night"
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [
+        ("DARK_DIARIES_DATA_DIR=/srv", "Did you mean DARKDIARIES_DATA_DIR?"),
+        ("DARKDIARIES_SMS_DAILY_CAP=1,000", "DARKDIARIES_SMS_DAILY_CAP: write a whole number in digits alone"),
+        ("DARKDIARIES_SMS_DAILY_CAP=1.000", "DARKDIARIES_SMS_DAILY_CAP: write a whole number in digits alone"),
+        ("DARKDIARIES_POLL_SECONDS=0,5", "DARKDIARIES_POLL_SECONDS: write a number with no comma"),
+        ('DARKDIARIES_MAIL_FROM="Dark Diaries" <d@example.org>', "line 1: put the quotes around the whole value"),
+    ],
+)
+def test_a_slip_is_answered_with_its_mend(line, mend, darkdiaries):
+    Path(".env").write_text(line)
+    assert mend in darkdiaries("status").stderr

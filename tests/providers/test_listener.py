@@ -1,6 +1,7 @@
 import asyncio
 import logging
 import smtplib
+import ssl
 
 import pytest
 
@@ -14,15 +15,17 @@ from tests.servers.support import HOST, free_port
 US = "diary@example.org"
 
 
-def deliver(desk, raw, to=US, sender=PLAYER):
+def deliver(desk, raw, to=US, sender=PLAYER, tls=None, **settings):
     port = free_port()
 
     def client():
         with smtplib.SMTP(HOST, port, "client.test", timeout=30) as smtp:
+            if tls:
+                smtp.starttls(context=tls)
             smtp.sendmail(sender, to, raw)
 
     async def serve():
-        async with await listen(mail_settings(smtp_listen=f"{HOST}:{port}"), desk):
+        async with await listen(mail_settings(smtp_listen=f"{HOST}:{port}", **settings), desk):
             await asyncio.to_thread(client)
 
     asyncio.run(serve())
@@ -66,3 +69,18 @@ def test_any_failure_is_a_passing_one(failure, caplog):
 def test_a_port_in_use_names_the_setting(smtp):
     with pytest.raises(ProviderError, match=r"DARKDIARIES_SMTP_LISTEN.*in use"):
         asyncio.run(listen(mail_settings(smtp_listen=f"{HOST}:{smtp.port}"), MemoryDesk()))
+
+
+@pytest.mark.parametrize("encrypted", [True, False])
+def test_with_a_certificate_starttls_is_offered_and_not_demanded(trusted, tmp_path, encrypted):
+    trusted.leaf.private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "smtp.pem")
+    raw = mail("é" * 100_000)
+    deliver(desk := MemoryDesk(), raw, tls=encrypted and ssl.create_default_context(), smtp_certificate=pem)
+    assert [arrival.raw for arrival in desk.arrivals] == [raw]
+
+
+@pytest.mark.parametrize(("name", "why"), [("missing.pem", "No such file"), ("keyless.pem", "private key")])
+def test_a_bad_certificate_names_the_setting(certificate, tmp_path, name, why):
+    certificate.leaf.cert_chain_pems[0].write_to_path(tmp_path / "keyless.pem")
+    with pytest.raises(ProviderError, match=f"DARKDIARIES_SMTP_CERTIFICATE.*{why}"):
+        deliver(MemoryDesk(), mail("hello"), smtp_certificate=tmp_path / name)

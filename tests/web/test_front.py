@@ -88,3 +88,8 @@ def test_hooks_meet_no_form_check_and_no_page_headers(start):
     answer = start().app.test_client().post("/hooks/mail", data=b"")
     assert answer.status_code == 401
     assert not {"Content-Security-Policy", "Set-Cookie"} & set(answer.headers.keys())
+
+
+def test_a_messaging_service_may_be_given_its_number(start):
+    front = Reader(start(DARKDIARIES_SMS_FROM="MG" + "0" * 32, DARKDIARIES_SMS_NUMBER="+1 202 555 0100")).get("/")
+    assert front.attributes(".way .button", "href")[0] == "sms:+12025550100?&body=JOIN%20"

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import os
+import ssl
 
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
 from service import limits
 from service.channels.base import Desk, Fate
@@ -42,9 +43,24 @@ class _Handler:
         return "250 OK"
 
     async def handle_exception(self, error: Exception) -> str:
-        if not isinstance(error, ConnectionError):
+        if not isinstance(error, ConnectionError | TLSSetupException):
             log.warning("A mail could not be stored (%s). Its sender was asked to try again.", type(error).__name__)
         return "451 4.3.0 Not stored. Try again later"
+
+
+def tls_context(settings: Settings) -> ssl.SSLContext | None:
+    """What STARTTLS is offered with, if there is a certificate. Raises `ProviderError` for a bad one."""
+    if not settings.smtp_certificate:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        # With no password at all, OpenSSL would wait for one to be typed.
+        context.load_cert_chain(settings.smtp_certificate, password="")
+    except OSError as error:
+        mend = "Give one PEM file that holds the private key, with no passphrase, and its certificate chain"
+        why = mend if isinstance(error, ssl.SSLError) else error.strerror
+        raise ProviderError(f"DARKDIARIES_SMTP_CERTIFICATE cannot be used: {why}.", Fate.OUR_FAULT) from None
+    return context
 
 
 async def listen(settings: Settings, desk: Desk) -> asyncio.Server:
@@ -54,6 +70,7 @@ async def listen(settings: Settings, desk: Desk) -> asyncio.Server:
     # aiosmtpd logs every address, and at DEBUG every line of the mail.
     logging.getLogger("mail.log").disabled = True
     handler = _Handler(settings.mail_from.address, desk)
+    tls = tls_context(settings)
     loop = asyncio.get_running_loop()
 
     def connection() -> SMTP:
@@ -63,6 +80,7 @@ async def listen(settings: Settings, desk: Desk) -> asyncio.Server:
             enable_SMTPUTF8=True,
             hostname=handler.domain,
             ident="ESMTP",
+            tls_context=tls,
             loop=loop,
         )
 

@@ -14,9 +14,9 @@ from service.channels.errors import ProviderError
 from service.channels.mail import imap, listener, smtp
 from service.core import Core
 from service.intake import Intake
-from service.ops.doctor.finding import Checks, Finding, fail, ok
+from service.ops.doctor.finding import Checks, Finding, fail, note, ok
 from service.post import LETTER
-from service.settings import Settings
+from service.settings import Settings, is_loopback
 from service.store.tables import inbox, outbox
 from service.store.work import Work
 from templates.letter import Block, Letter
@@ -47,6 +47,8 @@ def checks(settings: Settings, core: Core | None, wait: float) -> Checks:
         passed.add(finding.verdict)
         return finding
 
+    if settings.smtp_listen and (settings.smtp_certificate or not is_loopback(settings.smtp_listen[0])):
+        yield "STARTTLS", partial(_starttls, settings)
     yield "SMTP", lambda: asyncio.run(sign_in_to_send())
     if settings.imap_url:
         yield "IMAP", sign_in_to_read
@@ -54,6 +56,12 @@ def checks(settings: Settings, core: Core | None, wait: float) -> Checks:
         yield "Mail round trip", partial(round_trip, core, plus=False)
         if "ok" in passed and settings.plus_addressing:
             yield "Plus-addressing", partial(round_trip, core, plus=True)
+
+
+def _starttls(settings: Settings) -> Finding:
+    if listener.tls_context(settings):
+        return ok("The listener's certificate and key can be used.")
+    return note("Mail to DARKDIARIES_SMTP_LISTEN crosses the network unencrypted. Set DARKDIARIES_SMTP_CERTIFICATE.")
 
 
 class _Probe:
