@@ -1,5 +1,6 @@
 """The order of an illustrated book and the pictures in it, the same in HTML, EPUB and PDF."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -26,7 +27,7 @@ def chapters(book: Book) -> list[Chapter]:
     found = []
     for number, volume in enumerate(book.volumes, 1):
         key = f"diary-{number}"
-        found.append(Chapter(key, title(volume.name), volume))
+        found.append(Chapter(key, _told_apart(volume, book), volume))
         if volume.inherited:
             found.append(Chapter(f"{key}-keepers", wording.KEEPERS, volume, (*volume.inherited, volume)))
         found += (
@@ -35,6 +36,19 @@ def chapters(book: Book) -> list[Chapter]:
             if not keeper.sealed
         )
     return found
+
+
+def _told_apart(volume: Volume, book: Book) -> str:
+    """A character's name, with as much more as it takes to tell their diary from another of that name."""
+    name = title(volume.name)
+    games = [other.game for other in book.volumes if title(other.name) == name]
+    if games.count(volume.game) > 1:
+        return f"{name} ({volume.game}, {wording.day(volume.began)})"
+    return f"{name} ({volume.game})" if len(games) > 1 else name
+
+
+def runs_right_to_left(text: str) -> bool:
+    return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 
 def title(text: str) -> str:

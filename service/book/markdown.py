@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from service.book.chapters import runs_right_to_left
 from service.book.model import Book, Leaf, Volume, Week
 from templates.book import wording
 from templates.markup import escape, escape_line
@@ -109,7 +110,9 @@ def _bold(text: str) -> str:
     return line and f"**{line}**"
 
 
-def _quote(text: str) -> str:
+def _quote(scene: str) -> str:
+    """Readers take a paragraph's direction from its first letter, which here may be a name's."""
+    text = "\N{LEFT-TO-RIGHT MARK}" * runs_right_to_left(scene) + scene
     return "\n".join(f"> {line}" if line else ">" for line in escape(text).split("\n"))
 
 

@@ -144,7 +144,7 @@ def _leaf(leaf: Leaf) -> dict[str, Any]:
             (chapters.photo_file(photo), wording.photo(number, leaf.heading), photo.width / photo.height)
             for number, photo in enumerate(leaf.photos, 1)
         ],
-        "scenes": [_prose(scene) for scene in leaf.scenes],
+        "scenes": [_prose(scene, is_ours=True) for scene in leaf.scenes],
         "dice": [
             (label, [(f"die-{colour}-{face}.svg", face) for face in faces.split()])
             for label, colour, faces in leaf.dice
@@ -155,9 +155,6 @@ def _leaf(leaf: Leaf) -> dict[str, Any]:
     }
 
 
-def _prose(text: str) -> list[tuple[str, bool]]:
-    return [(paragraph, _runs_right_to_left(paragraph)) for paragraph in map("\n".join, paragraphs(text))]
-
-
-def _runs_right_to_left(text: str) -> bool:
-    return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
+def _prose(text: str, *, is_ours: bool = False) -> list[tuple[str, bool]]:
+    """Each paragraph, and whether it runs right to left. Our sentences never do, whatever name they begin with."""
+    return [(part, not is_ours and chapters.runs_right_to_left(part)) for part in map("\n".join, paragraphs(text))]

@@ -175,6 +175,7 @@ def _restyle(part: re.Match[str]) -> str:
     if part["scores"]:
         return f'<p style="{style.SCORES}"'
     if part["tag"]:
-        return f'{part[0]} style="{MARKDOWN_STYLES[part["tag"]]}"'
+        direction = ' dir="auto"' if part["tag"] in ("p", "blockquote") else ""
+        return f'{part[0]}{direction} style="{MARKDOWN_STYLES[part["tag"]]}"'
     cards = BOLD_CARD.findall(part[0])
     return _cards(tuple(("JK" if card == JOKER else card.translate(SUIT_LETTERS), role) for card, role in cards))

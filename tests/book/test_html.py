@@ -1,7 +1,8 @@
 from selectolax.lexbor import LexborHTMLParser
 
 from service.book import html
-from tests.book.samples import MARKUP, WORLD, saying_everywhere, telling, whole
+from service.book.model import Book
+from tests.book.samples import BEGAN, MARKUP, WORLD, leaf, saying_everywhere, telling, volume, whole
 
 
 def read(book):
@@ -38,3 +39,18 @@ def test_words_stay_text_everywhere():
 def test_each_paragraph_keeps_its_lines_and_finds_its_own_direction():
     story = read(telling(WORLD + "\n  <two>")).css(".story p[dir=auto]")
     assert "\n\n".join(paragraph.text(separator="\n") for paragraph in story) == WORLD + "\n\xa0\xa0<two>"
+
+
+def test_a_scene_runs_left_to_right_whatever_name_begins_it():
+    page = read(Book("", (volume(leaf(scenes=("نور faces Pain 3.",))),)))
+    assert page.css_first("blockquote p").attrs["dir"] == "ltr"
+
+
+def test_the_contents_tell_namesakes_apart():
+    diaries = volume(), volume(game="Insomnia"), volume(began=BEGAN.replace(day=20)), volume(name="Ada")
+    assert [link.text() for link in read(Book("", diaries)).css("nav a")] == [
+        "Mara (Dark Diaries, 3 March 2031)",
+        "Mara (Insomnia)",
+        "Mara (Dark Diaries, 20 March 2031)",
+        "Ada",
+    ]

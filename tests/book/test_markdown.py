@@ -2,6 +2,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from service.book import markdown
 from service.book.model import Week
+from templates import layout
+from templates.letter import Block, Letter
 from templates.markup import to_html
 from tests.book.samples import BEGAN, MARKUP, leaf, photo, saying_everywhere, volume, whole
 
@@ -46,3 +48,10 @@ def test_the_book_has_marks_dice_and_keepers():
 def test_words_stay_text_everywhere():
     shown = LexborHTMLParser(to_html(markdown.book(saying_everywhere(MARKUP))))
     assert shown.text().count(MARKUP) == markdown.book(saying_everywhere("plain")).count("plain")
+
+
+def test_in_a_mailed_digest_a_story_finds_its_direction_and_a_scene_keeps_ours():
+    page = leaf(story="سمعت طرقا.", scenes=("نور faces Pain 3.",))
+    digest = markdown.week(Week("Mara's week", BEGAN, BEGAN, (volume(page),), ((),)))
+    mail = LexborHTMLParser(layout.html(Letter("", (Block("markdown", digest),))))
+    assert {"سمعت طرقا.", "\N{LEFT-TO-RIGHT MARK}نور faces Pain 3."} <= {p.text() for p in mail.css("p[dir=auto]")}

@@ -75,3 +75,9 @@ def test_stand_ins_are_visible_and_explained():
     printed = pages(pdf.book(saying_everywhere("Zoë 😀 夜 👩‍👧"), substitute=True))
     assert "Noto Serif CJK for Han; Noto Color Emoji for emoji" in printed[0]
     assert "Zoë [grinning face] [U+591C] [woman][girl]" in printed[-1]
+
+
+@pytest.mark.usefixtures("bundled_fonts_only")
+def test_a_scene_runs_left_to_right_whatever_name_begins_it():
+    book = Book("Mara", (volume(leaf(scenes=("נור faces Pain 3.",))),))
+    assert "faces Pain 3." in pages(pdf.book(book))[-1]
