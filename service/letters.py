@@ -11,6 +11,7 @@ from service.book import export, load, markdown
 from service.games import DARK_DIARIES
 from service.store.records import Contact, Notebook, Player
 from service.store.work import Work
+from templates import gsm
 from templates.letter import Block, Enclosure, Letter
 from templates.wording import phrase
 
@@ -24,6 +25,9 @@ def prompt(notebook: Notebook, news: Sequence[Event], brief: bool) -> Letter:
     if not brief and notebook.line and notebook.line_page and notebook.line_page < page.number:
         heading = view.heading(replace(page, number=notebook.line_page, final=False))
         earlier = Block("quote", notebook.line, ((phrase("prompt.earlier", heading=heading),),))
+    if brief:
+        # A texted prompt is all GSM-7. A shared line that this would spoil was texted whole when it was shared.
+        news = [told for told in news if "line" not in told.facts or gsm.survives(str(told.facts["line"]))]
     return view.prompt(notebook.diary, news, earlier, brief)
 
 

@@ -21,6 +21,12 @@ def transliterate(text: str) -> str:
     return _FOREIGN.sub(lambda run: "'" if "`" in run[0] else " ", nearest)
 
 
+def survives(text: str) -> bool:
+    """Whether transliteration changes no more than its punctuation and spaces."""
+    changed = "".join(_FOREIGN.findall(unicodedata.normalize("NFC", text)))
+    return all(unicodedata.category(character)[0] in "PZ" for character in changed)
+
+
 def units(text: str) -> int:
     """The length of a text that is all in the alphabet."""
     return len(text) + len(_DOUBLE.findall(text))

@@ -1,12 +1,14 @@
 """How a rulebook is shown. `brief` is true for SMS, where every character is paid for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 from engine.diary import C, Diary, Page, Scores
 from engine.events import Event
+from templates import gsm
 from templates.letter import Block, Letter
-from templates.wording import long_date, phrase, short_score
+from templates.wording import long_date, phrase, say, short_score
 
 Facts = tuple[tuple[str, str], ...]
 
@@ -71,3 +73,13 @@ def masthead(heading: str, diary: Diary[C]) -> tuple[str, list[Block]]:
 def pick(options: Sequence[str], page: Page) -> str:
     """One of several wordings: always the same for a page, and another for the next."""
     return options[(page.date.toordinal() + page.number // 2) % len(options)]
+
+
+def speech(told: Event, brief: bool, *, is_own: bool) -> Block:
+    """An event that holds a player's `line`. Others get it as typed, even by text. Its writer need not pay for that."""
+    line = str(told.facts["line"])
+    if not brief or gsm.transliterate(line) == line:
+        return Block("text", say(told, brief))
+    if not is_own:
+        return Block("quote", say(told, brief))
+    return Block("text", say(told if gsm.survives(line) else replace(told, facts=told.facts | {"line": ""}), brief))

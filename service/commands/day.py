@@ -56,11 +56,14 @@ def page(turn: Turn) -> None:
 
 @commands.on("strike")
 def strike(turn: Turn) -> None:
-    struck = pages.strike(turn.work, *story.locate(turn), turn.message_id, most=1)
-    if not struck:
+    text, photos = pages.strike_last(turn.work, *story.locate(turn), turn.message_id)
+    if not (text or photos):
         raise Refusal("page.nothing_to_strike")
-    start = " ".join(struck[0][: _RECALLED * 2].split())
-    turn.say("page.struck", start=start if len(start) <= _RECALLED else start[:_RECALLED] + "...")
+    if text:
+        start = " ".join(text[: _RECALLED * 2].split())
+        turn.say("page.struck", start=start if len(start) <= _RECALLED else start[:_RECALLED] + "...")
+    if photos:
+        turn.say("page.photos_removed", count=photos)
 
 
 @commands.on("draw")

@@ -13,6 +13,8 @@ from service.store.tables import codes
 from service.store.work import Work
 
 _LETTERS, _DIGITS = "ABCDEFGHJKMNPQRSTVWXYZ", "23456789"
+SHAPE = f"[{_LETTERS}{_DIGITS}]{{10}}"
+"""A pattern for a code as we write it."""
 
 
 @dataclass(frozen=True, slots=True)

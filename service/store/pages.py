@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from sqlalchemy import ColumnElement, Row, Table, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Row, Table, delete, func, insert, literal, select, update
 
 from engine.diary import Page
 from service.store.records import Notebook
@@ -86,6 +86,23 @@ def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: in
         if notebook.line_page == page.number:
             notebook.line = notebook.line_page = None
     return [row.text for row in struck]
+
+
+def strike_last(work: Work, notebook: Notebook, page: Page, message_id: int) -> tuple[str, int]:
+    """Take off what the last message put on a page. Returns its text, if any, and how many photos it had."""
+
+    def last_to_add(table: Table, *live: ColumnElement[bool]) -> int:
+        found = select(table.c.message_id).where(_on(table, notebook, page.number), *live)
+        return work.connection.scalar(found.order_by(table.c.id.desc()).limit(1)) or 0
+
+    wrote, pasted = last_to_add(passages, passages.c.struck_by.is_(None)), last_to_add(photos)
+    struck = strike(work, notebook, page, message_id, most=1) if wrote >= pasted else []
+    its_photos = delete(photos).where(_on(photos, notebook, page.number), photos.c.message_id == max(wrote, pasted))
+    return "".join(struck), work.connection.execute(its_photos).rowcount
+
+
+def remove_photos(work: Work, photo_ids: Sequence[int]) -> None:
+    work.connection.execute(delete(photos).where(photos.c.id.in_(photo_ids)))
 
 
 def photo_count(work: Work, notebook: Notebook, page: Page) -> int:

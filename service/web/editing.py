@@ -1,4 +1,4 @@
-"""Mending a page's story, and going back to what it said before."""
+"""Mending a page's story, going back to what it said before, and taking photos off it."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from functools import partial
 from hashlib import sha256
 from zoneinfo import ZoneInfo
 
-from flask import Blueprint, abort
+from flask import Blueprint, abort, request
 
 from engine import grammar
 from engine.diary import Page
@@ -16,7 +16,7 @@ from service import story
 from service.book import load
 from service.channels.base import Arrival
 from service.channels.mail import mime
-from service.store import history, pages
+from service.store import codes, history, pages
 from service.store.history import Change
 from service.store.records import Notebook
 from service.turn import Turn
@@ -26,8 +26,8 @@ from service.web.visits import Visit, admitted
 
 blueprint = Blueprint("editing", __name__, url_prefix="/diary/<id:diary_id>/<id:number>")
 
-_OUR_SECRETS = re.compile("[0-9a-f]{24,}", re.IGNORECASE)
-"""Reply tokens and the keys of links, which a mail quotes back to us."""
+_OUR_SECRETS = re.compile(rf"[0-9a-f]{{24,}}|\b((?:JOIN|DELETE)[\s>]+)(?=[a-z]*\d){codes.SHAPE}\b", re.IGNORECASE)
+"""Reply tokens, the keys of links, and codes, which a mail quotes back to us, perhaps wrapped anew."""
 
 
 def _own_page(visit: Visit, diary_id: int, number: int) -> tuple[Notebook, Page]:
@@ -57,22 +57,31 @@ def edit(diary_id: int, number: int, answer: Answer | None = None, draft: str | 
 def save(diary_id: int, number: int) -> str | tuple[str, int]:
     with admitted() as visit:
         _own_page(visit, diary_id, number)
-    text = field("text")
-    answer = forms.take(text, partial(_rewrite, diary_id, number, field("seen"), text))
+    text, unwanted = field("text"), request.form.getlist("remove", int)
+    answer = forms.take(text, partial(_mend, diary_id, number, field("seen"), text, unwanted), ticked=str(unwanted))
     if answer.refused:
         return edit(diary_id, number, answer, text), 409
     with admitted() as visit:
         return _render("page.html", visit, *_own_page(visit, diary_id, number), answer=answer)
 
 
-def _rewrite(diary_id: int, number: int, seen: str, text: str, turn: Turn) -> None:
+def _mend(diary_id: int, number: int, seen: str, text: str, unwanted: list[int], turn: Turn) -> None:
     notebook = turn.work.notebook(turn.player, diary_id)
     if not notebook or not (page := pages.get(turn.work, notebook, number)):
         raise Refusal("web.moved_on")
     standing = pages.stories(turn.work, notebook, number, number).get(number, "")
-    if text == grammar.tidy(standing):
+    photo_ids = [row.id for row in pages.photo_sizes(turn.work, notebook, number, number) if row.id in unwanted]
+    if text != grammar.tidy(standing):
+        _rewrite(turn, notebook, page, text, is_stale=seen != _fingerprint(standing))
+    elif not photo_ids:
         raise Refusal("web.unchanged")
-    if seen != _fingerprint(standing):
+    if photo_ids and not turn.refused:
+        pages.remove_photos(turn.work, photo_ids)
+        turn.say("page.photos_removed", count=len(photo_ids))
+
+
+def _rewrite(turn: Turn, notebook: Notebook, page: Page, text: str, *, is_stale: bool) -> None:
+    if is_stale:
         turn.refused = True
         raise Refusal("web.changed_meanwhile")
     story.rewrite(turn, notebook, page, text)
@@ -100,5 +109,5 @@ def version(diary_id: int, number: int, message_id: int) -> str:
 def _as_it_arrived(arrival: Arrival) -> str:
     """All of a message's text, with its cards, quotation and signature."""
     if arrival.channel == "email":
-        return _OUR_SECRETS.sub("…", "\n".join(line.text for line in mime.body(mime.parse(arrival.raw)).lines))
+        return _OUR_SECRETS.sub(r"\1…", "\n".join(line.text for line in mime.body(mime.parse(arrival.raw)).lines))
     return str(json.loads(arrival.raw).get("Body", "")) if arrival.channel == "sms" else arrival.raw.decode()

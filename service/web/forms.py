@@ -33,15 +33,15 @@ def said(kind: str, *, refused: bool = False) -> Answer:
     return Answer((Block("text", phrase(kind)),), refused)
 
 
-def take(text: str, act: Callable[[Turn], Result | None], page: post.Place | None = None) -> Answer:
+def take(text: str, act: Callable[[Turn], Result | None], page: post.Place | None = None, ticked: str = "") -> Answer:
     """Store the text and act on it, once however often the form is sent. `act` may raise `Refusal`.
 
     `act` may run on another thread, so it must not look at the request.
     """
     with admitted() as visit:
         key = visit.code.code
-    # A form that is gone back to and sent with other words is a new message.
-    identity = sha256(f"{key}\n{field('once')}\n{text}".encode()).hexdigest()
+    # A form that is gone back to and sent with other words, or other boxes ticked, is a new message.
+    identity = sha256(f"{key}\n{field('once')}\n{ticked}\n{text}".encode()).hexdigest()
 
     def obey(turn: Turn) -> Result:
         try:

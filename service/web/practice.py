@@ -1,6 +1,5 @@
 """The practice room: a page with a phone and a mailbox, and the calls behind it."""
 
-import json
 import re
 from base64 import b64encode
 from datetime import UTC, datetime
@@ -11,12 +10,11 @@ from uuid import uuid4
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
-from sqlalchemy import select
 
 from engine.cards import JOKER, PACK
 from service import addresses, limits
 from service.book import data
-from service.channels.base import Outgoing
+from service.channels.base import Arrival, Outgoing
 from service.channels.mail import intake
 from service.channels.mail import reading as mail
 from service.channels.mail.compose import compose
@@ -24,12 +22,12 @@ from service.channels.sms import reading as sms
 from service.commands import setup
 from service.practice import Delivered, Practice
 from service.settings import Mailbox, is_loopback
-from service.store import notes, tables
+from service.store import transcript
+from service.store.history import state_of
 from service.store.work import Work
 from templates import gsm, layout
 
 MAILBOX = Mailbox("Dark Diaries", "diary@practice.test")
-_HISTORY = 400
 # A mail is shown in a frame that inherits this policy, and mail can only be styled inline.
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -95,16 +93,17 @@ def blueprint(room: Practice) -> Blueprint:
     def now() -> str:
         return datetime.fromtimestamp(room.core.clock(), UTC).isoformat(timespec="seconds")
 
-    def answer(delivered: Delivered, *written: dict[str, Any]) -> Response:
+    def answer(delivered: Delivered, arrival: Arrival | None = None, **written: str) -> Response:
         shown = [_shown(*pair) for pair in delivered]
-        entries = [entry | {"direction": "in"} for entry in written]
+        entries = (
+            [{"channel": arrival.channel, "address": arrival.sender, "direction": "in", **written}] if arrival else []
+        )
         entries += [entry | {"direction": "out", "address": entry["to"]} for entry in shown]
 
         def keep(work: Work) -> None:
-            first = int(notes.hold(work, "history", "0"))
-            for number, entry in enumerate(entries, first):
-                notes.put(work, f"history:{number % _HISTORY}", json.dumps([number, entry]))
-            notes.put(work, "history", str(first + len(entries)))
+            # The message that erases an account, and its farewell, would bring the address back.
+            gone = arrival.sender if arrival and state_of(work, arrival.channel, arrival.key) == "erased" else None
+            transcript.add(work, [entry for entry in entries if entry["address"] != gone])
 
         room.core.write(keep)
         for entry, (channel, message) in zip(shown, delivered, strict=True):
@@ -134,15 +133,14 @@ def blueprint(room: Practice) -> Blueprint:
         request.max_content_length = limits.MAIL_BYTES
         sent = _Text.model_validate(request.get_json(force=True))
         arrival = sms.arrival({"MessageSid": uuid4().hex, "From": sent.sender, "Body": sent.text})
-        return answer(room.receive(arrival), {"channel": "sms", "address": sent.sender, "text": sent.text})
+        return answer(room.receive(arrival), arrival, text=sent.text)
 
     @page.post("/practice/mail")
     def letter() -> Response:
         request.max_content_length = 4 * limits.MAIL_BYTES
         arrival = intake.arrival(request.get_data()[: limits.MAIL_BYTES + 1])
-        written = {"channel": "email", "address": arrival.sender} | _mail_as_sent(arrival.raw)
         is_ours = mail.concerns_us(arrival.raw, "", room.intake.records)
-        return answer(room.receive(arrival) if is_ours else [], written)
+        return answer(room.receive(arrival) if is_ours else [], arrival, **_mail_as_sent(arrival.raw))
 
     @page.post("/practice/clock")
     def clock() -> Response:
@@ -162,9 +160,7 @@ def blueprint(room: Practice) -> Blueprint:
     def history() -> Response:
         answer(room.receive())
         with room.core.read() as work:
-            kept = select(tables.notes.c.value).where(tables.notes.c.key.startswith("history:"))
-            numbered = sorted(map(json.loads, work.connection.scalars(kept)), key=lambda pair: pair[0])
-        return jsonify(messages=[entry for _, entry in numbered], now=now())
+            return jsonify(messages=transcript.read(work), now=now())
 
     @page.get("/practice/export")
     def export() -> Response:

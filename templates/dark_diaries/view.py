@@ -11,7 +11,7 @@ from engine.diary import Page
 from engine.events import Event
 from templates.dark_diaries import outlook, prompt, sparks
 from templates.letter import Block, Letter
-from templates.view import Facts, score_facts, score_line
+from templates.view import Facts, score_facts, score_line, speech
 from templates.wording import phrase, say, short_date
 
 _MENUS = {"class": creation.CLASSES, "capital": creation.CAPITALS}
@@ -41,6 +41,8 @@ class DarkDiariesView:
             return _receipt(diary, told, brief)
         if told.kind == "dealt":
             return list(prompt.letter(diary, (), None, brief).blocks)
+        if "line" in told.facts:
+            return [speech(told, brief, is_own=not told.facts.get("theirs"))]
         blocks = [Block("text", say(told, brief))]
         if told.kind == "met":
             scene = sparks.about("meeting", str(told.facts["row"]), diary.page, str(told.facts["name"]))

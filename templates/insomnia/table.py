@@ -9,6 +9,7 @@ from engine.insomnia.character import Character
 from engine.insomnia.table import Table
 from templates.insomnia import conflict
 from templates.letter import Block
+from templates.view import speech
 from templates.wording import phrase, say
 
 SETTLED = ("table.settled", "table.settled_unasked")
@@ -40,7 +41,11 @@ def report(table: Table, who: int, name: str, diary: Diary[Any], events: Sequenc
     """What has just happened, and what this member, known there as `name`, can do about it."""
     blocks = []
     for told in events:
-        blocks += conflict.account(told, brief)
+        if "line" in told.facts:
+            speaker = told.facts["name"] if told.kind == "table.said" else None
+            blocks.append(speech(told, brief, is_own=speaker == name if speaker else who == table.gm))
+        else:
+            blocks += conflict.account(told, brief)
     for told in events:
         if told.kind in (*SETTLED, "table.changed") and told.facts["name"] == name:
             return blocks + conflict.aftermath(diary, told, brief)

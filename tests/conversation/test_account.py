@@ -9,8 +9,10 @@ from PIL import Image
 from sqlalchemy import select
 
 from service import housekeeping, limits
+from service.store import transcript
 from service.store.tables import inbox, metadata
 from tests.room import code_in
+from tests.web.support import Reader, link_in
 
 
 def picture():
@@ -20,8 +22,7 @@ def picture():
 
 def everything_stored(room):
     with room.core.read() as work:
-        tables = (table for table in metadata.sorted_tables if table.name != "notes")
-        return str([work.connection.execute(select(table)).all() for table in tables])
+        return str([work.connection.execute(select(table)).all() for table in metadata.sorted_tables])
 
 
 @pytest.mark.parametrize("word", ["STOP", "stopall", "Unsubscribe", "CANCEL", "end", "QUIT", "REVOKE", "OPTOUT"])
@@ -141,7 +142,10 @@ def test_delete_says_what_stays_then_leaves_nothing_else(room):
     assert "wrong" in ada.say("DELETE " + code_in(asked, "DELETE"))
     assert "erased" in phone.say("delete " + code_in(asked, "DELETE").lower())
     assert (mara.export(), phone.export(), ada.export()) == (None, None, theirs)
-    assert not any(trace in everything_stored(room) for trace in ("secret", mara.address, phone.address, "JFIF"))
+    assert not any(
+        trace in everything_stored(room)
+        for trace in ("A secret", "Another secret", mara.address, phone.address, "JFIF")
+    )
     assert [message["to"] for message in room.wait(days=2)] == [ada.address] * 2
 
 
@@ -152,6 +156,55 @@ def test_housekeeping_forgets_strangers_and_no_player(room):
     silent.say("JOIN")
     room.wait(days=31)
     room.core.write(housekeeping.sweep)
+    room.core.write(lambda work: transcript.forget(work, [stranger.address]))  # Only the practice room keeps one.
     assert not any(trace in everything_stored(room) for trace in ("Wrong number", stranger.address, silent.address))
     with room.core.read() as work:
         assert any(b"7H QS Kept." in raw for raw in work.connection.scalars(select(inbox.c.raw)))
+
+
+def test_a_replaced_phone_keeps_no_way_in(room):
+    old, new, pending = room.phone().join(), room.phone(), room.mailbox()
+    link = link_in(old.say("LINK"))
+    pending.say("JOIN " + code_in(old.say("CONNECT")))
+    assert "Earlier links no longer" in new.say("JOIN " + code_in(old.say("CONNECT")))
+    pending.say("OK")
+    assert (Reader(room).get(link).status, pending.export()) == (404, None)
+
+
+def test_a_replaced_mailbox_keeps_no_code_and_a_second_address_ends_no_link(room):
+    old, new, phone = room.mailbox().join(), room.mailbox(), room.phone()
+    link = link_in(old.say("LINK"))
+    phone.say("JOIN " + code_in(old.say("CONNECT")))
+    assert Reader(room).get(link).status == 200
+    new.say("JOIN " + code_in(old.say("CONNECT")))
+    code = code_in(old.say("CONNECT"))
+    new.say("OK")
+    assert "wrong" in room.phone().say(f"JOIN {code}")
+
+
+def test_delete_reaches_a_replaced_address_unless_another_player_has_it(room):
+    first, second, third = room.phone().join(), room.phone(), room.phone()
+    second.say("JOIN " + code_in(first.say("CONNECT")))
+    third.say("JOIN " + code_in(second.say("CONNECT")))
+    assert first.say("Written too late.")
+    second.say("Wrong number?")
+    second.join(name="Ada")
+    third.say("DELETE " + code_in(third.say("DELETE"), "DELETE"))
+    left = everything_stored(room)
+    assert not any(trace in left for trace in (first.address, third.address, "too late"))
+    with room.core.read() as work:
+        assert any(b"Wrong number?" in raw for raw in work.connection.scalars(select(inbox.c.raw)))
+    assert {entry["address"] for entry in room.web.get("/practice/history").json["messages"]} == {second.address}
+
+
+def test_strike_takes_off_the_last_message_with_its_photos(room):
+    mara = room.mailbox().join()
+    for text, photos in (("A door.", 2), ("A hall.", 0), ("", 1)):
+        mara.say(text, files=[picture()] * photos)
+    for answer, story, photos in (
+        ("1 photo taken off the page.", "A door.\n\nA hall.", 2),
+        ('Taken off the page: "A hall."', "A door.", 2),
+        ('Taken off the page: "A door."\n\n2 photos taken off the page.', None, 0),
+        ("There is no text or photo on this page to take off.", None, 0),
+    ):
+        assert (mara.say("STRIKE"), mara.page["story"], len(mara.page["photos"])) == (answer, story, photos)

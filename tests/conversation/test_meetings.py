@@ -3,6 +3,7 @@
 import pytest
 
 from service.commands import meetings
+from templates import gsm
 from tests.room import HAND, MARKS, QUIET, code_in
 
 
@@ -251,3 +252,15 @@ def test_a_long_shared_line_does_not_swell_a_texted_prompt(room, meet, mara, ada
     ada.say("SHARE: " + "word " * 50)
     room.tomorrow(f"{QUIET} {QUIET}")
     assert (mara.received[-1]["segments"], "Echo of Ada" in mara.last) == (2, True)
+
+
+@pytest.mark.parametrize(("line", "in_prompt"), [("门后有人。 Não está só 😱", False), ("It’s here…", True)])
+def test_a_shared_line_is_texted_as_typed_and_a_prompt_never_spoils_it(room, meet, mara, ada, line, in_prompt):
+    meet("AS")
+    ada.say(f"SHARE: {line}")
+    assert mara.last == f'Ada told you: "{line}"'
+    assert mara.say(f"SHARE: {line}") == ('You told Ada: "It\'s here..."' if in_prompt else "You told Ada.")
+    assert line in ada.last
+    room.tomorrow(f"{QUIET} {QUIET}")
+    assert ("told you" in mara.last, gsm.transliterate(mara.last)) == (in_prompt, mara.last)
+    assert line in ada.last

@@ -209,3 +209,14 @@ def test_awaken_carries_the_name_and_cast(room):
         mara.say(text)
     assert numbers(mara, "rulebook", "name") == ("insomnia", "Mara")
     assert [member["name"] for member in mara.diary["cast"]] == ["Ada"]
+
+
+def test_each_question_by_mail_has_a_subject_in_words(room):
+    mara = room.mailbox().join(word="JOIN INSOMNIA", answers=ANSWERS)
+    assert [mail["subject"].removesuffix(" (Insomnia)") for mail in mara.received[:5]] == [
+        "1. Your name",
+        "2. What keeps you awake",
+        "3. Your Exhaustion talent",
+        "4. Your Madness talent",
+        "5. Your Responses",
+    ]

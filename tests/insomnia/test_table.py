@@ -305,3 +305,13 @@ def test_a_message_that_is_all_heard_says_so(party):
 def test_the_digest_heads_the_scenes_as_a_tables(party):
     party.ilse.say("SAY: Is anyone there?")
     assert "## At the table" in party.ilse.say("DIGEST")
+
+
+def test_words_reach_other_phones_as_typed(party):
+    line = "门后有人。 Não está só 😱"
+    assert party.mara.say(f"SAY: {line}") == "The table heard you."
+    assert party.gm.last == f'Mara: "{line}"'
+    assert party.gm.say(f"SAY: {line}") == "The table heard you."
+    assert party.mara.last == f'The GM: "{line}"'
+    assert party.gm.say(f"PAIN 3 Mara: {line}").startswith("Mara faces Pain 3.")
+    assert line in party.mara.last

@@ -1,6 +1,9 @@
 """Mending a story, and its earlier versions."""
 
-from tests.web.support import opened
+import pytest
+
+from tests.room import code_in
+from tests.web.support import a_photo, opened
 
 
 def versions(page):
@@ -55,3 +58,37 @@ def test_a_mail_is_shown_whole_but_for_our_token_and_can_be_restored(room):
     assert prompt["reply_to"].partition("+")[2][:24] not in version.response.text
     version.press("Make this")
     assert mara.page["story"].startswith("QS 7H Café noir.\n\nOn Monday")
+
+
+@pytest.mark.parametrize(("command", "word"), [("CONNECT", "JOIN"), ("DELETE", "DELETE")])
+@pytest.mark.parametrize("gap", [" ", "\n> "])
+def test_a_quoted_code_is_not_shown(room, command, word, gap):
+    mara = room.mailbox().join()
+    code = code_in(mara.say(command), word)
+    quoted = mara.last.replace("\n", "\n> ").replace(f" {code}", gap + code)
+    mara.say(f"Ring 2025552345 and join afterwards.\n\nOn Monday, Dark Diaries wrote:\n> {quoted}")
+    (version,) = versions(opened(mara))
+    assert code not in version.response.text
+    assert all(part in version.all(".story")[1] for part in ("2025552345 and join afterwards", word, "… within"))
+
+
+def test_photos_are_taken_off_only_their_own_page(room):
+    mara, ada = room.mailbox().join(), room.mailbox().join(name="Ada")
+    mara.say("A hall.", files=[a_photo()] * 3)
+    ada.say("", files=[a_photo()])
+    editor = opened(mara).follow("Edit")
+    assert editor.attributes(".prints input", "value") == ["1", "2", "3"]
+    assert (
+        editor.press("Save", text="A hall.", remove=["1", "4", "x", "9" * 30]).answer == "1 photo taken off the page."
+    )
+    saved = editor.press("Save", text="A long hall.", remove="3")
+    assert (saved.all(".story"), saved.attributes(".story img", "src")) == (["A long hall."], ["/diary/photo/2.jpg"])
+    assert (editor.reader.get("/diary/photo/1.jpg").status, len(ada.page["photos"])) == (404, 1)
+
+
+def test_a_scene_runs_left_to_right_whatever_name_begins_it(room):
+    mara, noor = room.phone().join(), room.phone().join(name="نور")
+    room.stack("KC")
+    noor.say("JOIN " + code_in(mara.say("MEET")))
+    noor.say("SHARE: hello")
+    assert set(opened(mara).attributes(".scene p", "dir")) == {"ltr"}
