@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import sys
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -15,7 +17,17 @@ from service.post import LETTER
 from service.store.work import Work
 from templates.letter import Enclosure, Letter
 
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop
+
+__all__ = ["Courier", "run_loop"]
+
 log = logging.getLogger(__name__)
+
+_GATHER = 0.025
+"""The fewest seconds between small exchanges, so that replies which come close together share one commit."""
 
 Finished = list[tuple[Claim, Outcome]]
 
@@ -42,6 +54,10 @@ class Courier:
         """There may be more to send. Call it on the event loop."""
         self._bell.set()
 
+    @property
+    def is_rung(self) -> bool:
+        return self._bell.is_set()
+
     def stop(self) -> None:
         """Claim nothing more. `run` returns once what is in flight has been recorded."""
         self._stopping = True
@@ -52,6 +68,7 @@ class Courier:
         try:
             while not self._stopping or self._flying or self._finished:
                 self._bell.clear()
+                began = time.monotonic()
                 try:
                     wait = await self._exchange()
                 except Exception as error:
@@ -66,6 +83,8 @@ class Courier:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(wait or (min(poll, 0.25) if self._flying else poll)):
                         await self._bell.wait()
+                if not until_empty and len(self._finished) < self._window // 2:
+                    await asyncio.sleep(began + _GATHER - time.monotonic())
         finally:
             await asyncio.gather(*self._flying)
             await self._sender.close()

@@ -126,6 +126,7 @@ def _store(work: Work, row: Row[Any], change: dict[str, object]) -> None:
     """A farewell is all that is left of its player, so it goes once it is settled."""
     if row.kind == "farewell" and not change["due_at"]:
         work.connection.execute(delete(outbox).where(outbox.c.id == row.id))
+        work.wakes.add("scrub")
     else:
         work.connection.execute(_THIS, change)
 

@@ -112,7 +112,9 @@ def _take_own(turn: Turn, message: Message, text: str) -> Result:
     if contact.stopped and contact.stopped != "asked":
         # It bounced or was refused, and yet here it is writing to us.
         contact.stopped = None
-    count = counters.count(turn.work, "messages", contact.address)
+    player, today = turn.player, counters.today(turn.work)
+    count = player.messages + 1 if player.counted_on == today else 1
+    player.counted_on, player.messages = today, count
     if count > limits.MESSAGES_A_DAY and text.strip(".!").upper() != "STOP":
         if count == limits.MESSAGES_A_DAY + 1:
             turn.say("trouble.too_many", most=limits.MESSAGES_A_DAY)

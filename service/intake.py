@@ -24,6 +24,7 @@ from service.store.records import Contact, Player
 from service.store.statements import upsert
 from service.store.tables import inbox, outbox
 from service.store.work import Work
+from service.together import Together
 from service.turn import WEB, Turn
 from templates.letter import Block, Letter
 from templates.wording import phrase
@@ -46,7 +47,9 @@ _BEHIND = exists().where(
 """A sender's messages are read in the order in which they were stored."""
 _DUE = inbox.c.due_at.is_not(None) & (inbox.c.due_at <= bindparam("now"))
 _WAITING = select(inbox.c.id).where(_DUE, ~_BEHIND).order_by(inbox.c.id).limit(_BATCH)
-_IS_BEHIND = select(inbox.c.id).where(_THIS, _BEHIND)
+_STILL_TO_READ = select(inbox.c.sender).where(
+    inbox.c.due_at.is_not(None), inbox.c.sender.in_(bindparam("senders", expanding=True))
+)
 _START = _STILL_NEW.where(_DUE).values(attempts=inbox.c.attempts + 1).returning(inbox)
 _PLACES = select(outbox.c.diary_id, outbox.c.page).where(outbox.c.page.is_not(None))
 
@@ -93,6 +96,7 @@ class Intake:
     def __init__(self, core: Core) -> None:
         self._core = core
         self.records = Lookups(core)
+        self._take_now = Together(self._keep_and_take)
 
     def receive(self, arrival: Arrival) -> None:
         def keep(work: Work) -> None:
@@ -102,22 +106,31 @@ class Intake:
         self._core.write(keep)
 
     def receive_now(self, arrival: Arrival) -> None:
-        def keep_and_take(work: Work) -> None:
-            if not (message_id := _keep(work, arrival)):
-                return
-            if work.connection.scalar(_IS_BEHIND, {"this": message_id}):
-                work.wakes.add("inbox")
-            else:
-                self._take(work, message_id, arrival, reading)
-
         try:
-            reading = registry.CHANNELS[arrival.channel].read(arrival, self.records)
-            self._core.write(keep_and_take)
+            self._take_now((arrival, registry.CHANNELS[arrival.channel].read(arrival, self.records)))
         except Unavailable:
             raise
         except Exception:
             # Whatever went wrong, the words come first. The slow way will meet the fault again and deal with it.
             self.receive(arrival)
+
+    def _keep_and_take(self, group: list[tuple[Arrival, Reading]]) -> list[None]:
+        """Messages that come at once share a unit of work, and so its statements."""
+
+        def keep_and_take(work: Work) -> None:
+            senders = [arrival.sender for arrival, _ in group]
+            work.load_players_at(senders)
+            behind = set(work.connection.scalars(_STILL_TO_READ, {"senders": senders}))
+            for arrival, reading in group:
+                if not (message_id := _keep(work, arrival)):
+                    continue
+                if arrival.sender in behind:
+                    work.wakes.add("inbox")
+                else:
+                    self._take(work, message_id, arrival, reading)
+
+        self._core.write(keep_and_take)
+        return [None] * len(group)
 
     def report(self, outbox_id: int, outcome: Outcome) -> None:
         self._core.write(lambda work: delivery.report(work, outbox_id, outcome))

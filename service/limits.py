@@ -3,7 +3,7 @@
 MAIL_BYTES = 25_000_000
 PAGE_CHARACTERS = 100_000
 MESSAGES_A_DAY = 300
-"""From one address."""
+"""From one player, or one stranger's address."""
 GUESSES_A_DAY = 10
 """Wrong codes from one address."""
 PHOTOS_A_PAGE = 20

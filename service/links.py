@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from itsdangerous import BadSignature, URLSafeSerializer
+from itsdangerous import BadSignature, Signer
 
 from service.settings import Settings
 from service.store import codes
@@ -54,13 +54,13 @@ class Unsubscribing:
 
     def __init__(self, settings: Settings, secret: str) -> None:
         self._root = base(settings)
-        self._signer = URLSafeSerializer(secret, salt="unsubscribe")
+        self._signer = Signer(secret, salt="unsubscribe")
 
     def url(self, outbox_id: int) -> str | None:
-        return self._root and f"{self._root}/stop/{self._signer.dumps(outbox_id)}"
+        return self._root and f"{self._root}/stop/{self._signer.sign(str(outbox_id)).decode()}"
 
     def outbox_id(self, key: str) -> int | None:
         try:
-            return int(self._signer.loads(key))
+            return int(self._signer.unsign(key))
         except BadSignature:
             return None

@@ -18,7 +18,7 @@ from service.channels.mail.imap import ImapReader
 from service.channels.registry import CHANNELS
 from service.channels.sms.catchup import catch_up
 from service.core import Core
-from service.courier import Courier
+from service.courier import Courier, run_loop
 from service.intake import Intake
 from service.logs import guarded
 from service.ops import beats
@@ -44,7 +44,7 @@ class Runtime:
         core = self._core
         core.write(beats.begin)
         listening: Future[None] = Future()
-        self._thread("couriers", lambda: asyncio.run(self._run_loop(listening)))
+        self._thread("couriers", lambda: run_loop(self._run_loop(listening)))
         listening.result()
         core.bells["inbox"] = self._mail_bell.set
         if self._bells:
@@ -110,11 +110,11 @@ class Runtime:
             listening.set_exception(error)
             return
 
-        def soon(call: Callable[[], None]) -> None:
-            if not self._stopping.is_set():
-                loop.call_soon_threadsafe(call)
+        def ring(courier: Courier) -> None:
+            if not (self._stopping.is_set() or courier.is_rung):
+                loop.call_soon_threadsafe(courier.ring)
 
-        core.bells |= {name: partial(soon, courier.ring) for name, courier in self.couriers.items()}
+        core.bells |= {name: partial(ring, courier) for name, courier in self.couriers.items()}
         stopped = asyncio.Event()
         self._stop_couriers = partial(loop.call_soon_threadsafe, stopped.set)
         running = asyncio.gather(*(courier.run() for courier in self.couriers.values()))

@@ -10,6 +10,7 @@ from waitress.server import create_server
 from service import links
 from service.core import Core, whereabouts
 from service.intake import Intake
+from service.interpreter import settle_in
 from service.practice import Practice
 from service.runtime import Runtime
 from service.settings import Settings, SettingsError, variable
@@ -43,6 +44,7 @@ def serve(settings: Settings) -> None:
             stack.callback(runtime.stop)
             runtime.start()
             log.info("Serving on %s:%d, from %s.", settings.host, settings.port, whereabouts(settings))
+        settle_in()
         server.run()
         # A caller who is refused tries again or elsewhere. One who is kept waiting for us does not.
         server.close()

@@ -11,7 +11,8 @@ from service import broker, logs, schedule
 from service.channels.base import Sender
 from service.channels.registry import CHANNELS
 from service.core import Core
-from service.courier import Courier
+from service.courier import Courier, run_loop
+from service.interpreter import settle_in
 from service.ops import beats
 from service.settings import Settings, SettingsError, variable
 
@@ -63,7 +64,7 @@ class Jobs:
                     courier.stop()
             await running
 
-        asyncio.run(send())
+        run_loop(send())
 
 
 def work(settings: Settings) -> None:
@@ -97,6 +98,7 @@ def work(settings: Settings) -> None:
             without_mingle=True,
             without_heartbeat=True,
         )
+        settle_in()
         bells.start()
         # This only connects, so that the log says plainly if the broker cannot be reached.
         bells.ring()

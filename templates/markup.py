@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
@@ -60,6 +61,7 @@ def escape(text: str) -> str:
     return "\n\n".join("  \n".join(_escape(line, _IN_PARAGRAPH) for line in lines) for lines in paragraphs(text))
 
 
+@lru_cache(maxsize=1024)
 def escape_line(text: str) -> str:
     """As `escape`, on one line, for a heading, a list item or a table's cell."""
     return _escape(one_line(text), _IN_LINE)

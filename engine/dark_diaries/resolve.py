@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from itertools import permutations
 
 from engine.cards import JOKER, RANK, SUIT, SUITS, Card, Suit
@@ -16,6 +16,11 @@ _TO_CROSS_OUT = {
 _TO_RESTORE = [f"{suit} {kind}" for kind in ("avoid", "acquisition", "advantage", "sacrifice") for suit in SUITS]
 
 
+@lru_cache(maxsize=8)
+def _a_week_after(day: date) -> tuple[date, str]:
+    return day + WEEK, (day + WEEK).isoformat()
+
+
 class Resolution:
     """A play worked out from a sheet, which it leaves untouched.
 
@@ -26,16 +31,17 @@ class Resolution:
         self, sheet: Sheet, hand: Sequence[Card], positive: Card, negative: Card, day: date, choices: Choices
     ) -> None:
         self.positive, self.negative = positive, negative
-        self.discard = next(card for card in hand if card not in (positive, negative))
+        (self.discard,) = {*hand} - {positive, negative}
         self.events: list[Event] = []
         self.options: dict[str, list[str]] = {}
         """For each choice that was made, all that qualified."""
         self._before = sheet
-        self.reserves, self._marks = dict(sheet.reserves), sheet.marks
+        self.reserves, self._marks = sheet.reserves.copy(), sheet.marks
         self._bonuses, self._state = sheet.bonuses, sheet.state
-        self._choices, self._until, self._source = choices, day + WEEK, ""
+        self._choices, self._source = choices, ""
+        self._until, self._back_on = _a_week_after(day)
 
-        self._acquisition(hand)
+        self._acquisition()
         self._source = positive
         POSITIVE[RANK[positive]](self, SUIT[positive])
         self._advantage()
@@ -50,9 +56,9 @@ class Resolution:
 
     # The sub-rules
 
-    def _acquisition(self, hand: Sequence[Card]) -> None:
-        suits = [SUIT.get(card) for card in hand]
-        pair = suits[0] if suits[0] in suits[1:] else suits[1] if suits[1] == suits[2] else None
+    def _acquisition(self) -> None:
+        good, bad, unused = SUIT[self.positive], SUIT[self.negative], SUIT.get(self.discard)
+        pair = good if good in (bad, unused) else bad if bad == unused else None
         if pair and self._works(pair, "acquisition"):
             self.gain(pair)
 
@@ -84,7 +90,7 @@ class Resolution:
             able.sort(key=lambda suit: (suit != own, -self.reserves[suit].current))
             suit = self._choose("use", able)
             self.reserves[suit] = self.reserves[suit].exhaust(1, self._until)
-            self._tell("avoided", suit=suit, until=self._until.isoformat())
+            self._tell("avoided", suit=suit, until=self._back_on)
         return bool(able)
 
     def _sacrifice(self) -> None:
@@ -133,7 +139,7 @@ class Resolution:
     def exhaust(self, suit: Suit, points: int) -> None:
         if points := min(points, self.reserves[suit].current):
             self.reserves[suit] = self.reserves[suit].exhaust(points, self._until)
-            self._tell("exhausted", suit=suit, points=points, until=self._until.isoformat())
+            self._tell("exhausted", suit=suit, points=points, until=self._back_on)
         else:
             self._tell("none_to_exhaust", suit=suit)
 

@@ -30,7 +30,8 @@ class Reserve:
 
     @property
     def current(self) -> int:
-        return max(0, self.permanent - len(self.exhausted) + len(self.boosts))
+        left = self.permanent - len(self.exhausted) + len(self.boosts)
+        return left if left > 0 else 0
 
     def exhaust(self, points: int, until: date) -> "Reserve":
         exhausted = sorted((*self.exhausted, *[until] * min(points, self.current)))

@@ -1,16 +1,14 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
-import threading
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
 from service.channels.base import Unavailable
+from service.together import Together
 
 T = TypeVar("T")
 Job = Callable[[Connection], T]
@@ -59,15 +57,14 @@ class Database:
 
 
 class _Sqlite(Database):
-    """One writer at a time. Whoever gets the lock runs every job that is waiting, and they share one commit."""
+    """One writer at a time. Jobs that wait for it together share one commit."""
 
     def __init__(self, url: URL) -> None:
         Path(url.database or "").touch(mode=0o600)
         engine = create_engine(url, hide_parameters=True, max_overflow=-1)
         super().__init__(engine, engine)
         event.listen(self.engine, "connect", self._set_up)
-        self._lock = threading.Lock()
-        self._waiting: deque[tuple[Job[Any], Future[Any]]] = deque()
+        self._together, self._log_is_stale = Together(self._run), False
         with _available():
             self._writer = self.engine.connect()
 
@@ -86,37 +83,34 @@ class _Sqlite(Database):
         return connection
 
     def write(self, job: Job[T]) -> T:
-        result: Future[T] = Future()
-        self._waiting.append((job, result))
-        with self._lock:
-            if not result.done():
-                self._run([self._waiting.popleft() for _ in range(len(self._waiting))])
-        with _available():
-            return result.result()
+        return cast(T, self._together(job))
 
-    def _run(self, group: list[tuple[Job[Any], Future[Any]]]) -> None:
-        try:
-            with self._writer.begin():
-                # A plain BEGIN would fail at once, without waiting, if another process wrote after our first read.
-                self._writer.exec_driver_sql("BEGIN IMMEDIATE")
-                values = [job(self._writer) for job, _ in group]
-        except Exception as error:
-            if len(group) == 1 or isinstance(error, exc.OperationalError):
-                for _, result in group:
-                    result.set_exception(error)
-            else:
-                for one in group:
-                    self._run([one])
-        else:
-            for (_, result), value in zip(group, values, strict=True):
-                result.set_result(value)
+    def _run(self, jobs: list[Job[Any]]) -> list[Any]:
+        with _available(), self._writer.begin():
+            # A plain BEGIN would fail at once, without waiting, if another process wrote after our first read.
+            self._writer.exec_driver_sql("BEGIN IMMEDIATE")
+            values = [job(self._writer) for job in jobs]
+        if self._log_is_stale:
+            self._empty_log()
+        return values
 
     def scrub(self) -> None:
-        with self._lock, suppress(exc.OperationalError), self._writer.begin():
-            self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+        with self._together.lock:
+            self._empty_log()
+
+    def _empty_log(self) -> None:
+        """A long read, such as a backup, keeps the log from being emptied. Then each later write tries again."""
+        self._log_is_stale = True
+        with suppress(exc.OperationalError), self._writer.begin():
+            patience = self._writer.exec_driver_sql("PRAGMA busy_timeout").scalar()
+            self._writer.exec_driver_sql("PRAGMA busy_timeout=0").close()
+            try:
+                self._log_is_stale = bool(self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+            finally:
+                self._writer.exec_driver_sql(f"PRAGMA busy_timeout={patience}").close()
 
     def close(self) -> None:
-        with self._lock:
+        with self._together.lock:
             self._writer.close()
         super().close()
 

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from sqlalchemy import ColumnElement, Row, Table, delete, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Executable, Row, Table, bindparam, delete, func, insert, literal, select, update
 
 from engine.diary import Page
 from service.store.records import Notebook
 from service.store.tables import pages, passages, photos
 from service.store.work import PAGE, Work
 
+_OF_DIARY = select(pages.c.data).where(pages.c.diary_id == bindparam("diary"))
+_NUMBERED = _OF_DIARY.where(pages.c.number.between(bindparam("first"), bindparam("last")))
+_DATED = _OF_DIARY.where(pages.c.date.between(bindparam("first"), bindparam("last")))
 _ADD_PASSAGE = insert(passages)
 _LONGEST_LINE = 160
 
@@ -21,10 +24,16 @@ def _on(table: Table, notebook: Notebook, first: int, last: int | None = None) -
     return (table.c.diary_id == notebook.id) & table.c.number.between(first, last or first)
 
 
+def _as_they_stand(work: Work, notebook: Notebook, stored: Executable, **span: object) -> list[Page]:
+    """Stored pages, with those that this work has changed and not yet written."""
+    found = map(PAGE.validate_json, work.connection.scalars(stored, {"diary": notebook.id, **span}))
+    by_number = {page.number: page for page in found} | notebook.changed_pages
+    return [by_number[number] for number in sorted(by_number)]
+
+
 def between(work: Work, notebook: Notebook, first: int, last: int) -> list[Page]:
-    work.flush()
-    found = select(pages.c.data).where(_on(pages, notebook, first, last)).order_by(pages.c.number)
-    return list(map(PAGE.validate_json, work.connection.scalars(found)))
+    found = _as_they_stand(work, notebook, _NUMBERED, first=first, last=last)
+    return [page for page in found if first <= page.number <= last]
 
 
 def every(work: Work, notebook: Notebook) -> list[Page]:
@@ -38,9 +47,9 @@ def get(work: Work, notebook: Notebook, number: int) -> Page | None:
 
 
 def dated(work: Work, notebook: Notebook, first: date, last: date) -> list[Page]:
-    work.flush()
-    found = select(pages.c.data).where(pages.c.diary_id == notebook.id, pages.c.date.between(first, last))
-    return list(map(PAGE.validate_json, work.connection.scalars(found.order_by(pages.c.number))))
+    return [
+        page for page in _as_they_stand(work, notebook, _DATED, first=first, last=last) if first <= page.date <= last
+    ]
 
 
 def stories(work: Work, notebook: Notebook, first: int, last: int) -> dict[int, str]:

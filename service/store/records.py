@@ -91,6 +91,9 @@ class Player:
     diary_id: int | None = None
     problem: str | None = None
     """Why their last prompt could not be made."""
+    counted_on: int = 0
+    messages: int = 0
+    """How many they have sent on the UTC day `counted_on`."""
     contacts: list[Contact] = field(default_factory=list)
     notebook: Notebook | None = None
 

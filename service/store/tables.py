@@ -70,6 +70,8 @@ players = Table(
     Column("table_id", Id),
     Column("diary_id", Id),
     Column("problem", Text),
+    Column("counted_on", Integer, nullable=False),
+    Column("messages", Integer, nullable=False),
     _sparse("due_at", "id", present="due_at"),
     _sparse("seeking_until", present="seeking_until"),
     sqlite_autoincrement=True,

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Executable, Row, Table, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Executable, Table, bindparam, delete, insert, select, update
 
 from engine.chance import Chance
 from engine.diary import Diary, Page
@@ -42,9 +42,9 @@ _NOTEBOOKS = select(*_NOTEBOOK.columns, diaries.c.state).order_by(diaries.c.id)
 _WHOLE_PLAYERS = select(*_PLAYER.columns, *_CONTACT.columns, *_NOTEBOOK.columns, diaries.c.state).select_from(
     players.outerjoin(contacts).outerjoin(diaries, diaries.c.id == players.c.diary_id)
 )
-_OWNER = select(contacts.c.player_id).where(contacts.c.address == bindparam("address")).correlate(None)
+_OWNERS = select(contacts.c.player_id).where(contacts.c.address.in_(bindparam("addresses", expanding=True)))
 _BY_ID = players.c.id.in_(bindparam("ids", expanding=True))
-_BY_ADDRESS = players.c.id == _OWNER.scalar_subquery()
+_BY_ADDRESS = players.c.id.in_(_OWNERS.correlate(None))
 _LOCK = select(players.c.id).order_by(players.c.id).with_for_update()
 _FIND_BY_ID = _LOCK.where(_BY_ID), _WHOLE_PLAYERS.where(_BY_ID)
 _FIND_BY_ADDRESS = _LOCK.where(_BY_ADDRESS), _WHOLE_PLAYERS.where(_BY_ADDRESS)
@@ -62,6 +62,7 @@ class Work:
         # SQLite's writer has the whole database to itself.
         self.locking = writing and connection.dialect.name != "sqlite"
         self._players: dict[int, Player] = {}
+        self._owners: dict[str, Player] = {}
         self._notebooks: dict[int, Notebook] = {}
         self._stored: dict[Player | Contact | Notebook, tuple[Any, ...]] = {}
         self._stored_diaries: dict[int, Diary[Any]] = {}
@@ -76,10 +77,14 @@ class Work:
         return next(iter(self.players([player_id])), None)
 
     def player_at(self, address: str) -> Player | None:
-        found = self._load(_FIND_BY_ADDRESS, {"address": address})
-        return self._players[found[0][0]] if found else None
+        if address not in self._owners:
+            self.load_players_at([address])
+        return self._owners.get(address)
 
-    def _load(self, find: tuple[Executable, Executable], values: dict[str, Any]) -> Sequence[Row[Any]]:
+    def load_players_at(self, addresses: Sequence[str]) -> None:
+        self._load(_FIND_BY_ADDRESS, {"addresses": addresses})
+
+    def _load(self, find: tuple[Executable, Executable], values: dict[str, Any]) -> None:
         lock, load = find
         if self.locking:
             # On its own: a join that waited for the lock would return the other tables as they were before.
@@ -95,8 +100,7 @@ class Work:
                 player.notebook = self._notebook(row[_NOTEBOOK_AT:]) if row[_NOTEBOOK_AT] else None
             if row[_CONTACT_AT]:
                 player.contacts.append(contact := Contact(*row[_CONTACT_AT:_NOTEBOOK_AT]))
-                self._stored[contact] = row[_CONTACT_AT:_NOTEBOOK_AT]
-        return rows
+                self._stored[contact], self._owners[contact.address] = row[_CONTACT_AT:_NOTEBOOK_AT], player
 
     def _notebook(self, row: Sequence[Any]) -> Notebook:
         if not (notebook := self._notebooks.get(row[0])):
@@ -125,12 +129,12 @@ class Work:
         contact.player_id = player.id
         self.connection.execute(insert(contacts), {c.name: getattr(contact, c.name) for c in _CONTACT.columns})
         player.contacts.append(contact)
-        self._stored[contact] = _CONTACT.values(contact)
+        self._stored[contact], self._owners[contact.address] = _CONTACT.values(contact), player
 
     def remove_contact(self, player: Player, contact: Contact) -> None:
         self.connection.execute(delete(contacts).where(contacts.c.address == contact.address))
         player.contacts.remove(contact)
-        del self._stored[contact]
+        del self._stored[contact], self._owners[contact.address]
 
     def add_notebook(self, player: Player, game: Game, diary: Diary[Any]) -> Notebook:
         values = {"player_id": player.id, "rulebook": game.key, "book_owed": False, "passed": False}
@@ -143,6 +147,7 @@ class Work:
         self.flush()
         self.connection.execute(delete(players).where(players.c.id == player.id))
         del self._players[player.id]
+        self._owners = {address: owner for address, owner in self._owners.items() if owner is not player}
         self._notebooks = {key: book for key, book in self._notebooks.items() if book.player_id != player.id}
 
     def flush(self) -> None:

@@ -98,12 +98,11 @@ def _text(diary: Notebook, news: Sequence[Event]) -> str:
     if page.number <= _LEARNING_DAYS:
         replies.insert(0, how_to_reply(page, True))
     # The fullest wording that fits two segments. Detail is given up before the question is.
-    asks = list(_asks(diary))
     for detail in range(outlook.FULL_DETAIL, -1, -1):
         head = _lines(f"{named if detail else title}. {key}", cards.lines(detail), needed)
         room = gsm.TWO_SEGMENTS - gsm.units(head)
         if room > len(replies[-1]):
-            for ask in asks:
+            for ask in _asks(diary):
                 for tail in (_lines(extras.strip(), ask, replies[0]), *(f"{ask}\n{reply}" for reply in replies)):
                     if len(tail) < room and gsm.units(tail) < room:
                         return f"{head}\n{tail}"
@@ -121,10 +120,11 @@ def _asks(diary: Notebook) -> Iterator[str]:
         yield f"{phrase('prompt.strained', True)} {sparks.sinister(diary)}"
         return
     parts = ("positive", "negative")[:: 1 if page.number % 2 else -1]
-    found = [sparks.for_card(diary, card, part) for card in page.cards if card != JOKER for part in parts]
+    found = (sparks.for_card(diary, card, part) for card in page.cards if card != JOKER for part in parts)
     if diary.cast:
-        found.sort(key=lambda spark: not any(member.name in spark for member in diary.cast))
-    yield from map(gsm.transliterate, found) if diary.cast else found
+        named_first = sorted(found, key=lambda spark: not any(member.name in spark for member in diary.cast))
+        found = (gsm.transliterate(spark) for spark in named_first)
+    yield from found
 
 
 def _lines(*lines: str) -> str:

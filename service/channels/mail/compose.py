@@ -3,8 +3,8 @@
 import base64
 import binascii
 import re
+from email.base64mime import header_encode
 from email.generator import Generator
-from email.header import Header
 from email.message import Message
 from email.mime.multipart import MIMEMultipart
 from email.policy import Compat32
@@ -41,11 +41,16 @@ _POLICY = _Unfolded(mangle_from_=False)
 
 def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> bytes:
     letter, token = message.letter, message.token
-    # "=_" cannot occur in quoted-printable or base64, so no search for a safe boundary is needed.
-    bodies = [_body("plain", layout.text(letter)), _body("html", layout.html(letter))]
-    mail = MIMEMultipart("alternative", _subparts=bodies, boundary="=_letter")
+    # Nobody can know the token before this is sent, so no search for a safe boundary is needed.
+    bodies = [
+        _body("plain", _quoted(layout.text(letter)), "quoted-printable"),
+        _body("html", layout.html(letter), "7bit"),
+    ]
+    mail = MIMEMultipart("alternative", _subparts=bodies, boundary=f"letter-{token[:12]}")
     if message.files:
-        mail = MIMEMultipart("mixed", _subparts=[mail, *map(_attachment, message.files)], boundary="=_files")
+        mail = MIMEMultipart(
+            "mixed", _subparts=[mail, *map(_attachment, message.files)], boundary=f"files-{token[:12]}"
+        )
 
     local, _, domain = mail_from.address.rpartition("@")
     tagged = f"{local}+{token}"
@@ -85,16 +90,20 @@ def _subject(text: str) -> str:
     text = _one_line(text)
     if text.isascii() and "=?" not in text and len(text) < 900:
         return text
-    return Header(text, "utf-8", header_name="Subject").encode()
+    # Eleven characters are at most 44 bytes, which keeps each encoded word within its 75. Header is ten times slower.
+    return "\n ".join(header_encode(text[at : at + 11], "utf-8") for at in range(0, len(text), 11))
 
 
-def _body(subtype: str, text: str) -> Message:
+def _quoted(text: str) -> str:
+    """MIMEText would do the same encoding in Python, a character at a time."""
+    return binascii.b2a_qp(text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")).decode()
+
+
+def _body(subtype: str, payload: str, encoding: str) -> Message:
     part = Message()
     part["Content-Type"] = f'text/{subtype}; charset="utf-8"'
-    part["Content-Transfer-Encoding"] = "quoted-printable"
-    lines = text.replace("\r\n", "\n").replace("\r", "\n")
-    # MIMEText would do the same encoding in Python, a character at a time.
-    part.set_payload(binascii.b2a_qp(lines.encode(errors="replace")).decode())
+    part["Content-Transfer-Encoding"] = encoding
+    part.set_payload(payload)
     return part
 
 

@@ -12,7 +12,7 @@ from html.parser import HTMLParser
 from service.channels.mail.lines import Line, quote_depth
 
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _PARAGRAPHS | {
+BLOCKS = _PARAGRAPHS | {
     *("address", "article", "aside", "blockquote", "caption", "center", "dd", "div", "dl", "dt", "figcaption"),
     *("figure", "footer", "header", "hr", "li", "main", "ol", "pre", "section", "table", "tr", "ul"),
 }
@@ -56,7 +56,7 @@ class _Reader(HTMLParser):
         if tag in {"p", "li"} and self._open[-1].tag == tag:
             self.handle_endtag(tag)
         spaced = tag in _PARAGRAPHS and not _NO_MARGIN.search(f"{names} {style}")
-        if tag == "br" or tag in _BLOCKS:
+        if tag == "br" or tag in BLOCKS:
             self.end_line(even_if_empty=tag == "br", spaced=spaced)
         parent = self._open[-1]
         if tag == "img":
@@ -89,7 +89,7 @@ class _Reader(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         while self._open_tags[tag]:
             element = self._open[-1]
-            if element.tag in _BLOCKS:
+            if element.tag in BLOCKS:
                 self.end_line(spaced=element.spaced)
             self._open_tags[self._open.pop().tag] -= 1
             if element.tag == tag:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from html import unescape
 from itertools import product
 
-from service.channels.mail.html_lines import from_html
+from service.channels.mail.html_lines import BLOCKS
 from service.channels.mail.lines import Line, letters, without_links
 from templates import layout
 from templates.letter import Letter
@@ -13,7 +14,8 @@ from templates.letter import Letter
 TELLING = 20
 """This many letters in a row do not match by chance."""
 _ANCHOR = TELLING // 2
-_ATTRIBUTES = re.compile(r'(?:\s++[\w-]++="[^"<>]*+")++(?=>)')
+_BREAK = re.compile(rf"</?(?:br|{'|'.join(BLOCKS)})\b[^>]*+>")
+_TAG = re.compile(r"<head>.*?</head>|<[^>]*+>", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -80,8 +82,9 @@ def _probe(keys: list[tuple[int, str]], place: int) -> str:
 
 
 def _html_rows(letter: Letter) -> list[str]:
-    """Attributes hold none of our words, and are most of the parser's work."""
-    return [line.text for line in from_html(_ATTRIBUTES.sub("", layout.html(letter)))]
+    """Our own HTML has every other bracket escaped, so it needs no parser, which would double the cost of a reply."""
+    marked = _BREAK.sub("\0", layout.html(letter).replace("<td", " <td").replace("<th", " <th"))
+    return [" ".join(unescape(row).split()) for row in _TAG.sub("", marked).split("\0") if row]
 
 
 def _text_rows(letter: Letter) -> list[str]:

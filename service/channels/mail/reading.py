@@ -185,7 +185,8 @@ def _unique(tokens: list[str]) -> list[str]:
 
 
 def _without(tokens: set[str], text: str) -> str:
-    return re.sub(rf"(?i)\+?(?:{'|'.join(tokens)})", "", text) if tokens else text
+    present = [token for token in tokens if token in text.lower()]
+    return re.sub(rf"(?i)\+?(?:{'|'.join(present)})", "", text) if present else text
 
 
 def _subject(head: Message) -> str:

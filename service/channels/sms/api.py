@@ -11,6 +11,7 @@ from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.http.http_client import TwilioHttpClient
 from twilio.http.response import Response
 from twilio.rest import Client
+from yarl import URL
 
 from service.channels.base import Fate, Outcome
 from service.channels.errors import ProviderError
@@ -36,7 +37,10 @@ class _Http(_Unlogged, TwilioHttpClient):  # type: ignore[misc]
 
 
 class _AsyncHttp(_Unlogged, AsyncTwilioHttpClient):  # type: ignore[misc]
-    pass
+    async def request(self, method: str, url: str, data: Any = None, **options: Any) -> Response:
+        """aiohttp encodes a form in Python, which is a quarter of the cost of a text. Its URL library does it in C."""
+        form = URL.build(query=data).raw_query_string.encode() if data else None
+        return await super().request(method, url, data=form, **options)
 
 
 def base_url(settings: Settings) -> str:
