@@ -44,7 +44,7 @@ class Courier:
         self._connections = asyncio.Semaphore(core.settings.connections)
         self._unsubscribing = Unsubscribing(core.settings, core.secret)
         self._flying: set[asyncio.Task[None]] = set()
-        self._press = asyncio.Lock()
+        self._press, self._turnstile = asyncio.Lock(), asyncio.Semaphore(2)
         self._finished: Finished = []
         self._bell = asyncio.Event()
         self._stopping = False
@@ -140,6 +140,9 @@ class Courier:
         else:
             files = self._files(claim, letter)
         async with self._connections:
+            # Few start in each turn of the loop: connections that move in step all wait for each other's work.
+            async with self._turnstile:
+                await asyncio.sleep(0)
             held_at: float | None = claim.at
             if not self._stopping and (has_books or delivery.risks_a_copy(claim)):
                 held_at = await self._renew(claim, begun=True)

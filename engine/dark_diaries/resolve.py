@@ -32,7 +32,8 @@ class Resolution:
     ) -> None:
         self.positive, self.negative = positive, negative
         (self.discard,) = {*hand} - {positive, negative}
-        self.events: list[Event] = []
+        self.effects: list[tuple[str, str, dict[str, Fact]]] = []
+        """What happened, in order: its source, its kind and its facts."""
         self.options: dict[str, list[str]] = {}
         """For each choice that was made, all that qualified."""
         self._before = sheet
@@ -54,6 +55,10 @@ class Resolution:
     def sheet(self) -> Sheet:
         return Sheet(self.reserves, self._marks, self._bonuses, self._state)
 
+    @property
+    def events(self) -> list[Event]:
+        return [Event(kind, facts | {"source": source}) for source, kind, facts in self.effects]
+
     # The sub-rules
 
     def _acquisition(self) -> None:
@@ -64,9 +69,9 @@ class Resolution:
 
     def _advantage(self) -> None:
         if self._works(SUIT[self.positive], "advantage"):
-            tired = [suit for suit in SUITS if self.reserves[suit].exhausted]
-            tired.sort(key=lambda suit: -len(self.reserves[suit].exhausted))
-            if tired:
+            if tired := [suit for suit in SUITS if self.reserves[suit].exhausted]:
+                if len(tired) > 1:
+                    tired.sort(key=lambda suit: -len(self.reserves[suit].exhausted))
                 self.refresh(self._choose("refresh", tired), 1)
             else:
                 self._tell("none_exhausted", suit=None)
@@ -85,9 +90,11 @@ class Resolution:
     def _avoid(self, own: Suit) -> bool:
         if self._marks[f"{own} avoid"] not in WORKING:
             return False
-        able = [suit for suit in SUITS if self.reserves[suit].current > RANK[self.negative]]
-        if able:
-            able.sort(key=lambda suit: (suit != own, -self.reserves[suit].current))
+        rank, reserves = RANK[self.negative], self.reserves
+        ranked = [
+            (suit != own, -score, at) for at, suit in enumerate(SUITS) if (score := reserves[suit].current) > rank
+        ]
+        if able := [SUITS[at] for _, _, at in sorted(ranked)]:
             suit = self._choose("use", able)
             self.reserves[suit] = self.reserves[suit].exhaust(1, self._until)
             self._tell("avoided", suit=suit, until=self._back_on)
@@ -159,8 +166,7 @@ class Resolution:
         return wanted if (wanted := self._choices.get(choice)) in options else options[0]
 
     def _tell(self, kind: str, **facts: Fact) -> None:
-        facts["source"] = self._source
-        self.events.append(Event(kind, facts))
+        self.effects.append((self._source, kind, facts))
 
 
 Effect = Callable[[Resolution, Suit], None]

@@ -67,6 +67,10 @@ class _Sqlite(Database):
         self._together, self._log_is_stale = Together(self._run), False
         with _available():
             self._writer = self.engine.connect()
+            # A burst among many players touches pages all over the file. Keep more of them, and copy back less often.
+            with self._writer.begin():
+                for pragma in ("cache_size=-16000", "wal_autocheckpoint=8000"):
+                    self._writer.exec_driver_sql(f"PRAGMA {pragma}").close()
 
     @staticmethod
     def _set_up(driver: Any, _: object) -> None:

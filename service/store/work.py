@@ -3,6 +3,7 @@
 Writes are gathered by table, so a batch of players costs no more statements than one does.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any
@@ -26,12 +27,12 @@ class _Shape:
 
     def __init__(self, table: Table, *, but: str = "") -> None:
         self.columns = [column for column in table.columns if column.name != but]
-        key, *self._rest = (column.name for column in self.columns)
-        self.values = attrgetter(key, *self._rest)
+        key, *self.rest = (column.name for column in self.columns)
+        self.values = attrgetter(key, *self.rest)
         self.update = update(table).where(table.c[key] == bindparam("key"))
 
     def changes(self, values: tuple[Any, ...]) -> dict[str, Any]:
-        return dict(zip(("key", *self._rest), values, strict=True))
+        return dict(zip(("key", *self.rest), values, strict=True))
 
 
 _PLAYER, _CONTACT, _NOTEBOOK = _Shape(players), _Shape(contacts), _Shape(diaries, but="state")
@@ -153,8 +154,8 @@ class Work:
     def flush(self) -> None:
         """Write what has changed. It happens before the commit, and before a query that must see it."""
         people = self._players.values()
-        self._write(_PLAYER.update, self._changed(_PLAYER, people))
-        self._write(_CONTACT.update, self._changed(_CONTACT, (c for player in people for c in player.contacts)))
+        self._write_changes(_PLAYER, people)
+        self._write_changes(_CONTACT, (contact for player in people for contact in player.contacts))
         states, leaves = [], []
         for notebook in self._notebooks.values():
             values = _NOTEBOOK.values(notebook)
@@ -171,13 +172,18 @@ class Work:
         self._write(_POST, self.letters)
         self.letters = []
 
-    def _changed(self, shape: _Shape, records: Iterable[Player | Contact]) -> list[dict[str, Any]]:
-        changed = []
+    def _write_changes(self, shape: _Shape, records: Iterable[Player | Contact]) -> None:
+        """Only the columns that changed. In a burst those are the same few for everyone, so they share a statement."""
+        alike = defaultdict(list)
         for record in records:
-            if (values := shape.values(record)) != self._stored[record]:
+            if (values := shape.values(record)) != (stored := self._stored[record]):
                 self._stored[record] = values
-                changed.append(shape.changes(values))
-        return changed
+                changes = {
+                    name: new for name, new, old in zip(shape.rest, values[1:], stored[1:], strict=True) if new != old
+                }
+                alike[tuple(changes)].append(changes | {"key": values[0]})
+        for rows in alike.values():
+            self._write(shape.update, rows)
 
     def _write(self, statement: Executable, rows: list[dict[str, Any]]) -> None:
         if rows:

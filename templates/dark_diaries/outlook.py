@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from engine.cards import JOKER, RANK, Card
 from engine.dark_diaries.resolve import Resolution
 from engine.dark_diaries.sheet import RESERVE, Sheet
-from engine.events import Event, Fact
+from engine.events import Fact
 from templates.wording import phrase, short_score
 
 FULL_DETAIL = 2
@@ -15,9 +15,12 @@ Effect = tuple[str, bool, Fact, Fact, Fact, Fact]
 """An event less its card and its date, which leaves few enough that each is worded only once."""
 
 
-def _effect(told: Event) -> Effect:
-    fact = told.facts.get
-    return told.kind, fact("source") in RANK, fact("suit"), fact("points"), fact("how"), fact("rule")
+def _effects(play: Resolution) -> dict[str, Effect]:
+    """By source."""
+    return {
+        source: (kind, source in RANK, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule"))
+        for source, kind, facts in play.effects
+    }
 
 
 @cache
@@ -27,7 +30,7 @@ def _worded(effect: Effect, brief: bool, detail: int) -> str:
 
 
 def outcome(play: Resolution, brief: bool) -> str:
-    effects = filter(None, [_worded(_effect(told), brief, FULL_DETAIL) for told in play.events])
+    effects = filter(None, [_worded(effect, brief, FULL_DETAIL) for effect in _effects(play).values()])
     return (", " if brief else " ").join(effects) or phrase("ahead.no_change", brief)
 
 
@@ -52,10 +55,11 @@ class ByCard:
     def __init__(self, cards: Sequence[Card], plays: Sequence[Resolution]) -> None:
         found: dict[Card, tuple[dict[tuple[Effect, ...], None], ...]] = {card: ({}, {}, {}) for card in cards}
         for play in plays:
-            effects = {told.facts["source"]: (_effect(told),) for told in play.events}
-            found[play.positive][0][effects[play.positive] + effects.get("advantage", ())] = None
-            found[play.negative][1][effects[play.negative]] = None
-            found[play.discard][2][effects.get("sacrifice", ())] = None
+            effects = _effects(play)
+            good, advantage, cost = effects[play.positive], effects.get("advantage"), effects.get("sacrifice")
+            found[play.positive][0][(good, advantage) if advantage else (good,)] = None
+            found[play.negative][1][effects[play.negative],] = None
+            found[play.discard][2][(cost,) if cost else ()] = None
         self._cards = [(card, *map(tuple, found[card])) for card in cards]
         self._pair = effects.get("acquisition")
 
@@ -65,7 +69,7 @@ class ByCard:
             does = "" if card == JOKER else f" {_either(good, detail)} / {_either(bad, detail)}{_cost(unused, detail)}"
             lines.append(f"{place}) {card}{does}")
         if self._pair:
-            lines.append(phrase("prompt.pair", True, gain=_either((self._pair,), detail)))
+            lines.append(phrase("prompt.pair", True, gain=_worded(self._pair, True, detail)))
         return "\n".join(lines)
 
 
