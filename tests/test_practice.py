@@ -1,6 +1,12 @@
 """The practice room's calls."""
 
+from contextlib import closing
+
 import pytest
+
+from service.settings import Settings
+from tests.process import run
+from tests.room import MONDAY, Room
 
 
 @pytest.mark.parametrize(
@@ -46,3 +52,10 @@ def test_an_export_finds_a_number_however_it_is_written(room, typed):
 def test_next_day_always_brings_a_prompt(room):
     room.phone().join(time="11pm UTC")
     assert len(room.post("clock", json={"days": 1})) == 1
+
+
+def test_an_invitation_goes_by_the_rooms_clock(tmp_path):
+    room = Room(Settings(data_dir=tmp_path / "data", signup="invite"))
+    with closing(room.core):
+        room.clock(MONDAY)
+        assert "name?" in room.phone().say(run(tmp_path, "invite").stdout)

@@ -63,14 +63,20 @@ def existing() -> Iterator["Core"]:
     """The service's database. If there is none, none is made."""
     from service import settings
     from service.core import Core
-    from service.store import notes
 
     loaded = settings.load()
     with closing(Core(loaded, database_name(loaded), create=False)) as core:
-        with core.read() as work:
-            if loaded.practice and (set_to := notes.get(work, "clock")):
-                core.clock = lambda: float(set_to)
+        follow_practice_clock(core)
         yield core
+
+
+def follow_practice_clock(core: "Core") -> None:
+    """The room's clock may have been moved on, and codes expire by it."""
+    from service.store import notes
+
+    with core.read() as work:
+        if core.settings.practice and (set_to := notes.get(work, "clock")):
+            core.clock = lambda: float(set_to)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.common import existing
+from service.cli.common import existing, follow_practice_clock
 
 FORMATS = ("md", "json", "html", "pdf", "epub")
 
@@ -23,6 +23,7 @@ def invite(uses: int, days: int) -> None:
 
     loaded = settings.load()
     with closing(Core(loaded, "practice" if loaded.practice else "diaries")) as core:
+        follow_practice_clock(core)
         click.echo("JOIN " + core.write(lambda work: codes.issue(work, "invite", None, days * DAY, uses=uses)))
     if loaded.practice:
         click.echo("No SMS or mail is set up here, so this works only in the practice room.", err=True)
