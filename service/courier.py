@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import sys
 import time
 from contextlib import suppress
@@ -28,6 +29,8 @@ log = logging.getLogger(__name__)
 
 _GATHER = 0.025
 """The fewest seconds between small exchanges, so that replies which come close together share one commit."""
+_SLOW_PROVIDER = 0.02
+"""Seconds for its quickest answer. With a quicker one we are never idle, and staggering the sends gains nothing."""
 
 Finished = list[tuple[Claim, Outcome]]
 
@@ -44,7 +47,8 @@ class Courier:
         self._connections = asyncio.Semaphore(core.settings.connections)
         self._unsubscribing = Unsubscribing(core.settings, core.secret)
         self._flying: set[asyncio.Task[None]] = set()
-        self._press, self._turnstile = asyncio.Lock(), asyncio.Semaphore(2)
+        self._press, self._turnstile = asyncio.Lock(), asyncio.Lock()
+        self._quickest = math.inf
         self._finished: Finished = []
         self._bell = asyncio.Event()
         self._stopping = False
@@ -140,21 +144,24 @@ class Courier:
         else:
             files = self._files(claim, letter)
         async with self._connections:
-            # Few start in each turn of the loop: connections that move in step all wait for each other's work.
-            async with self._turnstile:
-                await asyncio.sleep(0)
+            if self._quickest > _SLOW_PROVIDER:
+                # One start for each turn of the loop. Connections that move in step all wait for each other's work.
+                async with self._turnstile:
+                    await asyncio.sleep(0)
             held_at: float | None = claim.at
             if not self._stopping and (has_books or delivery.risks_a_copy(claim)):
                 held_at = await self._renew(claim, begun=True)
             # An attempt must end while the claim still holds, or another sender could make one beside it.
             if self._stopping or not held_at or self._core.clock() > held_at + 1.5 * timeout:
                 return Outcome(Fate.LATER, "the messages ahead of it were slow to go")
-            message = self._outgoing(claim, letter, files)
+            message, began = self._outgoing(claim, letter, files), time.monotonic()
             try:
                 async with asyncio.timeout(2.25 * timeout):
                     return await self._sender.send(message)
             except Exception as error:
                 return Outcome(Fate.UNKNOWN, f"the attempt was cut off: {faults.describe(error)}")
+            finally:
+                self._quickest = min(self._quickest, time.monotonic() - began)
 
     async def _renew(self, claim: Claim, *, begun: bool) -> float | None:
         return await asyncio.to_thread(self._core.write, partial(delivery.renew, claimed=claim, begun=begun))
