@@ -44,6 +44,7 @@ class Days:
             )
             db.execute("UPDATE pages SET date = earlier(date), data = earlier(data)")
             db.execute("DELETE FROM counters")
+            db.execute("UPDATE players SET messages = 0")
             for row in db.execute("SELECT id, state FROM diaries").fetchall():
                 state = self._mended(row["id"], json.loads(_earlier(row["state"])))
                 db.execute("UPDATE diaries SET state = ?, book_owed = 0 WHERE id = ?", (json.dumps(state), row["id"]))
