@@ -52,7 +52,6 @@ class Courier:
         self._finished: Finished = []
         self._bell = asyncio.Event()
         self._stopping = False
-        self.ran_at = core.clock()
 
     def ring(self) -> None:
         """There may be more to send. Call it on the event loop."""
@@ -110,7 +109,6 @@ class Courier:
             await asyncio.to_thread(self._record_singly, finished)
             claims, wait = [], 0.001
         del self._finished[: len(finished)]
-        self.ran_at = self._core.clock()
         self._flying |= {asyncio.create_task(self._send(claim)) for claim in claims}
         return wait
 

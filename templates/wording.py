@@ -89,9 +89,9 @@ def phrase(kind: str, brief: bool = False, /, **facts: Fact) -> str:
     return _render(kind, brief, tuple(facts.items()))
 
 
-def say(told: Event, brief: bool = False, prefix: str = "") -> str:
-    """An event in words; `prefix` picks another voice for it. Its parts, once worded, are the fact `parts`."""
+def say(told: Event, brief: bool = False) -> str:
+    """An event in words. Its parts, once worded, are the fact `parts`."""
     facts = tuple(told.facts.items())
     if told.parts:
         facts += (("parts", tuple(filter(None, (say(part, brief) for part in told.parts)))),)
-    return _render(prefix + told.kind, brief, facts)
+    return _render(told.kind, brief, facts)

@@ -4,10 +4,11 @@ import calendar
 import logging
 from datetime import timedelta
 
-from engine.events import Event, Refusal, event
+from engine.events import Refusal
 from service import due, letters, links, post, times
 from service.games import DARK_DIARIES
 from service.store import codes
+from service.store.records import Player
 from service.turn import WEB, Commands, Reply, Turn
 from templates.wording import phrase
 
@@ -86,9 +87,13 @@ def resume(turn: Turn) -> None:
     turn.say("pause.resumed", next=turn.next_prompt())
 
 
-def unclear_time(unclear: times.Unclear, word: str = "") -> Event:
-    """`word` is what must come before each suggestion for it to work as a reply."""
-    return event(f"time.{unclear.cause}", options=unclear.options[:_OPTIONS_SHOWN], word=word)
+def change_time(player: Player, typed: str, word: str = "") -> None:
+    """Take a time, a place or both. If it is refused, `word` goes before each suggestion to make it a reply."""
+    when = times.read(typed, player.zone)
+    if isinstance(when, times.Unclear):
+        raise Refusal(f"time.{when.cause}", options=when.options[:_OPTIONS_SHOWN], word=word)
+    player.minute = player.minute if when.minute is None else when.minute
+    player.zone = when.zone or player.zone
 
 
 def _is_a_time(line: str) -> bool:
@@ -106,12 +111,7 @@ def _is_a_time(line: str) -> bool:
 def set_time(turn: Turn, typed: str) -> None:
     player = turn.player
     if typed:
-        when = times.read(typed, player.zone)
-        if isinstance(when, times.Unclear):
-            turn.tell([unclear_time(when, "TIME ")])
-            return
-        player.minute = player.minute if when.minute is None else when.minute
-        player.zone = when.zone or player.zone
+        change_time(player, typed, "TIME ")
         due.reschedule(player, turn.work.now)
     facts = {"time": times.show(player.minute), "place": times.place(player.zone), "next": turn.next_prompt()}
     turn.say("time.set" if typed else "time.is", **facts)

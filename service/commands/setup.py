@@ -95,15 +95,8 @@ def _read(turn: Turn, setup: Setup, text: str) -> str:
 
 
 def _set_time(turn: Turn, line: str) -> None:
-    player = turn.player
-    if _AGREEMENT.fullmatch(line[:40]):
-        return
-    when = times.read(line[5:] if line.lower().startswith("time ") else line, player.zone)
-    if isinstance(when, times.Unclear):
-        unclear = account.unclear_time(when)
-        raise Refusal(unclear.kind, **unclear.facts)
-    player.minute = player.minute if when.minute is None else when.minute
-    player.zone = when.zone or player.zone
+    if not _AGREEMENT.fullmatch(line[:40]):
+        account.change_time(turn.player, line[5:] if line.lower().startswith("time ") else line)
 
 
 def _finish(turn: Turn, setup: Setup) -> None:
