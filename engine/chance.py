@@ -40,7 +40,8 @@ class Stacked(Chance):
             self._dice = deque(dice)
 
     def cards(self, pack: Sequence[Card], count: int) -> tuple[Card, ...]:
-        left, drawn = list(pack), list[Card]()
+        left = list(pack)
+        drawn = list[Card]()
         while self._cards and len(drawn) < count:
             if (card := self._cards.popleft()) in left:
                 left.remove(card)

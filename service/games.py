@@ -19,13 +19,23 @@ class Game:
     key: str
     rules: Rulebook[Any]
     view: View[Any]
+    awakens_in: str | None = None
+    """The game in which AWAKEN carries on a character whose diary has ended as `awakens_from`."""
+    awakens_from: str = ""
 
     @cached_property
     def codec(self) -> TypeAdapter[Diary[Any]]:
         return TypeAdapter(Diary[self.rules.character_type])  # type: ignore[name-defined]
 
 
-DARK_DIARIES = Game("dark-diaries", DarkDiaries(), DarkDiariesView())
+DARK_DIARIES = Game("dark-diaries", DarkDiaries(), DarkDiariesView(), "insomnia", "shattered")
 INSOMNIA = Game("insomnia", Insomnia(), InsomniaView())
 
 GAMES = {game.key: game for game in (DARK_DIARIES, INSOMNIA)}
+DEFAULT = DARK_DIARIES
+"""What a plain JOIN or NEW begins."""
+
+
+def named(words: str) -> Game | None:
+    """The game that a player means by `INSOMNIA` or `dark diaries`."""
+    return GAMES.get("-".join(words.lower().split()))

@@ -6,20 +6,18 @@ import threading
 import time
 from collections.abc import Callable
 
-from service import faults
-from service.channels.base import Unavailable
-from service.channels.errors import ProviderError
+from service import errors
 
 log = logging.getLogger(__name__)
 
 
-class _Discreet(logging.Formatter):
+class _PrivateFormatter(logging.Formatter):
     """Only our own words are printed. A library's may quote an address, a link's key or a password."""
 
     def format(self, record: logging.LogRecord) -> str:
         # Flask reports a failed request under our name, with its path.
         if record.exc_info and (error := record.exc_info[1]):
-            said = f"{record.name}: {faults.describe(error)}"
+            said = f"{record.name}: {errors.describe(error)}"
         elif record.name.partition(".")[0] == "service":
             said = record.getMessage()
         else:
@@ -29,7 +27,7 @@ class _Discreet(logging.Formatter):
 
 def start(level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet())
+    handler.setFormatter(_PrivateFormatter())
     logging.basicConfig(level=max(level, logging.ERROR), handlers=[handler], force=True)
     logging.getLogger("service").setLevel(level)
     handler.addFilter(lambda record: record.name.startswith("service") or record.levelno >= logging.ERROR)
@@ -38,15 +36,10 @@ def start(level: int = logging.INFO) -> None:
     sys.unraisablehook = lambda raised: log.error("", exc_info=raised.exc_value)
 
 
-def explain(error: Exception) -> str:
-    """A failure in words that are safe to log and to store."""
-    return str(error) if isinstance(error, ProviderError | Unavailable) else faults.describe(error)
-
-
 def guarded(name: str, job: Callable[[], object]) -> object:
     """Run a recurring job. It will be called again, so a failure is only logged."""
     try:
         return job()
     except Exception as error:
-        log.error("%s: %s", name, explain(error))
+        log.error("%s: %s", name, errors.explain(error))
         return None

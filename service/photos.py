@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import logging
 import warnings
-from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from service import errors
+
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+log = logging.getLogger(__name__)
 
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "GIF")
 LONGEST_SIDE = 1600
@@ -19,13 +23,13 @@ MOST_PIXELS = 70_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Developed:
+class CleanPhoto:
     jpeg: bytes
     width: int
     height: int
 
 
-def develop(data: bytes) -> Developed | None:
+def clean(data: bytes) -> CleanPhoto | None:
     """The picture as a clean JPEG, or None if it is not a readable picture."""
     import pi_heif
     from PIL import Image, ImageOps
@@ -39,14 +43,17 @@ def develop(data: bytes) -> Developed | None:
                 return None
             original.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             original.load()
-            with suppress(Exception):  # Damaged metadata is no reason to refuse the picture.
+            try:
                 ImageOps.exif_transpose(original, in_place=True)
+            except Exception as error:
+                log.info("a photo is kept as it lies, since its metadata is damaged: %s", errors.describe(error))
             picture = _on_paper(original)
-    except Exception:  # Decoders report a damaged file with errors of every kind.
+    except Exception as error:  # Decoders report a damaged file with errors of every kind.
+        log.info("an attachment is not a readable picture: %s", errors.describe(error))
         return None
     jpeg = BytesIO()
     picture.save(jpeg, "JPEG", quality=85, optimize=True)
-    return Developed(jpeg.getvalue(), *picture.size)
+    return CleanPhoto(jpeg.getvalue(), *picture.size)
 
 
 def _on_paper(picture: Image) -> Image:
@@ -70,7 +77,9 @@ def _in_srgb(picture: Image, profile: bytes | None) -> Image:
     from PIL import ImageCms
 
     if profile:
-        with suppress(ImageCms.PyCMSError):  # An unusable profile leaves the colours as they are.
+        try:
             srgb = ImageCms.createProfile("sRGB")
             picture = ImageCms.profileToProfile(picture, BytesIO(profile), srgb, outputMode="RGB") or picture
+        except ImageCms.PyCMSError:
+            log.info("a photo keeps its colours as they are, since its profile cannot be used")
     return picture.convert("RGB")

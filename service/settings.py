@@ -1,4 +1,4 @@
-"""Settings, from the environment and `.env`. A wrong one is reported by name, with the mend."""
+"""Settings, from the environment and `.env`. A wrong one is reported by name, with the remedy."""
 
 import difflib
 import io
@@ -26,6 +26,7 @@ from pydantic import (
 )
 
 from service import addresses
+from service.errors import PlainError
 
 PREFIX = "DARKDIARIES_"
 _ESCAPED = "with any @ / ? # [ ] or % in the password written %40 %2F %3F %23 %5B %5D or %25"
@@ -34,8 +35,8 @@ _PARTLY_QUOTED = re.compile(r"""[^=]*=\s*(["']).*?\1""")
 INSTALL_EXTRAS = "In the clone, run: pip install '.[postgres,celery]' -c deploy/constraints.txt"
 
 
-class SettingsError(Exception):
-    """Its text is ready to show to an operator, and holds no secret."""
+class SettingsError(PlainError):
+    """Its text names the setting."""
 
 
 def is_loopback(host: str) -> bool:
@@ -64,7 +65,7 @@ class Mailbox:
     address: str
 
 
-def _url(value: str, schemes: set[str], mend: str) -> SplitResult:
+def _url(value: str, schemes: set[str], remedy: str) -> SplitResult:
     """The library's own complaints quote the URL, password and all."""
     try:
         url = urlsplit(value)
@@ -72,15 +73,15 @@ def _url(value: str, schemes: set[str], mend: str) -> SplitResult:
             return url
     except ValueError:
         pass
-    raise ValueError(mend)
+    raise ValueError(remedy)
 
 
 def _server(scheme: str, port: int, tls_port: int) -> Callable[[str], Server]:
     def parse(value: str) -> Server:
-        mend = f"write it as {scheme}s://user:password@host, {_ESCAPED}"
-        url = _url(value, {scheme, scheme + "s"}, mend)
+        remedy = f"write it as {scheme}s://user:password@host, {_ESCAPED}"
+        url = _url(value, {scheme, scheme + "s"}, remedy)
         if not url.hostname or url.query or bool(url.username or scheme == "imap") != bool(url.password):
-            raise ValueError(mend)
+            raise ValueError(remedy)
         tls = url.scheme != scheme
         user, password, folder = (unquote(part or "") for part in (url.username, url.password, url.path.strip("/")))
         return Server(url.hostname, url.port or (tls_port if tls else port), tls, user, password, folder or "INBOX")
@@ -91,18 +92,18 @@ def _server(scheme: str, port: int, tls_port: int) -> Callable[[str], Server]:
 def _database(value: str) -> str:
     if re.fullmatch(r"sqlite:///(?!:memory:|[$~])[^?]*[^/?]", value):
         return value
-    mend = f"write it as sqlite:////path/to/file, or as postgresql://user:password@host/database, {_ESCAPED}"
-    url = _url(value, {"postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2"}, mend)
+    remedy = f"write it as sqlite:////path/to/file, or as postgresql://user:password@host/database, {_ESCAPED}"
+    url = _url(value, {"postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2"}, remedy)
     if url.netloc.count("@") > 1 or "@" in url.query or not url.path.strip("/"):
-        raise ValueError(mend)
+        raise ValueError(remedy)
     return value
 
 
 def _broker(value: str) -> str:
-    mend = f"write it as redis://:password@host:6379/0, {_ESCAPED}"
-    url = _url(value, {"redis", "rediss"}, mend)
+    remedy = f"write it as redis://:password@host:6379/0, {_ESCAPED}"
+    url = _url(value, {"redis", "rediss"}, remedy)
     if not url.hostname or "@" in url.query or not re.fullmatch(r"/?\d*", url.path):
-        raise ValueError(mend)
+        raise ValueError(remedy)
     return value
 
 
@@ -134,10 +135,10 @@ def _listen(value: str) -> tuple[str, int]:
 
 
 def _web_address(value: str) -> str:
-    mend = "give the site's address and no more, such as https://diary.example.org"
-    url = _url(value, {"http", "https"}, mend)
+    remedy = "give the site's address and no more, such as https://diary.example.org"
+    url = _url(value, {"http", "https"}, remedy)
     if not url.hostname or url.query or url.username or "/hooks/" in url.path or " " in value:
-        raise ValueError(mend)
+        raise ValueError(remedy)
     return url._replace(netloc=url.netloc.lower()).geturl().rstrip("/")
 
 
@@ -153,20 +154,20 @@ def _sms_sender(value: str) -> str:
     return value if re.fullmatch(r"MG[0-9a-fA-F]{32}", value) else _sms_number(value, "a Messaging Service SID (MG...)")
 
 
-def _number(kind: Callable[[str], float], mend: str) -> BeforeValidator:
+def _number(kind: Callable[[str], float], remedy: str) -> BeforeValidator:
     def read(value: str) -> float:
         try:
             return kind(value)
         except ValueError:
-            raise ValueError(mend) from None
+            raise ValueError(remedy) from None
 
     return BeforeValidator(read)
 
 
-def _matching(pattern: str, mend: str) -> AfterValidator:
+def _matching(pattern: str, remedy: str) -> AfterValidator:
     def check(value: str) -> str:
         if not re.fullmatch(pattern, value):
-            raise ValueError(mend)
+            raise ValueError(remedy)
         return value
 
     return AfterValidator(check)
@@ -226,10 +227,6 @@ class Settings(BaseModel):
     """How often the mailbox and the schedule are looked at."""
 
     @property
-    def practice(self) -> bool:
-        return not (self.sms_from or self.smtp_url)
-
-    @property
     def number_to_text(self) -> str | None:
         """A Messaging Service's SID is no number that anyone could text."""
         return self.sms_number or (None if (self.sms_from or "").startswith("MG") else self.sms_from)
@@ -238,10 +235,6 @@ class Settings(BaseModel):
     def patience(self) -> float:
         """Seconds for which work may be overdue before the service calls itself unhealthy."""
         return max(6 * self.poll_seconds, 3)
-
-    @property
-    def open_signup(self) -> bool:
-        return self.signup == "open" if self.signup else self.practice
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -259,11 +252,6 @@ class Settings(BaseModel):
                 raise ValueError(f"{variable(given[0])} is set, so set {' and '.join(missing)} too")
         if self.smtp_url and not any(getattr(self, name) for name in intakes):
             raise ValueError(f"replies by mail need a way in: set {' or '.join(map(variable, intakes))}")
-        if self.practice and not is_loopback(self.host):
-            raise ValueError(
-                f"{variable('host')}: with no SMS or mail settings this is the practice room, which has no sign-in "
-                "and listens on loopback only. Set up a channel, or use 127.0.0.1"
-            )
         return self
 
 

@@ -34,7 +34,11 @@ def units(text: str) -> int:
 
 def segments(text: str) -> int:
     if _FOREIGN.search(text):
-        length, alone, in_parts = len(text.encode("utf-16-le")) // 2, 70, 67
+        length = len(text.encode("utf-16-le")) // 2
+        alone = 70
+        in_parts = 67
     else:
-        length, alone, in_parts = units(text), 160, 153
+        length = units(text)
+        alone = 160
+        in_parts = 153
     return 1 if length <= alone else ceil(length / in_parts)

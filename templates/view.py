@@ -1,56 +1,85 @@
 """How a rulebook is shown. `brief` is true for SMS, where every character is paid for."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any, Generic
 
 from engine.diary import C, Diary, Page, Scores
 from engine.events import Event
 from templates import gsm
+from templates.book.wording import MEETINGS
 from templates.letter import Block, Letter
 from templates.wording import long_date, phrase, say, short_score
 
 Facts = tuple[tuple[str, str], ...]
 
 
-class View(Protocol[C]):
-    @property
-    def title(self) -> str: ...
+class View(ABC, Generic[C]):
+    """All that the service knows of how one game looks. A game gives the abstract methods, and may give the rest."""
 
-    def question(self, key: str, brief: bool) -> list[Block]: ...
+    title: str
+    play_form = "plays/plain.html"
+    """The part of today's web page that chooses a play."""
+    scenes_heading = MEETINGS
+    """Above what happened with other people."""
+    uncharted: tuple[str, ...] = ()
+    """Scores that would only bury the others in a chart."""
 
+    @abstractmethod
+    def question(self, key: str, brief: bool) -> list[Block]:
+        """One of the rulebook's set-up questions."""
+
+    @abstractmethod
     def prompt(self, diary: Diary[C], news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         """A day's prompt. `earlier` quotes a line from an earlier page."""
 
     def tell(self, diary: Diary[C], told: Event, brief: bool) -> list[Block]:
         """An event, given the diary as it left it. By SMS, a note is sent only if it adds no segment."""
+        return [Block("text", say(told, brief))]
 
+    @abstractmethod
     def needed(self, diary: Diary[C], brief: bool) -> str:
         """What the open page still needs; empty if nothing."""
 
+    @abstractmethod
     def how_to_play(self, brief: bool) -> str: ...
 
+    def commands(self, brief: bool) -> str:
+        """The game's own commands, for COMMANDS."""
+        return ""
+
+    @abstractmethod
     def cards(self, diary: Diary[C], brief: bool) -> list[Block]:
         """The answer to CARDS."""
 
-    def sheet(self, diary: Diary[C], brief: bool) -> list[Block]: ...
+    def sheet(self, diary: Diary[C], brief: bool) -> list[Block]:
+        lines = (diary.name, *(f"{label}: {fact}" for label, fact in self.facts(diary)))
+        return [Block("text", "\n".join(lines))]
 
-    def rules(self, diary: Diary[C], brief: bool) -> list[Block]: ...
+    def rules(self, diary: Diary[C], brief: bool) -> list[Block]:
+        return [Block("text", self.how_to_play(brief))]
 
-    def heading(self, page: Page) -> str: ...
+    def heading(self, page: Page) -> str:
+        return phrase("page.final") if page.final else phrase("page.day", number=page.number)
 
     def changes(self, page: Page) -> tuple[str, ...]:
         """The page's bottom edge."""
+        return tuple(filter(None, map(say, page.events)))
 
-    def dice(self, page: Page) -> tuple[tuple[str, ...], ...]: ...
+    def dice(self, page: Page) -> tuple[tuple[str, ...], ...]:
+        return ()
 
     def facts(self, diary: Diary[C]) -> Facts:
         """The character, for a book's first page."""
+        return score_facts(diary.page.scores)
 
-    def marks(self, diary: Diary[C]) -> Facts: ...
+    def marks(self, diary: Diary[C]) -> Facts:
+        return ()
 
     def data(self, diary: Diary[C]) -> dict[str, Any]:
         """The character's fields in the JSON export, `state` among them."""
+        return {"state": "ended" if diary.ended else "live"}
 
 
 def score_facts(scores: Scores) -> Facts:

@@ -53,6 +53,8 @@ _jinja.filters |= {
     "short": lambda suit: short_score(RESERVE[suit]),
     "day": lambda iso: short_date(date.fromisoformat(iso)),
     "card": card_name,
+    "place": lambda channel: phrase(f"channel.{channel}.place"),
+    "way": lambda channel: phrase(f"channel.{channel}.way"),
     "listing": listing,
     "counted": counted,
 }

@@ -11,7 +11,7 @@ from tests.servers.postgres import Postgres
 from tests.servers.redis import PROGRAM as REDIS
 from tests.servers.redis import Redis
 
-pytest_plugins = ["tests.servers.fixtures"]
+pytest_plugins = ["tests.servers.fixtures", "tests.command"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -57,7 +57,7 @@ def open_room(tmp_path, database_url):
 
     yield opened
     for room in rooms:
-        room.core.close()
+        room.context.close()
 
 
 @pytest.fixture

@@ -24,8 +24,8 @@ def code_in(text, word="JOIN"):
 class Room:
     def __init__(self, settings, name="practice"):
         self.practice = Practice(settings, name)
-        self.core = self.practice.core
-        self.app = app.create(self.core, self.practice.intake, self.practice)
+        self.context = self.practice.context
+        self.app = app.create(self.context, self.practice.receiver, self.practice)
         self.web = self.app.test_client()
         self.sent = []
         """Every message so far, as the room's calls describe them."""
@@ -33,7 +33,7 @@ class Room:
 
     @property
     def now(self):
-        return datetime.fromtimestamp(self.core.clock(), UTC)
+        return datetime.fromtimestamp(self.context.clock(), UTC)
 
     def post(self, call, **body):
         answer = self.web.post(f"/practice/{call}", **body)

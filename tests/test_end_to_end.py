@@ -14,11 +14,11 @@ from werkzeug.serving import make_server
 
 from engine.chance import Stacked
 from service import settings
-from service.channels.mail.imap import ImapReader
-from service.core import Core
-from service.intake import Intake
-from service.runtime import Runtime
+from service.channels.mail.transport.imap import ImapReader
+from service.inbox.receive import Receiver
+from service.server.background import Background
 from service.store import codes
+from service.store.context import Context
 from service.web import app
 from tests.room import ANSWERS, MONDAY
 from tests.servers.smtp import Smtp
@@ -36,9 +36,9 @@ class Service:
         self.chance.stack(["QS", "9H", "KC"] * 16)
         fast = {"POLL_SECONDS": "0.05", "SMS_PER_SECOND": "100", "MAIL_PER_SECOND": "100", "DATA_DIR": str(folder)}
         loaded = settings.parse(env | {f"DARKDIARIES_{name}": value for name, value in fast.items()})
-        self.core = Core(loaded, clock=lambda: time.time() + self.ahead, chance=self.chance)
-        self.intake = Intake(self.core)
-        self.runtime = Runtime(self.core, self.intake)
+        self.context = Context(loaded, clock=lambda: time.time() + self.ahead, chance=self.chance)
+        self.receiver = Receiver(self.context)
+        self.background = Background(self.context, self.receiver)
 
 
 @pytest.fixture
@@ -52,18 +52,18 @@ def service(tmp_path, twilio, smtp, dovecot):
     port = free_port()
     twilio.public_url = f"http://{HOST}:{port}"
     running = Service(tmp_path, twilio.env | smtp.env | dovecot.env | {"DARKDIARIES_PUBLIC_URL": twilio.public_url})
-    web = make_server(HOST, port, app.create(running.core, running.intake))
+    web = make_server(HOST, port, app.create(running.context, running.receiver))
     threading.Thread(target=web.serve_forever, daemon=True).start()
     # Only mail that comes after the first look at the mailbox is read.
-    reader = ImapReader(running.core.settings, running.intake)
+    reader = ImapReader(running.context.settings, running.receiver)
     reader.poll()
     reader.close()
-    running.runtime.start()
+    running.background.start()
     yield running
-    running.runtime.stop()
+    running.background.stop()
     web.shutdown()
     web.server_close()
-    running.core.close()
+    running.context.close()
 
 
 def test_eight_days_by_text_and_by_mail(service, twilio, smtp, dovecot):
@@ -84,7 +84,7 @@ def test_eight_days_by_text_and_by_mail(service, twilio, smtp, dovecot):
         dovecot.deliver(reply.as_bytes())
         wait_until(lambda: len(smtp.mails) == count)
 
-    invitation = service.core.write(lambda work: codes.issue(work, "invite", None, 3600, uses=2))
+    invitation = service.context.write(lambda work: codes.issue(work, "invite", None, 3600, uses=2))
     for words in (f"JOIN {invitation}", "Zoë", *ANSWERS):
         text(words)
         mail(words)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageCms
 
-from service.photos import LONGEST_SIDE, develop
+from service.photos import LONGEST_SIDE, clean
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 
@@ -35,7 +35,7 @@ def sideways(form):
 def test_a_photo_is_turned_upright_and_keeps_no_metadata(form):
     original = sideways(form)
     assert b"Pocketcam" in original
-    photo = develop(original)
+    photo = clean(original)
     assert (photo.width, photo.height) == (64, 96)
     assert (colour_at(photo, (32, 10)), colour_at(photo, (32, 86))) == (RED, BLUE)
     assert [marker for marker, _ in Image.open(BytesIO(photo.jpeg)).applist] == ["APP0"]
@@ -43,7 +43,7 @@ def test_a_photo_is_turned_upright_and_keeps_no_metadata(form):
 
 
 def test_a_large_photo_is_reduced():
-    photo = develop(saved(Image.new("RGB", (4000, 1000)), "JPEG"))
+    photo = clean(saved(Image.new("RGB", (4000, 1000)), "JPEG"))
     assert (photo.width, photo.height) == Image.open(BytesIO(photo.jpeg)).size == (LONGEST_SIDE, LONGEST_SIDE / 4)
 
 
@@ -60,24 +60,24 @@ def test_a_large_photo_is_reduced():
     ],
 )
 def test_colours_come_out_as_they_looked(mode, ink, form, options, colour):
-    assert colour_at(develop(saved(Image.new(mode, (16, 16), ink), form, **options))) == colour
+    assert colour_at(clean(saved(Image.new(mode, (16, 16), ink), form, **options))) == colour
 
 
 def test_a_colour_profile_is_applied_before_it_is_dropped():
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
-    assert colour_at(develop(saved(Image.new("RGB", (16, 16), RED), "PNG", icc_profile=swapped))) == BLUE
+    assert colour_at(clean(saved(Image.new("RGB", (16, 16), RED), "PNG", icc_profile=swapped))) == BLUE
 
 
 @pytest.mark.parametrize("side", [9_000, 12_000, 60_000])
 def test_a_small_file_that_claims_a_huge_size_is_refused(side):
     jpeg = saved(Image.new("RGB", (16, 16)), "JPEG")
     size = jpeg.index(b"\xff\xc0") + 5
-    assert develop(jpeg[:size] + struct.pack(">HH", side, side) + jpeg[size + 4 :]) is None
+    assert clean(jpeg[:size] + struct.pack(">HH", side, side) + jpeg[size + 4 :]) is None
 
 
 def test_what_is_not_a_readable_photo_is_refused():
     others = [saved(Image.new("RGB", (16, 16)), form) for form in ("EPS", "PDF", "ICO")]
     cut_short = [sideways(form)[:-60] for form in ("JPEG", "PNG", "HEIC")]
     for data in (b"", b"<svg/>", *others, *cut_short):
-        assert develop(data) is None
+        assert clean(data) is None

@@ -19,7 +19,8 @@ _ROLE_FIRST = re.compile(rf"(?:{_ROLE}(?: card| event)?(?: is)?[ :=-]*+|(?P<sign
 _ROLE_LAST = re.compile(rf"{_PICK}(?: is| as| for)?[ :=(-]*+{_ROLE}\)?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|then)\s++|[&/]\s*+)?", re.IGNORECASE)
 _PAUSE = re.compile(r"[^\S\n]*+(?:$|\n|[:;,.!–—-])")
-_BY_PLACE, _ONE_CARD = re.compile(_PLACE), re.compile(grammar.CARD, re.IGNORECASE)
+_BY_PLACE = re.compile(_PLACE)
+_ONE_CARD = re.compile(grammar.CARD, re.IGNORECASE)
 _ALSO_WORDS = {"as", "As", "ah", "Ah", "ad", "Ad"}
 
 
@@ -95,7 +96,8 @@ def _picks(text: str, form: re.Pattern[str]) -> list[_Pick]:
 
 def _roles(first: _Pick, second: _Pick) -> tuple[str, str] | None:
     """Positive comes first, unless labels or signs say otherwise. A sign on the second card alone only joins them."""
-    one, two = first.role, second.role
+    one = first.role
+    two = second.role
     if not (one or two) and first.sign[:1] in ("-", "–"):
         one = "negative" if second.sign[:1] == "+" or (len(first.sign) == 1 and not second.sign) else ""
     if "discard" in (one, two) or (one and one == two):

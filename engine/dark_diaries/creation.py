@@ -42,7 +42,8 @@ _MARK_OR_RULE = re.compile(rf"\b(highlight|pencil|pen)|({names.SUB_RULE_NAME})",
 
 def _read_marks(text: str) -> str:
     """Five sub-rules in the order highlight, pen, pen, pencil, pencil; or in any order, each after its mark."""
-    mark, found = "", []
+    mark = ""
+    found = []
     for label, name in _MARK_OR_RULE.findall(text):
         mark = label.lower() or mark
         if name:

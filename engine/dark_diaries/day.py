@@ -13,11 +13,12 @@ from engine.dark_diaries.sheet import CAST_SUIT, RESERVE, WEEK, Bonus, Character
 from engine.diary import Diary, Scores, Step, require_live
 from engine.events import Event, Refusal, event
 
-Notebook = Diary[Character]
-Move = Step[Character]
+DarkDiary = Diary[Character]
+DarkStep = Step[Character]
 
 _AFTER_A_JOKER: dict[State, State] = {"steady": "strained", "strained": "shattered", "shattered": "shattered"}
-_USUAL_PACK, _LONG_PACK = (*PACK, JOKER, JOKER), (*PACK, JOKER)
+_USUAL_PACK = (*PACK, JOKER, JOKER)
+_LONG_PACK = (*PACK, JOKER)
 
 
 def scores(sheet: Sheet) -> Scores:
@@ -28,7 +29,7 @@ def _mood(sheet: Sheet) -> str:
     return "" if sheet.state == "steady" else sheet.state
 
 
-def as_of(diary: Notebook, today: date) -> Move:
+def as_of(diary: DarkDiary, today: date) -> DarkStep:
     before = diary.character.sheet
     after = before.as_of(today)
     if after == before:
@@ -38,18 +39,21 @@ def as_of(diary: Notebook, today: date) -> Move:
     return Step(replace(diary, character=replace(diary.character, sheet=after)), events)
 
 
-def deal(diary: Notebook, chance: Chance) -> Move:
+def deal(diary: DarkDiary, chance: Chance) -> DarkStep:
     character = diary.character
     pack = _LONG_PACK if character.long_pace else _USUAL_PACK
     return _take_hand(diary, () if character.own_deck else chance.cards(pack, 3))
 
 
-def _take_hand(diary: Notebook, hand: tuple[Card, ...]) -> Move:
+def _take_hand(diary: DarkDiary, hand: tuple[Card, ...]) -> DarkStep:
     """Put a hand on the page. Its jokers act at once."""
-    sheet, strained_on, events = diary.character.sheet, diary.character.strained_on, []
+    sheet = diary.character.sheet
+    strained_on = diary.character.strained_on
+    events = []
     for _ in range(hand.count(JOKER)):
         if sheet.state != "shattered":
-            sheet, strained_on = replace(sheet, state=_AFTER_A_JOKER[sheet.state]), diary.page.date
+            sheet = replace(sheet, state=_AFTER_A_JOKER[sheet.state])
+            strained_on = diary.page.date
             events.append(event(f"joker.{sheet.state}"))
     ended = sheet.state == "shattered"
     character = replace(diary.character, sheet=sheet, strained_on=strained_on, choices={}, undo=None)
@@ -57,7 +61,7 @@ def _take_hand(diary: Notebook, hand: tuple[Card, ...]) -> Move:
     return Step(replace(diary, character=character, page=page, ended=ended), tuple(events[-1:]))
 
 
-def drew(diary: Notebook, typed: str) -> Move:
+def drew(diary: DarkDiary, typed: str) -> DarkStep:
     require_live(diary)
     if diary.page.cards or diary.page.played:
         raise Refusal("drew.has_hand" if diary.character.own_deck else "drew.not_own_deck")
@@ -68,7 +72,7 @@ def drew(diary: Notebook, typed: str) -> Move:
     return Step(step.diary, (*step.events, event("dealt")))
 
 
-def set_deck(diary: Notebook, own: bool, chance: Chance) -> Move:
+def set_deck(diary: DarkDiary, own: bool, chance: Chance) -> DarkStep:
     require_live(diary)
     diary = replace(diary, character=replace(diary.character, own_deck=own))
     told = event("deck.own" if own else "deck.auto")
@@ -78,30 +82,30 @@ def set_deck(diary: Notebook, own: bool, chance: Chance) -> Move:
     return Step(step.diary, (told, *step.events, event("dealt")))
 
 
-def set_pace(diary: Notebook, long: bool) -> Move:
+def set_pace(diary: DarkDiary, long: bool) -> DarkStep:
     require_live(diary)
     character = replace(diary.character, long_pace=long)
     return Step(replace(diary, character=character), (event("pace.long" if long else "pace.usual"),))
 
 
-def plays(diary: Notebook) -> list[Resolution]:
+def plays(diary: DarkDiary) -> list[Resolution]:
     """Every play of today's hand, from the sheet as it stood before any of them."""
     character = diary.character
     sheet = character.undo.sheet if character.undo else character.sheet
     return every_play(sheet, diary.page.cards, diary.page.date, character.choices)
 
 
-def play(diary: Notebook, positive: Card, negative: Card) -> Move:
+def play(diary: DarkDiary, positive: Card, negative: Card) -> DarkStep:
     _require_open(diary)
     return _settle(diary, _resolve(diary, positive, negative, diary.character.choices), diary.character.choices)
 
 
-def auto(diary: Notebook) -> Move:
+def auto(diary: DarkDiary) -> DarkStep:
     _require_open(diary)
     return _settle(diary, max(plays(diary), key=merit), diary.character.choices)
 
 
-def _require_open(diary: Notebook) -> None:
+def _require_open(diary: DarkDiary) -> None:
     if diary.page.played:
         if diary.character.undo and not diary.page.final:
             raise Refusal("play.already", positive=diary.page.parts["positive"], negative=diary.page.parts["negative"])
@@ -110,11 +114,11 @@ def _require_open(diary: Notebook) -> None:
         raise Refusal("drew.needed")
 
 
-def _resolve(diary: Notebook, positive: Card, negative: Card, choices: Choices) -> Resolution:
+def _resolve(diary: DarkDiary, positive: Card, negative: Card, choices: Choices) -> Resolution:
     return Resolution(diary.character.sheet, diary.page.cards, positive, negative, diary.page.date, choices)
 
 
-def _settle(diary: Notebook, resolved: Resolution, choices: Choices) -> Move:
+def _settle(diary: DarkDiary, resolved: Resolution, choices: Choices) -> DarkStep:
     """Write a resolved play into the diary."""
     sheet = resolved.sheet
     members, lost = _fit_cast(diary.cast, sheet)
@@ -137,7 +141,7 @@ def _losses(lost: cast.Cast) -> tuple[Event, ...]:
     return tuple(event("cast.lost", kind=member.kind, name=member.name) for member in lost)
 
 
-def _unplay(diary: Notebook) -> Notebook:
+def _unplay(diary: DarkDiary) -> DarkDiary:
     character = diary.character
     if not diary.page.played:
         raise Refusal("undo.unplayed")
@@ -153,17 +157,17 @@ def _unplay(diary: Notebook) -> Notebook:
     )
 
 
-def undo(diary: Notebook) -> Move:
+def undo(diary: DarkDiary) -> DarkStep:
     before = _unplay(diary)
     members, lost = _fit_cast(before.cast, before.character.sheet)
     return Step(replace(before, cast=members), (event("undone", hand=diary.page.cards), *_losses(lost)))
 
 
-def _replay(diary: Notebook, choices: Choices) -> Resolution:
+def _replay(diary: DarkDiary, choices: Choices) -> Resolution:
     return _resolve(_unplay(diary), diary.page.parts["positive"], diary.page.parts["negative"], choices)
 
 
-def choose(diary: Notebook, choice: str, meant: list[str]) -> Move:
+def choose(diary: DarkDiary, choice: str, meant: list[str]) -> DarkStep:
     """Change one of the engine's choices to whichever of `meant` qualifies."""
     if not diary.page.played:
         raise Refusal("choice.unplayed")
@@ -185,7 +189,7 @@ def held_bonus(sheet: Sheet, typed: str, today: date) -> Bonus:
     raise Refusal("bonus.none", suit=suit)
 
 
-def spend_bonus(diary: Notebook, typed: str, today: date) -> Move:
+def spend_bonus(diary: DarkDiary, typed: str, today: date) -> DarkStep:
     """Cancel today's negative event, before or after the play."""
     before = _unplay(diary) if diary.page.played else diary
     # A reply after midnight still belongs to the page, and so does a bonus that lasted until then.
@@ -199,7 +203,7 @@ def spend_bonus(diary: Notebook, typed: str, today: date) -> Move:
     return _settle(before, resolved, choices)
 
 
-def boost(diary: Notebook, typed: str, today: date) -> Move:
+def boost(diary: DarkDiary, typed: str, today: date) -> DarkStep:
     require_live(diary)
     sheet = diary.character.sheet.as_of(today)
     if not typed and len(held := {bonus.suit for bonus in sheet.bonuses}) > 1:
@@ -211,7 +215,7 @@ def boost(diary: Notebook, typed: str, today: date) -> Move:
     return amend(diary, sheet, boosted)
 
 
-def amend(diary: Notebook, sheet: Sheet, *scenes: Event) -> Move:
+def amend(diary: DarkDiary, sheet: Sheet, *scenes: Event) -> DarkStep:
     """Change the sheet outside a play. Today's play, which knew nothing of this, can no longer be taken back."""
     page = replace(diary.page, scores=scores(sheet), scenes=(*diary.page.scenes, *scenes))
     return Step(replace(diary, character=replace(diary.character, sheet=sheet, undo=None), page=page), scenes)

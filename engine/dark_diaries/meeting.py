@@ -9,7 +9,7 @@ from datetime import date
 from engine.cards import PACK, RANK, SUIT, SUITS, Card, Suit
 from engine.chance import Chance
 from engine.dark_diaries import day, names
-from engine.dark_diaries.day import Move, Notebook
+from engine.dark_diaries.day import DarkDiary, DarkStep
 from engine.dark_diaries.sheet import WEEK, Bonus, Sheet
 from engine.diary import Page, Step, require_live, with_scene
 from engine.events import Event, Refusal, event
@@ -22,7 +22,7 @@ LINES_A_MEETING = 5
 
 @dataclass(frozen=True, slots=True)
 class Party:
-    diary: Notebook
+    diary: DarkDiary
     today: date
     """In this player's own zone."""
 
@@ -34,10 +34,10 @@ class Party:
     def sheet(self) -> Sheet:
         return self.diary.character.sheet.as_of(self.today)
 
-    def told(self, *events: Event) -> Move:
+    def told(self, *events: Event) -> DarkStep:
         return Step(self.diary, events)
 
-    def noted(self, scene: Event) -> Move:
+    def noted(self, scene: Event) -> DarkStep:
         return Step(with_scene(self.diary, scene), (scene,))
 
 
@@ -60,7 +60,7 @@ class Side:
     lines: int = 0
 
 
-Both = tuple[Move, Move]
+Both = tuple[DarkStep, DarkStep]
 Sides = tuple[Side, Side]
 
 
@@ -73,13 +73,18 @@ def require_free(party: Party) -> None:
 def meet(one: Party, two: Party, recent: tuple[Page | None, Page | None], chance: Chance) -> tuple[Card, Sides, Both]:
     """`recent` is each one's last played page."""
     (card,) = chance.cards(PACK, 1)
-    first, second = _arrive(card, one, two, recent[1]), _arrive(card, two, one, recent[0])
+    first = _arrive(card, one, two, recent[1])
+    second = _arrive(card, two, one, recent[0])
     return card, (Side(first[1]), Side(second[1])), (first[0], second[0])
 
 
-def _arrive(card: Card, me: Party, other: Party, their_page: Page | None) -> tuple[Move, Offer | None]:
+def _arrive(card: Card, me: Party, other: Party, their_page: Page | None) -> tuple[DarkStep, Offer | None]:
     """The meeting from one party's side."""
-    row, suit, sheet, diary, offer = ROW[card], SUIT[card], me.sheet, me.diary, None
+    row = ROW[card]
+    suit = SUIT[card]
+    sheet = me.sheet
+    diary = me.diary
+    offer = None
     if row == "echo":
         diary = replace(diary, tidings=(*diary.tidings, _echo(other.name, their_page)))
         result = event("meet.echo", name=other.name)
@@ -129,9 +134,12 @@ def _require_both(me: Party, other: Party) -> None:
 def accept(offer: Offer, me: Party, other: Party) -> Both:
     """The offer is checked again, since either sheet may have changed."""
     _require_both(me, other)
-    mine, theirs, suit = me.sheet, other.sheet, offer.suit
+    mine = me.sheet
+    theirs = other.sheet
+    suit = offer.suit
     if offer.row == "trade":
-        given, got = mine.bonus(suit), theirs.bonus(offer.gets)
+        given = mine.bonus(suit)
+        got = theirs.bonus(offer.gets)
         if not (given and got):
             raise Refusal("trade.ended")
         return (
@@ -176,7 +184,8 @@ def give(typed: str, me: Party, other: Party) -> Both:
 def propose(mine: str, theirs: str, me: Party, other: Party) -> tuple[Offer, Both]:
     """Offer a swap. The offer is the other party's to answer."""
     _require_both(me, other)
-    bonus, wanted = day.held_bonus(me.sheet, mine, me.today), other.sheet.bonus(names.suit(theirs))
+    bonus = day.held_bonus(me.sheet, mine, me.today)
+    wanted = other.sheet.bonus(names.suit(theirs))
     if not wanted:
         raise Refusal("trade.not_held", name=other.name, suit=names.suit(theirs))
     return Offer("trade", wanted.suit, bonus.suit), (

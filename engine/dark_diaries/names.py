@@ -34,5 +34,6 @@ def sub_rules(text: str) -> list[str]:
     """The sub-rules that a name fits: one, or all four of a kind if it gives no suit."""
     if text[0].isdecimal():
         return [f"{SUITS[int(text[0]) - 2]} {KINDS['abcd'.index(text[1].lower())]}"]
-    named_suit, kind = suit(text), _among(_KINDS, text)
+    named_suit = suit(text)
+    kind = _among(_KINDS, text)
     return [rule for rule in SUB_RULES if rule.endswith(f" {kind}") and rule.startswith(named_suit or "")]

@@ -30,16 +30,20 @@ class Resolution:
     def __init__(
         self, sheet: Sheet, hand: Sequence[Card], positive: Card, negative: Card, day: date, choices: Choices
     ) -> None:
-        self.positive, self.negative = positive, negative
+        self.positive = positive
+        self.negative = negative
         (self.discard,) = {*hand} - {positive, negative}
         self.effects: list[tuple[str, str, dict[str, Fact]]] = []
         """What happened, in order: its source, its kind and its facts."""
         self.options: dict[str, list[str]] = {}
         """For each choice that was made, all that qualified."""
         self._before = sheet
-        self.reserves, self._marks = sheet.reserves.copy(), sheet.marks
-        self._bonuses, self._state = sheet.bonuses, sheet.state
-        self._choices, self._source = choices, ""
+        self.reserves = sheet.reserves.copy()
+        self._marks = sheet.marks
+        self._bonuses = sheet.bonuses
+        self._state = sheet.state
+        self._choices = choices
+        self._source = ""
         self._until, self._back_on = _a_week_after(day)
 
         self._acquisition()
@@ -62,7 +66,9 @@ class Resolution:
     # The sub-rules
 
     def _acquisition(self) -> None:
-        good, bad, unused = SUIT[self.positive], SUIT[self.negative], SUIT.get(self.discard)
+        good = SUIT[self.positive]
+        bad = SUIT[self.negative]
+        unused = SUIT.get(self.discard)
         pair = good if good in (bad, unused) else bad if bad == unused else None
         if pair and self._works(pair, "acquisition"):
             self.gain(pair)
@@ -77,7 +83,8 @@ class Resolution:
                 self._tell("none_exhausted", suit=None)
 
     def _negative_event(self) -> None:
-        suit, effect = SUIT[self.negative], NEGATIVE[RANK[self.negative]]
+        suit = SUIT[self.negative]
+        effect = NEGATIVE[RANK[self.negative]]
         if effect is Resolution.nothing or not (self._spend_bonus() or self._avoid(suit)):
             effect(self, suit)
 
@@ -90,7 +97,8 @@ class Resolution:
     def _avoid(self, own: Suit) -> bool:
         if self._marks[f"{own} avoid"] not in WORKING:
             return False
-        rank, reserves = RANK[self.negative], self.reserves
+        rank = RANK[self.negative]
+        reserves = self.reserves
         ranked = [
             (suit != own, -score, at) for at, suit in enumerate(SUITS) if (score := reserves[suit].current) > rank
         ]
@@ -176,7 +184,10 @@ def _table(rows: dict[tuple[int, ...], Effect]) -> dict[int, Effect]:
     return {rank: effect for ranks, effect in rows.items() for rank in ranks}
 
 
-A, J, Q, K = 1, 11, 12, 13
+A = 1
+J = 11
+Q = 12
+K = 13
 
 POSITIVE = _table(
     {

@@ -6,7 +6,7 @@ from datetime import date
 
 from engine.chance import Chance
 from engine.dark_diaries import assignment, creation, day, names
-from engine.dark_diaries.day import Move, Notebook
+from engine.dark_diaries.day import DarkDiary, DarkStep
 from engine.dark_diaries.sheet import CAST_SUIT, Character
 from engine.diary import Page, Scores, Step
 from engine.grammar import CARD, Command, Reading, Verb
@@ -37,16 +37,16 @@ class DarkDiaries:
     def cast_limit(self, character: Character, kind: str) -> int:
         return character.sheet.reserves[CAST_SUIT[kind]].permanent
 
-    def as_of(self, diary: Notebook, today: date) -> Move:
+    def as_of(self, diary: DarkDiary, today: date) -> DarkStep:
         return day.as_of(diary, today)
 
-    def deal(self, diary: Notebook, chance: Chance) -> Move:
+    def deal(self, diary: DarkDiary, chance: Chance) -> DarkStep:
         return day.deal(diary, chance)
 
     def read(self, text: str, page: Page) -> Reading:
         return Reading(text) if page.final else assignment.read(text, page.cards, page.played)
 
-    def act(self, diary: Notebook, command: Command, today: date, chance: Chance) -> Move:
+    def act(self, diary: DarkDiary, command: Command, today: date, chance: Chance) -> DarkStep:
         match command.word, *command.args:
             case "play", positive, negative:
                 return day.play(diary, positive, negative)
@@ -70,7 +70,7 @@ class DarkDiaries:
                 return day.drew(diary, cards)
         raise ValueError(f"not a Dark Diaries command: {command.word}")
 
-    def play_unanswered(self, diary: Notebook, chance: Chance) -> Move:
+    def play_unanswered(self, diary: DarkDiary, chance: Chance) -> DarkStep:
         if diary.page.cards:
             return day.auto(diary)
         return Step(replace(diary, page=replace(diary.page, played=True)))

@@ -40,11 +40,12 @@ class Character:
         return self.ending or ("crashed" if self.sheet.crashed else "sleeper" if self.sheet.sleeper else "awake")
 
 
-Notebook = Diary[Character]
+InsomniaDiary = Diary[Character]
 
 
 def scores(character: Character) -> Scores:
-    sheet, coins = character.sheet, character.coins
+    sheet = character.sheet
+    coins = character.coins
     return {
         "discipline": (sheet.discipline,),
         "exhaustion": (sheet.exhaustion,),
@@ -56,7 +57,7 @@ def scores(character: Character) -> Scores:
     }
 
 
-def rewrite(diary: Notebook, character: Character, **page: Any) -> Notebook:
+def rewrite(diary: InsomniaDiary, character: Character, **page: Any) -> InsomniaDiary:
     """The diary with this character, whose scores and state the open page then shows."""
     mood = "" if character.state == "awake" else character.state
     written = replace(diary.page, scores=scores(character), mood=mood, **page)

@@ -132,19 +132,20 @@ class Terms:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Aftermath:
     terms: Terms
     sheet: Sheet
     events: tuple[Event, ...]
 
 
-def settle(terms: Terms, chance: Chance) -> Outcome:
+def settle(terms: Terms, chance: Chance) -> Aftermath:
     sheet, events = _consequences(terms)
     if sheet.discipline and sheet.exhaustion > MOST_EXHAUSTION:
         die = terms.crash_die or chance.dice(1)[0]
-        terms, sheet = replace(terms, crash_die=die), replace(sheet, out=ceil(die / 2))
+        terms = replace(terms, crash_die=die)
+        sheet = replace(sheet, out=ceil(die / 2))
         events += (event("insomnia.crashed", nights=sheet.out),)
-    return Outcome(terms, sheet, events)
+    return Aftermath(terms, sheet, events)
 
 
 def _consequences(terms: Terms) -> tuple[Sheet, tuple[Event, ...]]:
@@ -194,7 +195,7 @@ def with_choice(choices: tuple[str, ...], choice: str) -> tuple[str, ...]:
     return (*(kept for kept in choices if (kept in RESPONSE_KINDS) != (choice in RESPONSE_KINDS)), choice)
 
 
-def change(terms: Terms | None, choice: str, chance: Chance) -> Outcome:
+def change(terms: Terms | None, choice: str, chance: Chance) -> Aftermath:
     """Settle the same dice again with another choice."""
     if not terms:
         raise Refusal("insomnia.choice.none", choice=choice)

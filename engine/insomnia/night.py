@@ -8,12 +8,12 @@ from engine.chance import Chance
 from engine.diary import Step, require_live
 from engine.events import Event, Refusal, event
 from engine.insomnia import conflict
-from engine.insomnia.character import Character, Notebook, rewrite
-from engine.insomnia.conflict import Outcome, Terms
+from engine.insomnia.character import Character, InsomniaDiary, rewrite
+from engine.insomnia.conflict import Aftermath, Terms
 from engine.insomnia.options import PLAIN, Options
 from engine.insomnia.sheet import spend_hope
 
-Move = Step[Character]
+InsomniaStep = Step[Character]
 
 DAWN = 150
 DAWN_A_PAIN = 20
@@ -23,7 +23,7 @@ def pain(card: Card, dawn: int) -> int:
     return ceil(RANK[card] / 2) + 1 + dawn // DAWN_A_PAIN
 
 
-def deal(diary: Notebook, chance: Chance) -> Move:
+def deal(diary: InsomniaDiary, chance: Chance) -> InsomniaStep:
     """Begin a night. Someone who has crashed, or sits at a table, gets a page with no cards."""
     character = diary.character
     if diary.draws and (character.seated or character.sheet.crashed):
@@ -38,9 +38,10 @@ def deal(diary: Notebook, chance: Chance) -> Move:
     return Step(rewrite(diary, replace(character, hand_aside=()), cards=hand), events)
 
 
-def why_closed(diary: Notebook) -> Refusal:
+def why_closed(diary: InsomniaDiary) -> Refusal:
     """Why a page that is played takes no roll."""
-    character, faced = diary.character, diary.page.parts.get("faced")
+    character = diary.character
+    faced = diary.page.parts.get("faced")
     if diary.ended:
         return Refusal("diary.ended")
     if character.seated:
@@ -48,7 +49,7 @@ def why_closed(diary: Notebook) -> Refusal:
     return Refusal("insomnia.out") if character.sheet.crashed else Refusal("insomnia.over", card=faced)
 
 
-def face(diary: Notebook, card: Card, options: Options, chance: Chance) -> Move:
+def face(diary: InsomniaDiary, card: Card, options: Options, chance: Chance) -> InsomniaStep:
     if diary.page.played:
         raise why_closed(diary)
     character = diary.character
@@ -73,13 +74,13 @@ def face(diary: Notebook, card: Card, options: Options, chance: Chance) -> Move:
     return Step(diary, (Event("insomnia.played", parts=(*told, *consequences)),))
 
 
-def face_lowest(diary: Notebook, chance: Chance) -> Move:
+def face_lowest(diary: InsomniaDiary, chance: Chance) -> InsomniaStep:
     if diary.page.played:
         raise why_closed(diary)
     return face(diary, min(diary.page.cards, key=RANK.__getitem__), PLAIN, chance)
 
 
-def choose(diary: Notebook, choice: str, chance: Chance) -> Move:
+def choose(diary: InsomniaDiary, choice: str, chance: Chance) -> InsomniaStep:
     if diary.page.final:
         raise Refusal("diary.ended")
     diary, consequences = _conclude(diary, conflict.change(diary.character.last, choice, chance))
@@ -89,9 +90,11 @@ def choose(diary: Notebook, choice: str, chance: Chance) -> Move:
 _CONSEQUENCES = {"insomnia.effect", "insomnia.hope.gained", "insomnia.crashed", "insomnia.ended"}
 
 
-def _conclude(diary: Notebook, outcome: Outcome) -> tuple[Notebook, tuple[Event, ...]]:
+def _conclude(diary: InsomniaDiary, outcome: Aftermath) -> tuple[InsomniaDiary, tuple[Event, ...]]:
     """Write a conflict's consequences on its page, in the place of any that it had before."""
-    character, sheet, events = diary.character, outcome.sheet, outcome.events
+    character = diary.character
+    sheet = outcome.sheet
+    events = outcome.events
     crashes = character.crashes - character.sheet.crashed + sheet.crashed
     endings = {"nightmare": not sheet.discipline, "rested": character.dawn >= DAWN, "taken": crashes > 1}
     if ending := next((name for name, reached in endings.items() if reached), ""):
@@ -101,10 +104,11 @@ def _conclude(diary: Notebook, outcome: Outcome) -> tuple[Notebook, tuple[Event,
     return rewrite(diary, character, events=whole), events
 
 
-def mend(diary: Notebook, on: str) -> Move:
+def mend(diary: InsomniaDiary, on: str) -> InsomniaStep:
     """Spend Hope outside a conflict. Winning back Discipline takes the whole night."""
     require_live(diary)
-    character, page = diary.character, diary.page
+    character = diary.character
+    page = diary.page
     sheet, pot, told = spend_hope(character.sheet, character.pot, on)
     reflects = on == "discipline"
     if reflects and page.played:

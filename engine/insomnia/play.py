@@ -74,7 +74,8 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
     if not (pick := _PICK.match(line)):
         return None
     card = grammar.card(pick["card"]) if pick["card"] else hand[int(pick["place"]) - 1]
-    after, typed = line[pick.end() :], pick[0].strip()
+    after = line[pick.end() :]
+    typed = pick[0].strip()
     if ended := _OPTIONS.match(line, pick.end()):
         following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST]).partition("\n")[0]
         doubt = "options" if _opens_with_options(following, after_colon=":" in after) else ""
@@ -124,7 +125,8 @@ def _reads_as_story(pick: re.Match[str], after: str) -> bool:
     """`2 men waited`, `3:15 and awake`, `As I walked`, `AS I WALKED`, `3h of sleep`, `Two hearts stopped`."""
     if pick["place"]:
         return not pick[0].endswith(")")
-    typed, following = pick["card"], after.lstrip(" ,;.–—-")[:1]
+    typed = pick["card"]
+    following = after.lstrip(" ,;.–—-")[:1]
     if typed.lower() in _ALSO_WORDS:
         return _is_a_word(pick) or after.isupper()
     if _UNCLEAR.match(after) or _SECOND_CARD.match(after):

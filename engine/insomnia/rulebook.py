@@ -9,9 +9,9 @@ from engine.diary import Page, Scores, Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Verb
 from engine.insomnia import creation, night, options, play
-from engine.insomnia.character import Character, Notebook, scores
+from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.conflict import CHOICES
-from engine.insomnia.night import Move
+from engine.insomnia.night import InsomniaStep
 
 CAST_LIMIT = 20
 
@@ -34,17 +34,17 @@ class Insomnia:
     def cast_limit(self, character: Character, kind: str) -> int:
         return CAST_LIMIT
 
-    def as_of(self, diary: Notebook, today: date) -> Move:
+    def as_of(self, diary: InsomniaDiary, today: date) -> InsomniaStep:
         """Nothing here goes by the calendar: a Crash is counted in prompts."""
         return Step(diary)
 
-    def deal(self, diary: Notebook, chance: Chance) -> Move:
+    def deal(self, diary: InsomniaDiary, chance: Chance) -> InsomniaStep:
         return night.deal(diary, chance)
 
     def read(self, text: str, page: Page) -> Reading:
         return play.read(text, page)
 
-    def act(self, diary: Notebook, command: Command, today: date, chance: Chance) -> Move:
+    def act(self, diary: InsomniaDiary, command: Command, today: date, chance: Chance) -> InsomniaStep:
         match command.word, *command.args:
             case "play", card, typed:
                 return night.face(diary, card, options.read(typed), chance)
@@ -60,6 +60,6 @@ class Insomnia:
                 raise Refusal("insomnia.hope.how", held=diary.character.pot.hope)
         raise ValueError(f"not an Insomnia command: {command.word}")
 
-    def play_unanswered(self, diary: Notebook, chance: Chance) -> Move:
+    def play_unanswered(self, diary: InsomniaDiary, chance: Chance) -> InsomniaStep:
         step = night.face_lowest(diary, chance)
         return Step(step.diary, tuple(replace(told, kind="insomnia.played_unasked") for told in step.events))

@@ -8,7 +8,7 @@ from engine.diary import Diary, with_scene
 from engine.events import Event, Refusal, event
 from engine.insomnia import conflict
 from engine.insomnia.character import Character, rewrite
-from engine.insomnia.conflict import Outcome, Roll, Terms
+from engine.insomnia.conflict import Aftermath, Roll, Terms
 from engine.insomnia.options import PLAIN, Options
 from engine.insomnia.sheet import Pot, Sheet, spend_hope
 
@@ -54,7 +54,9 @@ class Sitting:
     """
 
     def __init__(self, table: Table, diaries: dict[int, Diary[Any]], chance: Chance) -> None:
-        self.table, self.diaries, self._chance = table, diaries, chance
+        self.table = table
+        self.diaries = diaries
+        self._chance = chance
         self.events: list[Event] = []
 
     def sheet(self, who: int) -> Sheet:
@@ -111,7 +113,8 @@ class Sitting:
             raise Refusal("table.needs_insomnia", live=not diary.ended)
         if len(self.table.names) >= MOST_PLAYERS:
             raise Refusal("table.full", most=MOST_PLAYERS)
-        self.table.names[who], self.diaries[who] = name, diary
+        self.table.names[who] = name
+        self.diaries[who] = diary
         self._put_hand_aside(who)
         self._happen(event("table.joined", name=name))
 
@@ -196,14 +199,16 @@ class Sitting:
 
     def _settle(self, kind: str, current: Conflict, rolled: Roll, penalty: str, *first: Event) -> None:
         player = current.player
-        self.table.conflict, self.table.pot = None, conflict.pay_out(rolled, self.table.pot)
+        self.table.conflict = None
+        self.table.pot = conflict.pay_out(rolled, self.table.pot)
         diary = self.diaries[player]
         self.diaries[player] = rewrite(diary, diary.character, events=(*diary.page.events, conflict.shown(rolled)))
         outcome = conflict.settle(Terms(self.sheet(player), rolled, penalty, current.choices), self._chance)
         self._conclude(kind, player, outcome, *first, conflict.score(rolled))
 
-    def _conclude(self, kind: str, player: int, outcome: Outcome, *first: Event) -> None:
-        sheet, name = outcome.sheet, self._name(player)
+    def _conclude(self, kind: str, player: int, outcome: Aftermath, *first: Event) -> None:
+        sheet = outcome.sheet
+        name = self._name(player)
         self._amend(player, sheet=sheet, last=outcome.terms, ending="" if sheet.discipline else "nightmare")
         facts = {"won": not outcome.terms.roll.short_by, "snapped": "snap" in conflict.effects(outcome.events)}
         self._happen(Event(kind, {"name": name, "crashed": sheet.crashed, **facts}, (*first, *outcome.events)))

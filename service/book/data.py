@@ -4,12 +4,10 @@ from base64 import b64encode
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import select
-
 from service.book import load
-from service.store import pages
+from service.store import inbox, pages
+from service.store.inbox import InboxState
 from service.store.records import Notebook, Player
-from service.store.tables import inbox
 from service.store.work import Work
 
 FORMAT = 1
@@ -30,7 +28,8 @@ def export(work: Work, player: Player, diary_id: int | None = None) -> dict[str,
 
 
 def _diary(work: Work, player: Player, notebook: Notebook) -> dict[str, Any]:
-    diary, found = load.present(work, player, notebook), pages.every(work, notebook)
+    diary = load.present(work, player, notebook)
+    found = pages.every(work, notebook)
     return {
         "rulebook": notebook.rulebook,
         "name": diary.name,
@@ -62,10 +61,8 @@ def _diary(work: Work, player: Player, notebook: Notebook) -> dict[str, Any]:
 
 def _unfiled(work: Work, player: Player) -> list[dict[str, str]]:
     """Words of theirs that could not go on a page."""
-    found = select(inbox.c.received_at, inbox.c.text).where(
-        inbox.c.player_id == player.id, inbox.c.state == "refused", inbox.c.text.is_not(None)
-    )
     return [
-        {"received": datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds"), "text": text}
-        for at, text in work.connection.execute(found.order_by(inbox.c.id))
+        {"received": datetime.fromtimestamp(one.received_at, UTC).isoformat(timespec="seconds"), "text": one.text}
+        for one in inbox.of_player(work, player.id, InboxState.REFUSED)
+        if one.text is not None
     ]

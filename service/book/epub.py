@@ -24,7 +24,9 @@ def book(book: Book) -> bytes:
 
 
 def _texts(book: Book) -> Iterator[tuple[str, str]]:
-    title, contents, drawings = chapters.title(book.title), chapters.chapters(book), chapters.drawings(book)
+    title = chapters.title(book.title)
+    contents = chapters.chapters(book)
+    drawings = chapters.drawings(book)
     parts = layouts.get_template("parts.html").make_module({"packaged": True, "source": chapters.photo_file})
     draw = vars(parts)
     pages = {"title": (title, draw["title_page"](title, chapters.dates(book)))}

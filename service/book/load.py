@@ -27,8 +27,11 @@ def leaves(work: Work, notebook: Notebook, found: Sequence[Page]) -> tuple[Leaf,
     """Photos are fetched on demand, so use the leaves before the work ends."""
     if not found:
         return ()
-    view, first, last = notebook.game.view, found[0].number, found[-1].number
-    stories, photos = pages.stories(work, notebook, first, last), defaultdict(list)
+    view = notebook.game.view
+    first = found[0].number
+    last = found[-1].number
+    stories = pages.stories(work, notebook, first, last)
+    photos = defaultdict(list)
     for number, photo_id, width, height in pages.photo_sizes(work, notebook, first, last):
         photos[number].append(Photo(photo_id, width, height, partial(pages.jpeg, work, photo_id)))
     return tuple(
@@ -43,6 +46,7 @@ def leaves(work: Work, notebook: Notebook, found: Sequence[Page]) -> tuple[Leaf,
             changes=view.changes(page),
             scores=score_facts(page.scores),
             dice=view.dice(page),
+            final=page.final,
             photos=tuple(photos.get(page.number, ())),
         )
         for page in found
@@ -56,18 +60,20 @@ def _cards(page: Page) -> tuple[tuple[str, str], ...]:
 
 def is_blank(leaf: Leaf) -> bool:
     """Nothing has been played, written or pasted on it."""
-    return not (leaf.story or leaf.changes or leaf.scenes or leaf.photos or leaf.mood == "Shattered")
+    return not (leaf.story or leaf.changes or leaf.scenes or leaf.photos or leaf.final)
 
 
 def volume(work: Work, player: Player, notebook: Notebook, found: Sequence[Page]) -> Volume:
     """One diary with just these pages."""
-    diary, view = present(work, player, notebook), notebook.game.view
+    diary = present(work, player, notebook)
+    view = notebook.game.view
     outside = Volume(notebook.id, diary.name, view.title, diary.began, diary.page.date, (), (), (), (), sealed=True)
     if notebook.inherited == "sealed":
         return outside
     return replace(
         outside,
         sealed=False,
+        scenes_heading=view.scenes_heading,
         character=view.facts(diary),
         marks=view.marks(diary),
         cast=tuple(CastEntry(member.kind, member.name, member.about, member.lost) for member in diary.cast),
@@ -96,7 +102,8 @@ def book(work: Work, player: Player, diary_id: int | None = None) -> Book:
 
 def week(work: Work, player: Player, first: date, last: date) -> Week | None:
     """None if those days have no pages."""
-    volumes, shifts = [], []
+    volumes = []
+    shifts = []
     for notebook in work.notebooks(player):
         if notebook.inherited or notebook.diary.page.date < first:
             continue

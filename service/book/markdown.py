@@ -82,7 +82,7 @@ def _cast(volume: Volume, level: int) -> Iterator[str]:
 def _meetings(volume: Volume, level: int) -> Iterator[str]:
     met = [leaf for leaf in volume.leaves if leaf.scenes]
     if met:
-        yield _heading(level, wording.scenes(volume.game))
+        yield _heading(level, volume.scenes_heading)
     for leaf in met:
         yield _bold(leaf.heading)
         yield from map(_quote, leaf.scenes)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
+from templates.book import wording
+
 
 @dataclass(frozen=True, slots=True)
 class Photo:
@@ -35,6 +37,7 @@ class Leaf:
     dice: tuple[tuple[str, ...], ...] = ()
     """Rows of (label, colour: white, grey, red or purple, faces such as "6 4 4")."""
     photos: tuple[Photo, ...] = ()
+    final: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,7 @@ class Volume:
     """An inherited diary of which only the name and dates may be read."""
     inherited: tuple["Volume", ...] = ()
     """The notebook's earlier keepers, oldest first."""
+    scenes_heading: str = wording.MEETINGS
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from service.errors import PlainError
 from templates.letter import Letter
 
+NAMELESS = "unknown@sender.invalid"
+"""Stands for a sender who gave no address. An empty one would pass for a mail system's notice."""
 
-class Unavailable(Exception):
-    """Nothing could be stored just now. The provider must not be told that we have the message."""
+
+class Address(NamedTuple):
+    """The same text on two channels is two addresses."""
+
+    channel: str
+    address: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +31,10 @@ class Arrival:
     raw: bytes
     recipient: str = ""
     """The envelope's recipient, where the provider gives one."""
+
+    @property
+    def source(self) -> Address:
+        return Address(self.channel, self.sender)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +59,7 @@ class Incoming:
     """What a person said in an arrival."""
 
     text: str
-    proven: bool = True
+    proven: bool = False
     """It is certainly from the arrival's sender. For mail: it answers a mail that went to that address."""
     answers: Sent | None = None
     """Our message whose token it carries, whoever that was sent to."""
@@ -75,7 +86,7 @@ class Fate(StrEnum):
     UNKNOWN = "unknown"
     """Cut off: it may have been sent."""
     OUR_FAULT = "our fault"
-    """The operator must mend something. The address is not to blame."""
+    """The operator must fix something. The address is not to blame."""
     UNREACHABLE = "unreachable"
     """Worth a few more tries."""
     REFUSED = "refused"
@@ -110,7 +121,7 @@ class Ignored:
     why: str
 
 
-class Unreadable(Exception):
+class Unreadable(PlainError):
     """An arrival that no second try will read. It is set aside, and its sender is told."""
 
     def __init__(self, why: str, answers: Sent | None = None) -> None:
@@ -118,7 +129,7 @@ class Unreadable(Exception):
         self.answers = answers
 
 
-Reading = Incoming | Bounce | Ignored
+Decoded = Incoming | Bounce | Ignored
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +161,7 @@ class Sender(Protocol):
 
 
 class Records(Protocol):
-    """What a channel may look up while it reads an arrival."""
+    """What a channel may ask while it reads an arrival: of its own addresses and messages, and of the grammar."""
 
     def by_token(self, tokens: Sequence[str]) -> list[Sent]:
         """Our messages that bear these tokens, in the order given."""
@@ -160,6 +171,14 @@ class Records(Protocol):
 
     def is_player(self, address: str) -> bool: ...
 
+    def was_player(self, address: str) -> bool:
+        """Whether a player had this address until another took its place."""
+
+    def is_join(self, line: str) -> bool:
+        """Whether a line can only be meant as a JOIN."""
+
+    def is_stop(self, line: str) -> bool: ...
+
     def is_joining(self, address: str) -> bool:
         """Whether this address owes us the short answer to a set-up question."""
 
@@ -167,11 +186,10 @@ class Records(Protocol):
         """The last `Incoming.habits` of a proven message from this address, or an empty string."""
 
 
-class Desk(Protocol):
+class Inbox(Protocol):
     """Where a channel hands things in. Each call blocks, is durable once it returns, and may raise `Unavailable`."""
 
-    @property
-    def records(self) -> Records: ...
+    def records(self, channel: str) -> Records: ...
 
     def receive(self, arrival: Arrival) -> None:
         """Store a message to be read in the background. A repeat is dropped."""

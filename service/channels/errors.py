@@ -1,10 +1,11 @@
 """How a provider's failure is told to the operator."""
 
 from service.channels.base import Fate, Outcome
+from service.errors import PlainError
 
 
-class ProviderError(Exception):
-    """Its text is plain words that name the setting to look at, and holds no address, secret or story."""
+class ProviderError(PlainError):
+    """Its text names the setting to look at."""
 
     def __init__(self, reason: str, fate: Fate = Fate.LATER) -> None:
         super().__init__(reason)

@@ -5,11 +5,11 @@ import os
 import click
 
 from service.cli import players, running, upkeep
-from service.cli.common import Plainly
+from service.cli.common import PlainErrorGroup
 
 
 @click.group(
-    cls=Plainly,
+    cls=PlainErrorGroup,
     commands=[*running.COMMANDS, *players.COMMANDS, *upkeep.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from service.core import Core
     from service.settings import Settings
+    from service.store.context import Context
 
 
-class Plainly(click.Group):
+class PlainErrorGroup(click.Group):
     """Failures reach the operator as a sentence, never as a traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -26,57 +26,54 @@ class Plainly(click.Group):
 
 
 def _explain(error: Exception) -> str:
-    from service import faults
-    from service.channels.base import Unavailable
-    from service.channels.errors import ProviderError
-    from service.ops import Refused
-    from service.settings import SettingsError
-    from service.store.schema import TooNew
+    from service import errors
 
-    if isinstance(error, SettingsError | ProviderError | TooNew | Refused):
-        return str(error)
-    if isinstance(error, Unavailable):
+    if isinstance(error, errors.Unavailable):
         return f"{error}. Check DARKDIARIES_DATABASE_URL or DARKDIARIES_DATA_DIR."
+    if isinstance(error, errors.PlainError):
+        return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return f"an unexpected fault: {faults.describe(error)}."
+    return f"an unexpected fault: {errors.describe(error)}."
 
 
 def has_real_database(settings: "Settings") -> bool:
-    from service.core import whereabouts
+    from service.channels.registry import is_practice
+    from service.store.context import database_location
 
-    return bool(not settings.practice or settings.database_url or Path(whereabouts(settings)).exists())
+    return bool(not is_practice(settings) or settings.database_url or Path(database_location(settings)).exists())
 
 
 def database_name(settings: "Settings") -> str:
     """The real database wherever there is one, so that a command run far from .env does not pass it over."""
-    from service.core import whereabouts
+    from service.store.context import database_location
 
-    if not has_real_database(settings) and Path(whereabouts(settings, "practice")).exists():
+    if not has_real_database(settings) and Path(database_location(settings, "practice")).exists():
         click.echo("No SMS or mail is set up here, so this is the practice room's database.", err=True)
         return "practice"
     return "diaries"
 
 
 @contextmanager
-def existing() -> Iterator["Core"]:
+def existing() -> Iterator["Context"]:
     """The service's database. If there is none, none is made."""
     from service import settings
-    from service.core import Core
+    from service.store.context import Context
 
     loaded = settings.load()
-    with closing(Core(loaded, database_name(loaded), create=False)) as core:
-        follow_practice_clock(core)
-        yield core
+    with closing(Context(loaded, database_name(loaded), create=False)) as context:
+        follow_practice_clock(context)
+        yield context
 
 
-def follow_practice_clock(core: "Core") -> None:
+def follow_practice_clock(context: "Context") -> None:
     """The room's clock may have been moved on, and codes expire by it."""
+    from service.channels.registry import is_practice
     from service.store import notes
 
-    with core.read() as work:
-        if core.settings.practice and (set_to := notes.get(work, "clock")):
-            core.clock = lambda: float(set_to)
+    with context.read() as work:
+        if is_practice(context.settings) and (set_to := notes.get(work, "clock")):
+            context.clock = lambda: float(set_to)
 
 
 @contextmanager

@@ -17,15 +17,16 @@ FORMATS = ("md", "json", "html", "pdf", "epub")
 def invite(uses: int, days: int) -> None:
     """Print an invitation for a new player to send."""
     from service import settings
-    from service.core import Core
+    from service.channels.registry import is_practice
     from service.store import codes
+    from service.store.context import Context
     from service.store.counters import DAY
 
     loaded = settings.load()
-    with closing(Core(loaded, "practice" if loaded.practice else "diaries")) as core:
-        follow_practice_clock(core)
-        click.echo("JOIN " + core.write(lambda work: codes.issue(work, "invite", None, days * DAY, uses=uses)))
-    if loaded.practice:
+    with closing(Context(loaded, "practice" if is_practice(loaded) else "diaries")) as context:
+        follow_practice_clock(context)
+        click.echo("JOIN " + context.write(lambda work: codes.issue(work, "invite", None, days * DAY, uses=uses)))
+    if is_practice(loaded):
         click.echo("No SMS or mail is set up here, so this works only in the practice room.", err=True)
 
 
@@ -49,12 +50,13 @@ def export(address: str, form: str | None, output: Path, substitute: bool) -> No
     from service.book.pdf import MissingFonts
     from service.ops.players import find
 
-    form, to_file = form or output.suffix[1:].lower() or "md", output != Path("-")
+    form = form or output.suffix[1:].lower() or "md"
+    to_file = output != Path("-")
     if form not in FORMATS:
         raise click.UsageError(f"The ending {output.suffix} names no format. Give --format {'|'.join(FORMATS)}.")
     if not to_file and form in ("pdf", "epub") and sys.stdout.isatty():
         raise click.UsageError(f"A {form.upper()} cannot go to a terminal. Give -o FILE.")
-    with existing() as core, core.read() as work, Console(stderr=True).status("Making the book"):
+    with existing() as context, context.read() as work, Console(stderr=True).status("Making the book"):
         (player,) = work.players([find(work, address)])
         try:
             content = exporting.render(work, player, form, substitute=substitute)
@@ -82,7 +84,7 @@ def list_them(state: str | None) -> None:
     """Every player, with their addresses."""
     from service.ops.players import listing
 
-    with existing() as core, core.read() as work, closing(listing(work, state)) as lines:
+    with existing() as context, context.read() as work, closing(listing(work, state)) as lines:
         for line in lines:
             click.echo(line)
 
@@ -93,7 +95,7 @@ def show(address: str) -> None:
     """What a player has been sent, and why nothing if nothing."""
     from service.ops.players import account, find
 
-    with existing() as core, core.read() as work:
+    with existing() as context, context.read() as work:
         click.echo("\n".join(account(work, find(work, address))))
 
 
@@ -103,8 +105,8 @@ def pause(address: str) -> None:
     """Send no more prompts, until you or the player resume them."""
     from service.ops import players
 
-    with existing() as core:
-        core.write(lambda work: players.pause(work, players.find(work, address)))
+    with existing() as context:
+        context.write(lambda work: players.pause(work, players.find(work, address)))
     click.echo(f"{address} is paused.")
 
 
@@ -114,9 +116,9 @@ def resume(address: str) -> None:
     """End a pause. An address that said STOP stays stopped."""
     from service.ops import players
 
-    with existing() as core:
-        core.write(lambda work: players.resume(work, players.find(work, address)))
-        with core.read() as work:
+    with existing() as context:
+        context.write(lambda work: players.resume(work, players.find(work, address)))
+        with context.read() as work:
             click.echo(f"Next prompt: {players.next_prompt(work, players.find(work, address))}.")
 
 
@@ -127,13 +129,13 @@ def remove(address: str, yes: bool) -> None:
     """Erase a player, with every page, photo and message."""
     from service.ops import players
 
-    with existing() as core:
-        with core.read() as work:
+    with existing() as context:
+        with context.read() as work:
             number = players.find(work, address)
             known = " and ".join(contact.address for contact in players.contacts_of(work, number))
         if not yes:
             click.confirm(f"Erase player {number} ({known}) and all that they wrote, for good?", abort=True)
-        core.write(lambda work: players.remove(work, number))
+        context.write(lambda work: players.remove(work, number))
     click.echo(f"Player {number} is erased.")
 
 

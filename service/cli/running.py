@@ -10,7 +10,7 @@ def serve() -> None:
 
     loaded = settings.load()
     logs.start()
-    from service.serve import serve as run
+    from service.server.serve import serve as run
 
     run(loaded)
 
@@ -22,7 +22,7 @@ def worker() -> None:
 
     loaded = settings.load()
     logs.start()
-    from service.worker import work
+    from service.server.worker import work
 
     work(loaded)
 
@@ -30,9 +30,10 @@ def worker() -> None:
 @click.command()
 def play() -> None:
     """Play in this terminal, one day at a time."""
-    from service import settings, terminal
+    from service import settings
+    from service.cli.play import play as run
 
-    terminal.play(settings.load())
+    run(settings.load())
 
 
 COMMANDS = (serve, worker, play)

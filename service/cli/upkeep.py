@@ -20,9 +20,10 @@ def doctor(wait: float) -> None:
 
     from service import logs, settings
 
-    loaded, failures = settings.load(), 0
+    loaded = settings.load()
+    failures = 0
     logs.start(logging.CRITICAL)
-    from service.ops.doctor import examine
+    from service.doctor.examine import examine
 
     waiting = Console(stderr=True)
     for subject, check in examine(loaded, wait):
@@ -37,11 +38,12 @@ def doctor(wait: float) -> None:
 @click.command()
 def status() -> None:
     """Show how the service is doing. Exits 1 if it is not well."""
-    from service.ops import figures, status
+    from service.channels.registry import is_practice
+    from service.ops import metrics, status
 
-    with existing() as core, core.read() as work:
-        found = figures.gather(work)
-        if core.settings.practice and has_real_database(core.settings):
+    with existing() as context, context.read() as work:
+        found = metrics.gather(work)
+        if is_practice(context.settings) and has_real_database(context.settings):
             found.problems["settings"] = (
                 "This is the real service's database, but no SMS or mail is set here, so its health cannot be judged. "
                 "Run this in the folder that holds its .env."
@@ -63,8 +65,8 @@ def retry(which: str, ids: tuple[int, ...], every: bool) -> None:
 
     if every == bool(ids):
         raise click.UsageError("Give either IDs or --all.")
-    with existing() as core:
-        count = core.write(partial(retry.failed if which == "failed" else retry.set_aside, ids=ids))
+    with existing() as context:
+        count = context.write(partial(retry.failed if which == "failed" else retry.set_aside, ids=ids))
     click.echo(f"{counted(count, 'message')} will be tried again.")
 
 
@@ -73,7 +75,7 @@ def retry(which: str, ids: tuple[int, ...], every: bool) -> None:
 def backup(file: Path) -> None:
     """Write everything to FILE. The service may be running."""
     from service import settings
-    from service.ops.backup import back_up
+    from service.store.backup import back_up
 
     loaded = settings.load()
     players = back_up(loaded, database_name(loaded), file, partial(progress, "Backing up"))
@@ -85,7 +87,7 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Fill an empty database from the backup in FILE."""
     from service import settings
-    from service.ops import backup
+    from service.store import backup
 
     players, place = backup.restore(settings.load(), file, partial(progress, "Restoring"))
     click.echo(f"Restored {counted(players, 'player')} to {place}.")

@@ -1,5 +1,1 @@
-"""What an operator needs: health, status, mending, backups and the doctor."""
-
-
-class Refused(Exception):
-    """An operator's request that was not carried out. Its text says why."""
+"""What an operator needs: health, status, retries, players and backups."""

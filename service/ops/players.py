@@ -1,44 +1,43 @@
 """Players, as an operator sees them. Looking and pausing do not open a diary, which may be what is broken."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from datetime import UTC, datetime
-from itertools import groupby
-from typing import Any
 
-from sqlalchemy import Row, select, update
-
-from service import addresses, due
-from service.commands.addresses import erase
-from service.ops import Refused
-from service.ops.figures import STATE
+from service import addresses
+from service.conversation.commands import leaving
+from service.errors import RequestRefused
 from service.ops.status import row
-from service.store.tables import contacts, inbox, outbox, players
+from service.players import consent
+from service.store import inbox, outbox, roster
+from service.store.outbox import Failure
+from service.store.records import Contact, Pause, Player
 from service.store.work import Work
 
 _SHOWN = 10
+_LONGEST_ID = 15
 
 
 def find(work: Work, typed: str) -> int:
     """The id of the player who has this address, or this number in the log."""
     typed = typed.strip()
-    at = select(contacts.c.player_id).where(contacts.c.address.in_(addresses.spellings(typed))).distinct()
-    found = work.connection.scalars(at).all()
-    if not found and typed.isdecimal() and len(typed) < 16:
-        found = work.connection.scalars(select(players.c.id).where(players.c.id == int(typed))).all()
+    found = roster.owners(work, [typed, *addresses.spellings(typed)])
     if len(found) > 1:
-        raise Refused(f"{typed} fits more than one player. Give the number with its country code.")
-    if not found:
-        raise Refused(f"No player has the address {typed}. `darkdiaries players list` shows who plays.")
-    return int(found[0])
+        raise RequestRefused(f"{typed} fits more than one player. Give the number with its country code, or their ID.")
+    if found:
+        return found[0]
+    if typed.isdecimal() and len(typed) <= _LONGEST_ID and roster.has(work, int(typed)):
+        return int(typed)
+    raise RequestRefused(f"No player has the address {typed}. `darkdiaries players list` shows who plays.")
 
 
-def _player(work: Work, player_id: int) -> Row[Any]:
-    return work.connection.execute(select(players, STATE).where(players.c.id == player_id)).one()
+def _unopened(work: Work, player_id: int) -> Player:
+    if not (player := work.player_without_diary(player_id)):
+        raise RequestRefused(f"There is no player {player_id}.")
+    return player
 
 
-def contacts_of(work: Work, player_id: int) -> Sequence[Row[Any]]:
-    theirs = select(contacts).where(contacts.c.player_id == player_id)
-    return work.connection.execute(theirs.order_by(contacts.c.channel)).all()
+def contacts_of(work: Work, player_id: int) -> list[Contact]:
+    return sorted(_unopened(work, player_id).contacts, key=lambda contact: contact.channel)
 
 
 def _time(at: float) -> str:
@@ -46,85 +45,72 @@ def _time(at: float) -> str:
 
 
 def listing(work: Work, state: str | None) -> Generator[str]:
-    everyone = select(players.c.id, STATE, players.c.due_at, (known := contacts.alias()).c.address)
-    everyone = everyone.join_from(players, known).order_by(players.c.id, known.c.channel)
-    found = everyone.where(STATE.in_([state])) if state else everyone
     yield f"{'ID':>6}  {'STATE':<8} {'NEXT DUE':<21} ADDRESSES"
-    with work.connection.execute(found.execution_options(yield_per=1000)) as rows:
-        for (number, is_in, due_at), theirs in groupby(rows, lambda one: one[:3]):
-            written = " ".join(one.address for one in theirs)
-            yield f"{number:>6}  {is_in:<8} {_time(due_at) if due_at else '-':<21} {written}"
+    for one in roster.everyone(work, state):
+        yield f"{one.id:>6}  {one.state:<8} {_time(one.due_at) if one.due_at else '-':<21} {' '.join(one.addresses)}"
 
 
 def account(work: Work, player_id: int) -> Iterator[str]:
     """What has come and gone for a player, and why nothing is coming if nothing is. None of their words is shown."""
-    run = work.connection.execute
-    player, theirs = _player(work, player_id), contacts_of(work, player_id)
-    yield row(f"Player {player_id}", player.state)
-    for contact in theirs:
-        yield row(contact.channel, contact.address + _standing(contact, player.via))
+    player = _unopened(work, player_id)
+    yield row(f"Player {player_id}", roster.state_of(work, player_id))
+    for contact in contacts_of(work, player_id):
+        yield row(contact.channel, contact.address + _standing(player, contact))
     yield row("Prompt time", f"{player.minute // 60:02}:{player.minute % 60:02} {player.zone}")
     yield row("Last prompt day", str(player.prompted_on or "never"))
     yield row("Next prompt", next_prompt(work, player_id))
 
-    known = [contact.address for contact in theirs]
-    sent = select(outbox).where(outbox.c.address.in_(known)).order_by(outbox.c.id.desc())
+    known = [contact.at for contact in player.contacts]
+    sent = [entry for at in known for entry in outbox.latest(work, at, _SHOWN)]
     yield "\nLatest messages to them:"
-    for one in run(sent.limit(_SHOWN)):
-        why = one.problem or ("its address was stopped" if one.state == "dropped" else None)
+    for one in sorted(sent, key=lambda entry: entry.id, reverse=True)[:_SHOWN]:
+        why = one.problem or ("its address was stopped" if one.failure is Failure.STOPPED else None)
         yield f"  {_time(one.written_at)}  {one.kind} {one.id} by {one.channel}: {_with(one.state, why)}"
-    unread = inbox.c.player_id.is_(None) & inbox.c.sender.in_(known)
-    came = select(*inbox.c["id", "channel", "received_at", "state", "problem"]).order_by(inbox.c.id.desc())
     yield "\nLatest messages from them:"
-    for one in run(came.where((inbox.c.player_id == player_id) | unread).limit(_SHOWN)):
-        yield f"  {_time(one.received_at)}  message {one.id} by {one.channel}: {_with(one.state, one.problem)}"
+    for came in inbox.latest(work, player_id, known, _SHOWN):
+        yield f"  {_time(came.received_at)}  message {came.id} by {came.channel}: {_with(came.state, came.problem)}"
 
 
 def _with(state: str, why: str | None) -> str:
     return f"{state}: {why}" if why else state
 
 
-def _standing(contact: Row[Any], via: str) -> str:
+def _standing(player: Player, contact: Contact) -> str:
     if contact.stopped:
-        return f" (stopped: {'they said STOP' if contact.stopped == 'asked' else contact.stopped})"
+        return f" (stopped: {'they said STOP' if contact.stopped == consent.SAID_STOP else contact.stopped})"
     if not contact.confirmed:
         return " (has not answered our first mail)"
-    return "" if via in ("both", contact.channel) else f" (they chose prompts by {via})"
+    return "" if contact in player.prompted_at else f" (they chose prompts by {' and '.join(player.via.split())})"
 
 
 def next_prompt(work: Work, player_id: int) -> str:
-    player, theirs = _player(work, player_id), contacts_of(work, player_id)
+    player = _unopened(work, player_id)
     if player.problem and player.due_at:
         return f"it could not be made ({player.problem}), and is tried again at {_time(player.due_at)}"
     if player.due_at and player.due_at < work.now - work.settings.patience:
         return f"overdue since {_time(player.due_at)}: see `darkdiaries status`"
     if player.due_at:
         return _time(player.due_at) + (", when their pause ends" if player.paused else "")
-    if player.state == "stopped":
-        return "none: every address is stopped. START from one of them mends that"
-    if not any(contact.confirmed and not contact.stopped for contact in theirs):
+    if player.status == "stopped":
+        return "none: every address is stopped. START from one of them brings it back"
+    if not player.reachable:
         return "none until they answer our first mail"
-    if player.state == "joining":
+    if not player.diary_id:
         return "none until they have made a character"
-    if player.paused == "silence":
+    if player.paused == Pause.SILENCE:
         return f"none: paused after {player.unanswered} unanswered prompts. Any message from them resumes"
     return "none: paused, until they say RESUME" if player.paused else "none: their diary has ended. NEW starts another"
 
 
 def pause(work: Work, player_id: int) -> None:
-    paused = {"paused": "asked", "resume_on": None, "due_at": None, "problem": None}
-    work.connection.execute(update(players).where(players.c.id == player_id).values(paused))
+    consent.pause(work, _unopened(work, player_id))
 
 
 def resume(work: Work, player_id: int) -> None:
-    """An address that has been stopped stays stopped: only its owner can undo that."""
     for player in work.players([player_id]):
-        if player.paused:
-            player.paused = player.resume_on = player.due_at = None
-            player.unanswered = 0
-        due.wake(player, work.now)
+        consent.resume(work, player)
 
 
 def remove(work: Work, player_id: int) -> None:
     for player in work.players([player_id]):
-        erase(work, player)
+        leaving.erase(work, player)

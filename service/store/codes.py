@@ -12,7 +12,8 @@ from service.store.records import Player
 from service.store.tables import codes
 from service.store.work import Work
 
-_LETTERS, _DIGITS = "ABCDEFGHJKMNPQRSTVWXYZ", "23456789"
+_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ"
+_DIGITS = "23456789"
 SHAPE = f"[{_LETTERS}{_DIGITS}]{{10}}"
 """A pattern for a code as we write it."""
 
@@ -61,3 +62,7 @@ def spend(work: Work, code: Code) -> None:
 
 def revoke(work: Work, player: Player, *kinds: str) -> None:
     work.connection.execute(delete(codes).where(codes.c.player_id == player.id, codes.c.kind.in_(kinds)))
+
+
+def sweep(work: Work, before: float) -> None:
+    work.connection.execute(delete(codes).where(codes.c.expires_at < before))

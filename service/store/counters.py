@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 
 from service.store.statements import upsert
 from service.store.tables import counters
@@ -46,3 +46,15 @@ def totals(work: Work, name: str, subjects: Iterable[str]) -> dict[str, int]:
     found = dict.fromkeys(subjects, 0)
     rows = work.connection.execute(_TOTALS, {"day": today(work), "name": name, "subjects": list(found)})
     return found | {row.subject: row.total for row in rows}
+
+
+def total(work: Work, name: str, subject: str = "") -> int:
+    return totals(work, name, [subject])[subject]
+
+
+def forget(work: Work, subjects: Iterable[str]) -> None:
+    work.connection.execute(delete(counters).where(counters.c.subject.in_(subjects)))
+
+
+def sweep(work: Work) -> None:
+    work.connection.execute(delete(counters).where(counters.c.day < today(work) - 1))

@@ -1,14 +1,17 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
-from service.channels.base import Unavailable
-from service.together import Together
+from service.errors import Unavailable
+from service.store.group_commit import GroupCommit
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Job = Callable[[Connection], T]
@@ -22,7 +25,8 @@ class Database:
     """A job given to `write` may be run more than once, so it must change nothing outside the database."""
 
     def __init__(self, engine: Engine, reader: Engine) -> None:
-        self.engine, self._reader = engine, reader
+        self.engine = engine
+        self._reader = reader
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -42,6 +46,7 @@ class Database:
                 except exc.DBAPIError as error:
                     if getattr(error.orig, "sqlstate", None) not in _RACES:
                         raise
+                    log.debug("a transaction lost a race, and is run again")
             return self._once(job)
 
     def _once(self, job: Job[T]) -> T:
@@ -64,7 +69,8 @@ class _Sqlite(Database):
         engine = create_engine(url, hide_parameters=True, max_overflow=-1)
         super().__init__(engine, engine)
         event.listen(self.engine, "connect", self._set_up)
-        self._together, self._log_is_stale = Together(self._run), False
+        self._group_commit = GroupCommit(self._run)
+        self._log_is_stale = False
         with _available():
             self._writer = self.engine.connect()
             # A burst among many players touches pages all over the file. Keep more of them, and copy back less often.
@@ -87,7 +93,7 @@ class _Sqlite(Database):
         return connection
 
     def write(self, job: Job[T]) -> T:
-        return cast(T, self._together(job))
+        return cast(T, self._group_commit(job))
 
     def _run(self, jobs: list[Job[Any]]) -> list[Any]:
         with _available(), self._writer.begin():
@@ -99,22 +105,28 @@ class _Sqlite(Database):
         return values
 
     def scrub(self) -> None:
-        with self._together.lock:
+        with self._group_commit.lock:
             self._empty_log()
 
     def _empty_log(self) -> None:
         """A long read, such as a backup, keeps the log from being emptied. Then each later write tries again."""
         self._log_is_stale = True
-        with suppress(exc.OperationalError), self._writer.begin():
-            patience = self._writer.exec_driver_sql("PRAGMA busy_timeout").scalar()
-            self._writer.exec_driver_sql("PRAGMA busy_timeout=0").close()
-            try:
-                self._log_is_stale = bool(self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
-            finally:
-                self._writer.exec_driver_sql(f"PRAGMA busy_timeout={patience}").close()
+        try:
+            with self._writer.begin():
+                self._log_is_stale = self._checkpoint_is_blocked()
+        except exc.OperationalError:
+            log.warning("SQLite's log could not be emptied of erased rows. The next write tries again.")
+
+    def _checkpoint_is_blocked(self) -> bool:
+        usual_wait = self._writer.exec_driver_sql("PRAGMA busy_timeout").scalar()
+        self._writer.exec_driver_sql("PRAGMA busy_timeout=0").close()
+        try:
+            return bool(self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+        finally:
+            self._writer.exec_driver_sql(f"PRAGMA busy_timeout={usual_wait}").close()
 
     def close(self) -> None:
-        with self._together.lock:
+        with self._group_commit.lock:
             self._writer.close()
         super().close()
 

@@ -1,11 +1,13 @@
 """State that several players share: a meeting, or a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Select, delete, insert, select, update
 
 from service.store.records import Player
+from service.store.statements import earliest
 from service.store.tables import gatherings, seats
 from service.store.work import Work
 
@@ -49,10 +51,23 @@ def of(work: Work, player: Player) -> list[Gathering]:
 
 
 def _load(work: Work, found: Select[*tuple[Any, ...]]) -> list[Gathering]:
-    return [
-        Gathering(*row)
-        for row in work.connection.execute(found.with_for_update(of=gatherings) if work.locking else found)
-    ]
+    rows = work.connection.execute(found.with_for_update(of=gatherings) if work.locking else found)
+    return [Gathering(**row) for row in rows.mappings()]
+
+
+def due(work: Work, most: int) -> Sequence[int]:
+    """Those whose time has come, locked, less any that another process has."""
+    found = select(gatherings.c.id).where(gatherings.c.due_at.is_not(None), gatherings.c.due_at <= work.now)
+    found = found.order_by(gatherings.c.due_at, gatherings.c.id).limit(most)
+    return work.connection.scalars(found.with_for_update(skip_locked=True)).all()
+
+
+def earliest_due(work: Work) -> float | None:
+    return earliest(work.connection, gatherings.c.due_at)
+
+
+def put_off(work: Work, gathering_id: int, until: float) -> None:
+    work.connection.execute(update(gatherings).where(gatherings.c.id == gathering_id).values(due_at=until))
 
 
 def save(work: Work, gathering: Gathering) -> None:

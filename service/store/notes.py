@@ -1,10 +1,15 @@
 """What the service remembers for itself."""
 
-from sqlalchemy import bindparam, select
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, delete, select, update
 
 from service.store.statements import overwrite, upsert
 from service.store.tables import notes
 from service.store.work import Work
+
+HEARTBEAT = "beat:"
+SCHEDULE_HEARTBEAT = HEARTBEAT + "schedule"
 
 _GET = select(notes.c.value).where(notes.c.key == bindparam("key"))
 _PUT = overwrite(notes)
@@ -14,6 +19,12 @@ _HOLD = upsert(
         notes.c.value
     ),
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    value: str
+    noted_at: float
 
 
 def get(work: Work, key: str) -> str | None:
@@ -28,3 +39,17 @@ def hold(work: Work, key: str, default: str) -> str:
     """The note, made if it is missing. No other transaction can hold it until this one ends."""
     values = {"key": key, "value": default, "noted_at": work.now}
     return str(work.connection.execute(_HOLD(work.connection), values).scalar_one())
+
+
+def dated(work: Work, key: str) -> Note | None:
+    row = work.connection.execute(select(notes.c.value, notes.c.noted_at).where(notes.c.key == key)).mappings().first()
+    return Note(**row) if row else None
+
+
+def amend(work: Work, key: str, value: str) -> None:
+    """Change a note, and leave its time as it is."""
+    work.connection.execute(update(notes).where(notes.c.key == key).values(value=value))
+
+
+def sweep(work: Work, prefix: str, before: float) -> None:
+    work.connection.execute(delete(notes).where(notes.c.key.startswith(prefix), notes.c.noted_at < before))

@@ -63,6 +63,12 @@ def stories(work: Work, notebook: Notebook, first: int, last: int) -> dict[int, 
     return {number: "\n\n".join(paragraphs) for number, paragraphs in texts.items()}
 
 
+def filed_by(work: Work, notebook: Notebook, message_id: int) -> Sequence[str]:
+    """The passages that one message put in a diary."""
+    found = select(passages.c.text).where(passages.c.diary_id == notebook.id, passages.c.message_id == message_id)
+    return work.connection.scalars(found).all()
+
+
 def _count_written(notebook: Notebook, page: Page, change: int) -> None:
     page = replace(page, written=page.written + change)
     if page.number == notebook.diary.page.number:
@@ -79,7 +85,8 @@ def append(work: Work, notebook: Notebook, page: Page, text: str, message_id: in
     if page.number > (notebook.line_page or 0):
         sentence = re.split(r"(?<=[.!?])\s|\n", text[: _LONGEST_LINE + 1], maxsplit=1)[0]
         line = sentence if len(sentence) <= _LONGEST_LINE else sentence[:_LONGEST_LINE].rsplit(" ", 1)[0] + "…"
-        notebook.line, notebook.line_page = line, page.number
+        notebook.line = line
+        notebook.line_page = page.number
 
 
 def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: int | None = None) -> list[str]:
@@ -104,7 +111,8 @@ def strike_last(work: Work, notebook: Notebook, page: Page, message_id: int) -> 
         found = select(table.c.message_id).where(_on(table, notebook, page.number), *live)
         return work.connection.scalar(found.order_by(table.c.id.desc()).limit(1)) or 0
 
-    wrote, pasted = last_to_add(passages, passages.c.struck_by.is_(None)), last_to_add(photos)
+    wrote = last_to_add(passages, passages.c.struck_by.is_(None))
+    pasted = last_to_add(photos)
     struck = strike(work, notebook, page, message_id, most=1) if wrote >= pasted else []
     its_photos = delete(photos).where(_on(photos, notebook, page.number), photos.c.message_id == max(wrote, pasted))
     return "".join(struck), work.connection.execute(its_photos).rowcount

@@ -11,7 +11,7 @@ _TIME_LIMITS = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_in
 _TIME_LIMITS["tcp_user_timeout"] = "50000"
 
 
-class _Text(StrDumperUnknown):
+class _TextWithoutNul(StrDumperUnknown):
     """PostgreSQL refuses the character NUL, which SQLite stores and anyone can send."""
 
     def dump(self, obj: str) -> Any:
@@ -32,7 +32,7 @@ def engine(url: URL, *, writing: bool) -> Engine:
 
     @event.listens_for(made, "connect")
     def set_up(driver: psycopg.Connection[Any], _: object) -> None:
-        driver.adapters.register_dumper(str, _Text)
+        driver.adapters.register_dumper(str, _TextWithoutNul)
         if writing:
             # A machine that dies in mid-transaction must not keep its locks from the others.
             driver.execute("SET idle_in_transaction_session_timeout = '60s'")

@@ -1,14 +1,31 @@
-"""A player as a transaction holds them. Change a field, and `Work` writes it."""
+"""A player as a transaction holds them. Change a field, and `Work` writes it.
+
+Whether and when they are written to is changed only by `service.players.consent`.
+"""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from enum import StrEnum
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from engine.diary import Diary, Page
+from service.channels.base import Address
+from service.channels.channel import Channel
+from service.channels.registry import CHANNELS
 from service.games import GAMES, Game
 
 SUNDAY = 6
+
+Place = tuple[int, int]
+"""A diary's id and a page's number."""
+
+
+class Pause(StrEnum):
+    ASKED = "asked"
+    """By the player, or the operator."""
+    SILENCE = "silence"
+    """Too many prompts went unanswered. Any message ends it."""
 
 
 @dataclass(slots=True, eq=False)
@@ -18,7 +35,7 @@ class Contact:
     player_id: int | None = None
     """None for a stranger."""
     confirmed: bool = True
-    """False until a mailbox has answered us, and so shown that it wants to hear from us."""
+    """False until an address that needs proof has answered us, and so shown that it wants to hear from us."""
     stopped: str | None = None
     """Why nothing is sent here."""
     failures: int = 0
@@ -26,8 +43,16 @@ class Contact:
     habits: str = ""
 
     @property
+    def at(self) -> Address:
+        return Address(self.channel, self.address)
+
+    @property
+    def medium(self) -> Channel:
+        return CHANNELS[self.channel]
+
+    @property
     def brief(self) -> bool:
-        return self.channel == "sms"
+        return self.medium.brief
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +78,12 @@ class Notebook:
     def game(self) -> Game:
         return GAMES[self.rulebook]
 
+    @property
+    def open_place(self) -> Place:
+        """Where more story belongs. Once a play has ended the diary, that is the final page, yet to be opened."""
+        page = self.diary.page
+        return self.id, page.number + (self.diary.ended and not page.final)
+
     def update(self, diary: Diary[Any]) -> None:
         if diary.page is not self.diary.page:
             self.changed_pages[diary.page.number] = diary.page
@@ -73,10 +104,13 @@ class Player:
     digest_day: int | None = SUNDAY
     digested_on: date | None = None
     """No digest is owed for this date or any before it."""
-    paused: Literal["asked", "silence"] | None = None
+    digest_from: date | None = None
+    """Once the digest's day has been moved: the first date that no digest has covered."""
+    paused: Pause | None = None
     resume_on: date | None = None
     unanswered: int = 0
-    via: str = "both"
+    via: str = ""
+    """The channels chosen for prompts, with spaces between."""
     acked_at: float | None = None
     acked_page: int | None = None
     confirming: str | None = None
@@ -100,8 +134,8 @@ class Player:
     def today(self, now: float) -> date:
         return datetime.fromtimestamp(now, ZoneInfo(self.zone)).date()
 
-    def contact(self, address: str) -> Contact | None:
-        return next((contact for contact in self.contacts if contact.address == address), None)
+    def contact(self, at: Address) -> Contact | None:
+        return next((contact for contact in self.contacts if contact.at == at), None)
 
     @property
     def reachable(self) -> list[Contact]:
@@ -109,9 +143,9 @@ class Player:
 
     @property
     def prompted_at(self) -> list[Contact]:
-        """Where prompts go: the channel that they chose, or any other while that one is stopped."""
+        """Where prompts go: the channels that they chose, or any other while those are stopped."""
         reachable = self.reachable
-        return [contact for contact in reachable if contact.channel == self.via] or reachable
+        return [contact for contact in reachable if contact.channel in self.via.split()] or reachable
 
     @property
     def status(self) -> str:

@@ -13,10 +13,12 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, create_engine, func, select
 
+from service.errors import PlainError
+
 _MIGRATION_LOCK = 0xDA2C
 
 
-class TooNew(Exception):
+class TooNew(PlainError):
     """The database was written by a later release."""
 
 

@@ -17,7 +17,8 @@ from service.store.tables import passages
 from service.store.work import Work
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_BEFORE, _AFTER = 80, 160
+_BEFORE = 80
+_AFTER = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +58,11 @@ def find(work: Work, diary_ids: Iterable[int], query: str) -> list[Hit]:
 
 def excerpt(story: str, query: str) -> tuple[str, str, str]:
     """What was found in a hit's story, as it is written there, between the words before and after it."""
-    folded, words = _fold(story), _words(query)
+    folded = _fold(story)
+    words = _words(query)
     sought = whole if (whole := " ".join(words)) in folded else max(words, key=len)
-    at, places = folded.index(sought), range(len(story) + 1)
+    at = folded.index(sought)
+    places = range(len(story) + 1)
 
     def folded_length(place: int) -> int:
         return len(_fold(story[:place]))
@@ -68,7 +71,8 @@ def excerpt(story: str, query: str) -> tuple[str, str, str]:
     end = bisect_left(places, at + len(sought), key=folded_length)
     while _ACCENTS.match(story, end):
         end += 1
-    before, after = story[:start], story[end:]
+    before = story[:start]
+    after = story[end:]
     if len(before) > _BEFORE:
         before = "…" + before[-_BEFORE:].split(" ", 1)[-1]
     if len(after) > _AFTER:

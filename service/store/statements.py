@@ -1,11 +1,14 @@
-"""Statements that the two databases spell differently."""
+"""Pieces of SQL that several tables need, or that the two databases spell differently."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Table
+from sqlalchemy import Column, ColumnElement, Connection, Executable, Table, func, select, tuple_
 from sqlalchemy.dialects import postgresql, sqlite
+
+from service.channels.base import Address
+from service.errors import RequestRefused
 
 _INSERTS = {"sqlite": sqlite.insert, "postgresql": postgresql.insert}
 
@@ -25,3 +28,29 @@ def overwrite(table: Table) -> Callable[[Connection], Executable]:
             index_elements=table.primary_key.columns, set_={name: insert.excluded[name] for name in rest}
         ),
     )
+
+
+def is_at(channel: Column[str], address: Column[str], addresses: Collection[Address]) -> ColumnElement[bool]:
+    # The first test is the one that SQLite can answer from an index.
+    return address.in_([at.address for at in addresses]) & tuple_(channel, address).in_(list(map(tuple, addresses)))
+
+
+def earliest(connection: Connection, due_at: Column[float]) -> float | None:
+    found: float | None = connection.scalar(select(func.min(due_at)).where(due_at.is_not(None)))
+    return found
+
+
+def retryable(
+    connection: Connection, table: Table, ids: Sequence[int], needs: dict[str, ColumnElement[bool]]
+) -> list[ColumnElement[bool]]:
+    """The conditions that choose messages to try again. `needs` holds each under the reason to give if it fails."""
+    for one in ids:
+        met = connection.execute(select(table.c.id, *needs.values()).where(table.c.id == one)).first()
+        if not met:
+            raise RequestRefused(
+                f"There is no message {one}. `darkdiaries status` lists those that can be tried again."
+            )
+        for why, is_met in zip(needs, met[1:], strict=True):
+            if not is_met:
+                raise RequestRefused(f"Message {one} cannot be tried again: {why}. Nothing has been changed.")
+    return [*needs.values(), table.c.id.in_(ids)] if ids else list(needs.values())

@@ -57,6 +57,7 @@ players = Table(
     Column("prompted_on", Date),
     Column("digest_day", Integer),
     Column("digested_on", Date),
+    Column("digest_from", Date),
     Column("paused", Text),
     Column("resume_on", Date),
     Column("unanswered", Integer, nullable=False),
@@ -81,12 +82,22 @@ contacts = Table(
     "contacts",
     metadata,
     Column("address", Text, primary_key=True),
-    Column("channel", Text, nullable=False),
+    Column("channel", Text, primary_key=True),
     _part_of("players", "player_id"),
     Column("confirmed", Boolean, nullable=False),
     Column("stopped", Text),
     Column("failures", Integer, nullable=False),
     Column("habits", Text, nullable=False),
+    Index(None, "player_id"),
+)
+
+# Addresses that another has replaced, so that a later message from one is still answered.
+former_contacts = Table(
+    "former_contacts",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    _part_of("players", "player_id"),
     Index(None, "player_id"),
 )
 
@@ -143,7 +154,7 @@ photos = Table(
     sqlite_autoincrement=True,
 )
 
-# Every message as it arrived. An erased one keeps its key, so that a replay of it is still known.
+# The columns of the inbox and the outbox are described on their entries, in `inbox` and `outbox`.
 inbox = Table(
     "inbox",
     metadata,
@@ -153,10 +164,10 @@ inbox = Table(
     Column("sender", Text, nullable=False),
     Column("recipient", Text, nullable=False),
     Column("received_at", Double, nullable=False),
-    Column("state", Text, nullable=False),  # new, done, ignored, held, asked, refused, aside or erased
+    Column("state", Text, nullable=False),
     Column("due_at", Double),
     Column("attempts", Integer, nullable=False),
-    Column("player_id", Id),  # On a new message: the player who has confirmed that it is theirs.
+    Column("player_id", Id),
     Column("problem", Text),
     Column("text", Text),
     Column("raw", LargeBinary, nullable=False),
@@ -173,20 +184,21 @@ outbox = Table(
     _id(),
     Column("channel", Text, nullable=False),
     Column("address", Text, nullable=False),
-    Column("kind", Text, nullable=False),  # reply, notice, prompt, digest, book or farewell
+    Column("kind", Text, nullable=False),
     Column("priority", Integer, nullable=False),
     Column("written_at", Double, nullable=False),
-    Column("state", Text, nullable=False),  # waiting, sending, sent, delivered, failed or dropped
-    Column("due_at", Double),  # While it is being sent: when to take the sender for dead.
+    Column("state", Text, nullable=False),
+    Column("due_at", Double),
     Column("expires_at", Double),
     Column("attempts", Integer, nullable=False),
-    Column("strikes", Integer, nullable=False),  # Attempts that count towards giving up.
+    Column("strikes", Integer, nullable=False),
     Column("in_doubt_since", Double),
     Column("provider_id", Text),
+    Column("failure", Text),
     Column("problem", Text),
     Column("segments", Integer, nullable=False),
     Column("player_id", Id),
-    Column("diary_id", Id),  # With `page`: where a reply to this goes.
+    Column("diary_id", Id),
     Column("page", Integer),
     Column("token", Text),
     Column("thread", Text, nullable=False),

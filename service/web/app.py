@@ -12,13 +12,16 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter
 
-from service import faults, links
-from service.channels.base import Unavailable
-from service.core import Core
-from service.intake import Intake
+from service import errors
+from service.channels.registry import is_practice
+from service.conversation.commands import joining
+from service.errors import Unavailable
+from service.inbox.receive import Receiver
+from service.players import links
 from service.practice import Practice
-from service.web import doors, editing, front, hooks, practice, preferences, reading, today
-from service.web.visits import notice
+from service.store.context import Context
+from service.web import editing, front, link_entry, practice, preferences, reading, today, webhooks
+from service.web.session import notice
 from templates import markup, wording
 from templates.book import wording as book_wording
 
@@ -43,19 +46,22 @@ class _Id(IntegerConverter):
     """No more than an integer column holds."""
 
 
-def create(core: Core, intake: Intake, room: Practice | None = None) -> Flask:
+def create(context: Context, receiver: Receiver, room: Practice | None = None) -> Flask:
     templates = files("templates")
     app = Flask(__name__, template_folder=str(templates / "web"), static_folder=str(templates / "static"))
-    app.extensions["core"] = core
+    app.extensions["context"] = context
     app.config.update(MAX_CONTENT_LENGTH=_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_FORM_BYTES)
     app.url_map.converters["id"] = _Id
     # These would redirect to the address that the proxy called, which is not the public one.
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
-    if prefix := urlsplit(links.base(core.settings) or "").path:
+    if prefix := urlsplit(links.base(context.settings) or "").path:
         app.wsgi_app = _mounted(app.wsgi_app, prefix)  # type: ignore[assignment, method-assign]
 
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(words=book_wording, phrase=wording.phrase, settings=core.settings)
+    app.jinja_env.globals.update(words=book_wording, phrase=wording.phrase, settings=context.settings)
+    app.jinja_env.globals.update(
+        is_practice=is_practice(context.settings), open_signup=joining.is_open(context.settings)
+    )
     app.jinja_env.filters.update(
         paragraphs=markup.paragraphs,
         counted=wording.counted,
@@ -63,9 +69,9 @@ def create(core: Core, intake: Intake, room: Practice | None = None) -> Flask:
         markdown=lambda text: Markup(markup.to_html(text)),
     )
 
-    app.register_blueprint(practice.blueprint(room) if room else hooks.blueprint(core.settings, intake))
+    app.register_blueprint(practice.blueprint(room) if room else webhooks.blueprint(context.settings, receiver))
     app.register_blueprint(front.blueprint("/about" if room else "/"))
-    app.register_blueprint(doors.blueprint(core))
+    app.register_blueprint(link_entry.blueprint(context))
     app.register_blueprint(reading.blueprint, name="diary", url_prefix="/diary")
     app.register_blueprint(reading.blueprint, name="read", url_prefix="/read/<handle>")
     for own in (today, editing, preferences):
@@ -101,5 +107,5 @@ def _failed(error: Exception) -> Response:
         return page
     if isinstance(error, Unavailable):
         return notice("unavailable", 503)
-    log.error("a request for %s failed: %s", request.endpoint, faults.describe(error))
+    log.error("a request for %s failed: %s", request.endpoint, errors.describe(error))
     return notice("fault", 500)

@@ -1,12 +1,9 @@
 """Scores over time, as SVG paths on a grid that is one unit wide for each page and one high for each point."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.diary import Scores
-
-_UNCHARTED = {"discipline", "responses", "despair", "hope"}
-"""Insomnia's small change, which would bury Exhaustion, Madness and Dawn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +20,9 @@ class Chart:
         return f"M0 {self.top}{''.join(steps)}H{len(values)}V{self.top}"
 
 
-def of(pages: Sequence[Scores]) -> list[Chart]:
+def of(pages: Sequence[Scores], uncharted: Collection[str] = ()) -> list[Chart]:
     """A chart for each score. Reserves share a scale, so that they can be compared."""
-    series = {name: [scores[name] for scores in pages] for name in pages[-1] if name not in _UNCHARTED}
+    series = {name: [scores[name] for scores in pages] for name in pages[-1] if name not in uncharted}
     highest = {name: max(map(max, numbers)) for name, numbers in series.items()}
     reserves = [name for name, numbers in pages[-1].items() if len(numbers) > 1]
     return [

@@ -1,6 +1,5 @@
-"""Mending a page's story, going back to what it said before, and taking photos off it."""
+"""Editing a page's story, going back to what it said before, and taking photos off it."""
 
-import json
 import re
 from datetime import datetime
 from functools import partial
@@ -12,17 +11,17 @@ from flask import Blueprint, abort, request
 from engine import grammar
 from engine.diary import Page
 from engine.events import Refusal
-from service import story
 from service.book import load
 from service.channels.base import Arrival
-from service.channels.mail import mime
-from service.store import codes, history, pages
+from service.channels.registry import CHANNELS
+from service.conversation import story
+from service.conversation.turn import Turn
+from service.store import codes, history, inbox, pages
 from service.store.history import Change
 from service.store.records import Notebook
-from service.turn import Turn
 from service.web import forms
 from service.web.forms import Answer, field
-from service.web.visits import Visit, admitted
+from service.web.session import Visit, admitted
 
 blueprint = Blueprint("editing", __name__, url_prefix="/diary/<id:diary_id>/<id:number>")
 
@@ -39,10 +38,10 @@ def _fingerprint(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:16]
 
 
-def _render(template: str, visit: Visit, notebook: Notebook, page: Page, **context: object) -> str:
+def _render(template: str, visit: Visit, notebook: Notebook, page: Page, **values: object) -> str:
     (leaf,) = load.leaves(visit.work, notebook, [page])
     clock = partial(datetime.fromtimestamp, tz=ZoneInfo(visit.player.zone))
-    return visit.render(template, notebook=notebook, leaf=leaf, seen=_fingerprint(leaf.story), clock=clock, **context)
+    return visit.render(template, notebook=notebook, leaf=leaf, seen=_fingerprint(leaf.story), clock=clock, **values)
 
 
 @blueprint.get("/edit")
@@ -57,15 +56,16 @@ def edit(diary_id: int, number: int, answer: Answer | None = None, draft: str | 
 def save(diary_id: int, number: int) -> str | tuple[str, int]:
     with admitted() as visit:
         _own_page(visit, diary_id, number)
-    text, unwanted = field("text"), request.form.getlist("remove", int)
-    answer = forms.take(text, partial(_mend, diary_id, number, field("seen"), text, unwanted), ticked=str(unwanted))
+    text = field("text")
+    unwanted = request.form.getlist("remove", int)
+    answer = forms.take(text, partial(_edit, diary_id, number, field("seen"), text, unwanted), ticked=str(unwanted))
     if answer.refused:
         return edit(diary_id, number, answer, text), 409
     with admitted() as visit:
         return _render("page.html", visit, *_own_page(visit, diary_id, number), answer=answer)
 
 
-def _mend(diary_id: int, number: int, seen: str, text: str, unwanted: list[int], turn: Turn) -> None:
+def _edit(diary_id: int, number: int, seen: str, text: str, unwanted: list[int], turn: Turn) -> None:
     notebook = turn.work.notebook(turn.player, diary_id)
     if not notebook or not (page := pages.get(turn.work, notebook, number)):
         raise Refusal("web.moved_on")
@@ -83,7 +83,8 @@ def _mend(diary_id: int, number: int, seen: str, text: str, unwanted: list[int],
 def _rewrite(turn: Turn, notebook: Notebook, page: Page, text: str, *, is_stale: bool) -> None:
     if is_stale:
         turn.refused = True
-        raise Refusal("web.changed_meanwhile")
+        turn.say("web.changed_meanwhile")
+        return
     story.rewrite(turn, notebook, page, text)
     if not turn.refused:
         turn.say("web.saved")
@@ -102,12 +103,12 @@ def version(diary_id: int, number: int, message_id: int) -> str:
             page,
             change=change,
             story=history.story_after(visit.work, notebook, number, message_id),
-            arrived=grammar.tidy(_as_it_arrived(history.arrival(visit.work, change))),
+            arrived=grammar.tidy(_as_it_arrived(inbox.arrival(visit.work, change.message_id))),
         )
 
 
 def _as_it_arrived(arrival: Arrival) -> str:
     """All of a message's text, with its cards, quotation and signature."""
-    if arrival.channel == "email":
-        return _OUR_SECRETS.sub(r"\1…", "\n".join(line.text for line in mime.body(mime.parse(arrival.raw)).lines))
-    return str(json.loads(arrival.raw).get("Body", "")) if arrival.channel == "sms" else arrival.raw.decode()
+    channel = CHANNELS[arrival.channel]
+    text = channel.whole_text(arrival)
+    return _OUR_SECRETS.sub(r"\1…", text) if channel.has_reply_tokens else text

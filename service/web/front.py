@@ -6,8 +6,10 @@ import segno
 from flask import Blueprint, render_template
 from markupsafe import Markup
 
-from service import housekeeping, links
-from service.web.visits import core
+from service.conversation.commands import joining
+from service.players import links
+from service.schedule import cleanup
+from service.web.session import context
 
 
 def blueprint(path: str) -> Blueprint:
@@ -15,9 +17,9 @@ def blueprint(path: str) -> Blueprint:
 
     @front.get(path)
     def index() -> str:
-        settings = core().settings
+        settings = context().settings
         # Where it takes an invitation, the space leaves the cursor ready for its code.
-        join = quote("JOIN" if settings.open_signup else "JOIN ")
+        join = quote("JOIN" if joining.is_open(settings) else "JOIN ")
         number = settings.number_to_text
         # "?&" is the one spelling that both iOS and Android read.
         sms = number and f"sms:{number}?&body={join}"
@@ -31,6 +33,6 @@ def blueprint(path: str) -> Blueprint:
 
     @front.get("/privacy")
     def privacy() -> str:
-        return render_template("privacy.html", links=links, kept_days=housekeeping.KEPT_DAYS)
+        return render_template("privacy.html", links=links, kept_days=cleanup.KEPT_DAYS)
 
     return front

@@ -1,5 +1,6 @@
 """The practice room: a page with a phone and a mailbox, and the calls behind it."""
 
+import logging
 import re
 from base64 import b64encode
 from datetime import UTC, datetime
@@ -12,20 +13,23 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from engine.cards import JOKER, PACK
-from service import addresses, limits
+from service import addresses, errors, limits
 from service.book import data
-from service.channels.base import Arrival, Outgoing
-from service.channels.mail import intake
-from service.channels.mail import reading as mail
-from service.channels.mail.compose import compose
+from service.channels.base import Address, Arrival, Outgoing
+from service.channels.mail.parse import reading as mail
+from service.channels.mail.transport import intake
+from service.channels.mail.transport.compose import compose
+from service.channels.registry import CHANNELS
 from service.channels.sms import reading as sms
-from service.commands import setup
+from service.conversation.commands import setup
 from service.practice import Delivered, Practice
 from service.settings import Mailbox, is_loopback
 from service.store import transcript
-from service.store.history import state_of
+from service.store.inbox import InboxState, state_of
 from service.store.work import Work
 from templates import gsm, layout
+
+log = logging.getLogger(__name__)
 
 MAILBOX = Mailbox("Dark Diaries", "diary@practice.test")
 # A mail is shown in a frame that inherits this policy, and mail can only be styled inline.
@@ -44,7 +48,7 @@ def _card(text: str) -> str:
     return text.upper()
 
 
-class _Text(BaseModel):
+class _SentText(BaseModel):
     sender: Annotated[str, AfterValidator(_phone)] = Field(alias="from")
     text: str
 
@@ -62,7 +66,7 @@ class _Stack(BaseModel):
 
 def _shown(channel: str, message: Outgoing) -> dict[str, Any]:
     shown = {"id": message.id, "channel": channel, "to": message.to, "text": layout.text(message.letter)}
-    if channel == "sms":
+    if CHANNELS[channel].brief:
         return shown | {"segments": gsm.segments(layout.text(message.letter))}
     local, _, domain = MAILBOX.address.partition("@")
     return shown | {
@@ -83,7 +87,8 @@ def _mail_as_sent(raw: bytes) -> dict[str, Any]:
         parsed = message_from_bytes(raw[:200_000], policy=policy.default)
         body = parsed.get_body(("plain",))
         return {"subject": str(parsed["Subject"] or ""), "text": body.get_content() if body else ""}
-    except Exception:
+    except Exception as error:
+        log.info("a mail to the practice room cannot be shown again: %s", errors.describe(error))
         return {"subject": "", "text": ""}
 
 
@@ -91,7 +96,7 @@ def blueprint(room: Practice) -> Blueprint:
     page = Blueprint("practice", __name__)
 
     def now() -> str:
-        return datetime.fromtimestamp(room.core.clock(), UTC).isoformat(timespec="seconds")
+        return datetime.fromtimestamp(room.context.clock(), UTC).isoformat(timespec="seconds")
 
     def answer(delivered: Delivered, arrival: Arrival | None = None, **written: str) -> Response:
         shown = [_shown(*pair) for pair in delivered]
@@ -102,12 +107,16 @@ def blueprint(room: Practice) -> Blueprint:
 
         def keep(work: Work) -> None:
             # The message that erases an account, and its farewell, would bring the address back.
-            gone = arrival.sender if arrival and state_of(work, arrival.channel, arrival.key) == "erased" else None
+            gone = (
+                arrival.sender
+                if arrival and state_of(work, arrival.channel, arrival.key) is InboxState.ERASED
+                else None
+            )
             transcript.add(work, [entry for entry in entries if entry["address"] != gone])
 
-        room.core.write(keep)
+        room.context.write(keep)
         for entry, (channel, message) in zip(shown, delivered, strict=True):
-            if channel == "email":
+            if channel == mail.CHANNEL:
                 entry["raw"] = compose(message, MAILBOX, plus_addressing=True).decode()
         return jsonify(messages=shown, now=now())
 
@@ -131,7 +140,7 @@ def blueprint(room: Practice) -> Blueprint:
     @page.post("/practice/sms")
     def text() -> Response:
         request.max_content_length = limits.MAIL_BYTES
-        sent = _Text.model_validate(request.get_json(force=True))
+        sent = _SentText.model_validate(request.get_json(force=True))
         arrival = sms.arrival({"MessageSid": uuid4().hex, "From": sent.sender, "Body": sent.text})
         return answer(room.receive(arrival), arrival, text=sent.text)
 
@@ -139,7 +148,7 @@ def blueprint(room: Practice) -> Blueprint:
     def letter() -> Response:
         request.max_content_length = 4 * limits.MAIL_BYTES
         arrival = intake.arrival(request.get_data()[: limits.MAIL_BYTES + 1])
-        is_ours = mail.concerns_us(arrival.raw, "", room.intake.records)
+        is_ours = mail.concerns_us(arrival.raw, "", room.receiver.records(mail.CHANNEL))
         return answer(room.receive(arrival) if is_ours else [], arrival, **_mail_as_sent(arrival.raw))
 
     @page.post("/practice/clock")
@@ -159,17 +168,20 @@ def blueprint(room: Practice) -> Blueprint:
     @page.get("/practice/history")
     def history() -> Response:
         answer(room.receive())
-        with room.core.read() as work:
+        with room.context.read() as work:
             return jsonify(messages=transcript.read(work), now=now())
 
     @page.get("/practice/export")
     def export() -> Response:
-        with room.core.read() as work:
+        with room.context.read() as work:
             typed = request.args.get("address", "")
-            player = work.player_at(addresses.email(typed) or addresses.phone(re.sub("^ ", "+", typed), "US") or "")
+            mailbox = Address(mail.CHANNEL, addresses.email(typed) or "")
+            phone = Address(sms.CHANNEL, addresses.phone(re.sub("^ ", "+", typed), "US") or "")
+            player = work.player_at(mailbox) or work.player_at(phone)
             if not player:
                 abort(404)
-            exported, making = data.export(work, player), setup.of(player)
+            exported = data.export(work, player)
+            making = setup.of(player)
         exported["player"]["question"] = making and making.question
         return jsonify(exported)
 

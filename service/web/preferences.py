@@ -6,12 +6,14 @@ from collections.abc import Callable
 from flask import Blueprint, abort
 
 from engine.events import Refusal
-from service import times
-from service.commands import account, addresses
-from service.turn import Turn
+from service.conversation.commands import account, addresses, leaving
+from service.conversation.turn import Turn
+from service.places import times
+from service.store.records import Player
 from service.web import forms
 from service.web.forms import Answer, field
-from service.web.visits import admitted
+from service.web.session import admitted
+from templates.wording import phrase
 
 blueprint = Blueprint("preferences", __name__, url_prefix="/diary")
 
@@ -30,9 +32,18 @@ _HANDLERS: dict[str, Callable[[Turn, str], None]] = {
     "pause": _pause,
     "resume": lambda turn, _: account.resume(turn),
     "link": account.link,
-    "delete": addresses.delete_account,
+    "delete": leaving.delete_account,
 }
 _LONGEST_VALUE = 80
+
+
+def _ways(player: Player) -> list[tuple[str, str]]:
+    """What VIA could choose, each with its label."""
+    theirs = [contact.medium for contact in player.reachable if contact.medium.via_words]
+    return [
+        *((one.via_words[0], phrase(f"channel.{one.key}.way").capitalize()) for one in theirs),
+        ("both", "Both ways"),
+    ]
 
 
 @blueprint.get("/settings")
@@ -43,6 +54,7 @@ def show(answer: Answer | None = None, word: str = "") -> str:
             player=visit.player,
             when=f"{times.show(visit.player.minute)} {visit.player.zone}",
             digests=[*((day.lower(), f"On {day}s") for day in calendar.day_name), ("off", "Never")],
+            ways=_ways(visit.player),
             longest_pause=account.LONGEST_PAUSE,
             answer=answer,
             word=word,

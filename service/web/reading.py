@@ -9,12 +9,14 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, g, request, send_file
 
-from service import letters, links, post
 from service.book import export, load
+from service.outbox import compose, enqueue
+from service.players import links
 from service.store import counters, outline, pages, search
+from service.store.outbox import LetterKind
 from service.store.work import Work
 from service.web import chart
-from service.web.visits import admitted, core, holder, notice
+from service.web.session import admitted, context, holder, notice
 from templates.letter import Block, Letter
 from templates.wording import phrase
 
@@ -25,7 +27,7 @@ RENEWALS_A_DAY = 3
 _LONGEST_QUERY = 200
 _PHOTO_POLICY = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 """A browser styles its own viewer when a photo is opened in a tab."""
-_PRESS = threading.Lock()
+_RENDER_LOCK = threading.Lock()
 """One book is made at a time: a PDF takes much memory, and the server's threads must stay free for messages."""
 
 
@@ -73,16 +75,18 @@ def sheet(diary_id: int) -> str:
             "sheet.html",
             notebook=notebook,
             volume=load.volume(visit.work, visit.player, notebook, ()),
-            charts=chart.of([edge.scores for edge in edges]),
+            charts=chart.of([edge.scores for edge in edges], notebook.game.view.uncharted),
             meetings=[edge for edge in reversed(edges) if edge.scenes],
         )
 
 
 @blueprint.get("/search")
 def find() -> str:
-    query, skip = request.args.get("q", "")[:_LONGEST_QUERY].strip(), max(0, request.args.get("skip", 0, int))
+    query = request.args.get("q", "")[:_LONGEST_QUERY].strip()
+    skip = max(0, request.args.get("skip", 0, int))
     with admitted() as visit:
-        hits, shown = search.find(visit.work, visit.readable, query), []
+        hits = search.find(visit.work, visit.readable, query)
+        shown = []
         for hit in hits[skip : skip + HITS_SHOWN]:
             notebook = visit.notebook(hit.diary_id)
             shown.append((notebook, visit.page(notebook, hit.number), search.excerpt(hit.story, query)))
@@ -94,7 +98,8 @@ def photo(photo_id: int) -> Response:
     with admitted() as visit:
         diary_id, day = outline.photo_place(visit.work, photo_id) or abort(404)
         if visit.code.kind == "week":
-            notebook, (first, last) = visit.work.notebook(visit.player, diary_id), visit.week
+            notebook = visit.work.notebook(visit.player, diary_id)
+            (first, last) = visit.week
             allowed = bool(notebook and not notebook.inherited and first <= day <= last)
         else:
             allowed = diary_id in visit.readable
@@ -109,12 +114,12 @@ def download(form: str, diary_id: int | None = None) -> Response:
         names = [own.diary.name for own, _ in visit.shelf if diary_id in (None, own.id)]
         if not names or form not in export.MEDIA_TYPES:
             abort(404)
-        if not _PRESS.acquire(blocking=False):
+        if not _RENDER_LOCK.acquire(blocking=False):
             return notice("busy", 503)
         try:
             book = export.render(visit.work, visit.player, form, diary_id or visit.code.data.get("diary_id"))
         finally:
-            _PRESS.release()
+            _RENDER_LOCK.release()
     name = export.file_name(phrase("book.title", names=tuple(dict.fromkeys(names))), form)
     response = send_file(BytesIO(book), export.MEDIA_TYPES[form], as_attachment=True, download_name=name)
     response.headers["Cache-Control"] = "no-store"
@@ -125,7 +130,7 @@ def download(form: str, diary_id: int | None = None) -> Response:
 def renew() -> Response:
     with admitted(even_expired=True) as visit:
         key = visit.code.code
-    return notice(*core().write(partial(_send_another, key)))
+    return notice(*context().write(partial(_send_another, key)))
 
 
 def _send_another(key: str, work: Work) -> tuple[str, int]:
@@ -137,10 +142,10 @@ def _send_another(key: str, work: Work) -> tuple[str, int]:
         return "unreachable", 409
     if counters.count(work, "renewals", str(player.id)) > RENEWALS_A_DAY:
         return "renewed_enough", 429
-    to = letters.reader(player.reachable)
-    blocks = letters.link(phrase(f"web.link.{visit.code.kind}"), links.renewed(work, player, visit.code))
+    to = compose.reader(player.reachable)
+    blocks = compose.link(phrase(f"web.link.{visit.code.kind}"), links.renewed(work, player, visit.code))
     if visit.is_owner:
         blocks += (Block("text", phrase("link.warning", to.brief, days=links.DIARY_DAYS)),)
-    subject = phrase("mail.subject", title=post.title(player), about=phrase("web.link.subject"))
-    post.send(work, to, Letter(subject, blocks), "notice")
+    subject = phrase("mail.subject", title=enqueue.title(player), about=phrase("web.link.subject"))
+    enqueue.send(work, to, Letter(subject, blocks), LetterKind.NOTICE)
     return "texted" if to.brief else "mailed", 200

@@ -8,17 +8,18 @@ from flask import Blueprint, abort, request
 from engine.diary import DRAWS_A_DAY
 from engine.events import Refusal
 from engine.grammar import Reading
-from service import conversation, post, story
 from service.book import load
 from service.channels.base import Incoming
-from service.commands import setup
-from service.conversation import Result
+from service.channels.local import WEB
+from service.conversation import dispatch, story
+from service.conversation.commands import setup
+from service.conversation.dispatch import Result
+from service.conversation.turn import Turn
 from service.store import pages
 from service.store.records import Contact, Notebook
-from service.turn import WEB, Turn
 from service.web import forms
 from service.web.forms import Answer, field
-from service.web.visits import Visit, admitted
+from service.web.session import Visit, admitted
 from templates.letter import Block
 
 blueprint = Blueprint("today", __name__, url_prefix="/diary")
@@ -28,7 +29,8 @@ blueprint = Blueprint("today", __name__, url_prefix="/diary")
 def show(answer: Answer | None = None, text: str = "", command: str = "") -> str:
     with admitted() as visit:
         notebook = visit.player.notebook or abort(404)
-        diary, page = notebook.diary, notebook.diary.page
+        diary = notebook.diary
+        page = notebook.diary.page
         found = pages.between(visit.work, notebook, page.number - 1, page.number)
         *earlier, leaf = load.leaves(visit.work, notebook, found)
         making = setup.of(visit.player)
@@ -43,7 +45,7 @@ def show(answer: Answer | None = None, text: str = "", command: str = "") -> str
             buttons=[] if visit.player.table_id else _buttons(notebook),
             making=making,
             question=making and _question(visit, making),
-            place=post.open_place(notebook),
+            place=notebook.open_place,
             answer=answer,
             text=text,
             command=command,
@@ -52,7 +54,7 @@ def show(answer: Answer | None = None, text: str = "", command: str = "") -> str
 
 def _question(visit: Visit, making: setup.Setup) -> list[Block]:
     """The set-up question that is waiting, asked of a turn that is never taken."""
-    turn = Turn(visit.work, replace(visit.player), Contact("", WEB), 0, Incoming(""))
+    turn = Turn(visit.work, replace(visit.player), Contact("", WEB.key), 0, Incoming(""))
     setup.ask(turn, making)
     return turn.blocks
 
@@ -67,7 +69,8 @@ def _sparks(notebook: Notebook) -> list[Block]:
 
 def _buttons(notebook: Notebook) -> list[str]:
     """The commands that are worth a button just now."""
-    diary, page = notebook.diary, notebook.diary.page
+    diary = notebook.diary
+    page = notebook.diary.page
     fitting = {
         "auto": page.cards and not page.played,
         "undo": page.parts and not page.final and not notebook.game.view.dice(page),
@@ -79,7 +82,9 @@ def _buttons(notebook: Notebook) -> list[str]:
 @blueprint.post("/")
 def send() -> str:
     """The page is one form, so that whichever button is pressed, the boxes that it does not use keep their words."""
-    form, text, command = request.form, field("text"), field("command")
+    form = request.form
+    text = field("text")
+    command = field("command")
     place = (form.get("diary", 0, int), form.get("page", 0, int)) if "diary" in form else None
     with admitted() as visit:
         if place and visit.notebook(place[0]).inherited:
@@ -90,7 +95,7 @@ def send() -> str:
             answer = forms.take(f"{play}\n{text}".strip(), partial(_write, text, play), place)
             text = text if answer.refused else ""
         case "command" if command:
-            answer = forms.take(command, partial(conversation.respond, text=command), place)
+            answer = forms.take(command, partial(dispatch.respond, text=command), place)
             command = command if answer.refused else ""
         case "write" | "command":
             answer = forms.said("web.nothing")
@@ -104,10 +109,10 @@ def _write(text: str, typed_play: str, turn: Turn) -> Result:
     play = notebook.game.rules.read(f"{typed_play}:", page).play if typed_play else None
     if typed_play and not play:
         turn.say("web.not_a_play")
-    return conversation.respond(turn, text, reading=Reading(text, play))
+    return dispatch.respond(turn, text, reading=Reading(text, play))
 
 
 def _press(word: str, turn: Turn) -> Result:
     if turn.is_late or turn.player.setup or word not in _buttons(turn.notebook):
         raise Refusal("web.moved_on")
-    return conversation.respond(turn, word)
+    return dispatch.respond(turn, word)

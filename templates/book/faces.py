@@ -33,7 +33,8 @@ SERIF = 'font-family="Libertinus Serif,Georgia,serif" font-weight="bold" text-an
 
 
 def card(code: str) -> str:
-    rank, suit = code[:-1], code[-1]
+    rank = code[:-1]
+    suit = code[-1]
     if code == "JK":
         letters = (f'<text x="-25" y="{-34 + 9 * row}">{letter}</text>' for row, letter in enumerate(JOKER.upper()))
         corner = f'<g font-size="10">{"".join(letters)}</g>'

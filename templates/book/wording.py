@@ -49,11 +49,6 @@ def span(first: date, last: date) -> str:
     return day(first) if first == last else f"{day(first)} to {day(last)}"
 
 
-def scenes(game: str) -> str:
-    """The heading of what happened with other people."""
-    return "At the table" if game == "Insomnia" else MEETINGS
-
-
 def inherited_from(name: str) -> str:
     return f"Inherited from {name}"
 

@@ -11,11 +11,11 @@ from templates.wording import phrase, short_score
 
 FULL_DETAIL = 2
 
-Effect = tuple[str, bool, Fact, Fact, Fact, Fact]
+EffectKey = tuple[str, bool, Fact, Fact, Fact, Fact]
 """An event less its card and its date, which leaves few enough that each is worded only once."""
 
 
-def _effects(play: Resolution) -> dict[str, Effect]:
+def _effects(play: Resolution) -> dict[str, EffectKey]:
     """By source."""
     return {
         source: (kind, source in RANK, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule"))
@@ -24,7 +24,7 @@ def _effects(play: Resolution) -> dict[str, Effect]:
 
 
 @cache
-def _worded(effect: Effect, brief: bool, detail: int) -> str:
+def _worded(effect: EffectKey, brief: bool, detail: int) -> str:
     facts = dict(zip(("by_card", "suit", "points", "how", "rule"), effect[1:], strict=True))
     return phrase(f"ahead.{effect[0]}", brief, detail=detail, **facts)
 
@@ -45,7 +45,7 @@ def leaves(play: Resolution, before: Sheet) -> str:
     return " ".join(changed) or "-"
 
 
-Results = tuple[tuple[Effect, ...], ...]
+Results = tuple[tuple[EffectKey, ...], ...]
 """The different things that a card may do in one part: the good card is resolved first, and can change the others."""
 
 
@@ -53,10 +53,12 @@ class ByCard:
     """For each card, what it does as the good one, as the bad one and as the discard."""
 
     def __init__(self, cards: Sequence[Card], plays: Sequence[Resolution]) -> None:
-        found: dict[Card, tuple[dict[tuple[Effect, ...], None], ...]] = {card: ({}, {}, {}) for card in cards}
+        found: dict[Card, tuple[dict[tuple[EffectKey, ...], None], ...]] = {card: ({}, {}, {}) for card in cards}
         for play in plays:
             effects = _effects(play)
-            good, advantage, cost = effects[play.positive], effects.get("advantage"), effects.get("sacrifice")
+            good = effects[play.positive]
+            advantage = effects.get("advantage")
+            cost = effects.get("sacrifice")
             found[play.positive][0][(good, advantage) if advantage else (good,)] = None
             found[play.negative][1][effects[play.negative],] = None
             found[play.discard][2][(cost,) if cost else ()] = None
@@ -85,7 +87,7 @@ def _cost(results: Results, detail: int) -> str:
     return "" if cost in ("", phrase("ahead.no_change", True)) else " " + phrase("prompt.unused", True, cost=cost)
 
 
-def _summed(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+def _summed(effects: tuple[EffectKey, ...]) -> tuple[EffectKey, ...]:
     """A card and Advantage that refresh the same reserve read as one effect."""
     match effects:
         case ("refreshed", _, suit, int(points), _, _), ("refreshed", _, same, _, _, _) if suit == same:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.cards import JOKER, Card
 from engine.dark_diaries import day
-from engine.dark_diaries.day import Notebook
+from engine.dark_diaries.day import DarkDiary
 from engine.diary import Page
 from engine.events import Event
 from templates import gsm
@@ -21,7 +21,7 @@ def heading(page: Page) -> str:
     return phrase("page.final") if page.final else phrase("page.day", number=page.number)
 
 
-def letter(diary: Notebook, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+def letter(diary: DarkDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
     if brief:
         return Letter("", (Block("text", _text(diary, news)),))
     page = diary.page
@@ -52,7 +52,7 @@ def how_to_reply(page: Page, brief: bool) -> str:
     return f"{phrase('prompt.reply', brief)} {example(page)} {phrase('prompt.sample', brief)}"
 
 
-def hand(diary: Notebook) -> list[Block]:
+def hand(diary: DarkDiary) -> list[Block]:
     """The cards with their sparks, and every play with its exact outcome."""
     faces = tuple(_face(diary, place, card) for place, card in enumerate(diary.page.cards, 1))
     return [
@@ -61,7 +61,7 @@ def hand(diary: Notebook) -> list[Block]:
     ]
 
 
-def _plays(diary: Notebook) -> list[tuple[str, str, str]]:
+def _plays(diary: DarkDiary) -> list[tuple[str, str, str]]:
     sheet = diary.character.sheet
     return [
         (f"{play.positive} {play.negative}", outlook.outcome(play, False), outlook.leaves(play, sheet))
@@ -69,19 +69,20 @@ def _plays(diary: Notebook) -> list[tuple[str, str, str]]:
     ]
 
 
-def _face(diary: Notebook, place: int, card: Card) -> tuple[str, ...]:
+def _face(diary: DarkDiary, place: int, card: Card) -> tuple[str, ...]:
     caption = f"{place}. {card_name(card)}"
     if card == JOKER:
         return card, caption, phrase("prompt.joker")
-    good, bad = sparks.for_card(diary, card, "positive"), sparks.for_card(diary, card, "negative")
+    good = sparks.for_card(diary, card, "positive")
+    bad = sparks.for_card(diary, card, "negative")
     return card, caption, phrase("prompt.good", spark=good), phrase("prompt.bad", spark=bad)
 
 
-def _bonus_hint(diary: Notebook, brief: bool) -> str:
+def _bonus_hint(diary: DarkDiary, brief: bool) -> str:
     return "\n" + phrase("prompt.bonus", brief) if diary.character.sheet.bonuses else ""
 
 
-def _text(diary: Notebook, news: Sequence[Event]) -> str:
+def _text(diary: DarkDiary, news: Sequence[Event]) -> str:
     page = diary.page
     title = heading(page)
     named = f"{title}, {gsm.transliterate(diary.name)}"
@@ -92,7 +93,8 @@ def _text(diary: Notebook, news: Sequence[Event]) -> str:
     if not page.cards:
         return _lines(f"{named}.", needed, *_asks(diary), phrase("drew.needed", True))
 
-    cards, key = outlook.ByCard(page.cards, day.plays(diary)), phrase("prompt.key", True)
+    cards = outlook.ByCard(page.cards, day.plays(diary))
+    key = phrase("prompt.key", True)
     extras = _lines(*(say(told, True) for told in news if told.kind == "returned")) + _bonus_hint(diary, True)
     replies = [phrase("prompt.reply_bare", True)]
     if page.number <= _LEARNING_DAYS:
@@ -113,7 +115,7 @@ def _text(diary: Notebook, news: Sequence[Event]) -> str:
     return _lines(barest, replies[-1]) if gsm.units(barest) + len(replies[-1]) < gsm.TWO_SEGMENTS else barest
 
 
-def _asks(diary: Notebook) -> Iterator[str]:
+def _asks(diary: DarkDiary) -> Iterator[str]:
     """What a text may ask, best first: while Strained something sinister, or else a spark that names the cast."""
     page = diary.page
     if diary.character.sheet.state == "strained":

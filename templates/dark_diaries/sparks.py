@@ -7,7 +7,7 @@ from typing import Any
 
 from engine import cast
 from engine.cards import SUIT, Card
-from engine.dark_diaries.day import Notebook
+from engine.dark_diaries.day import DarkDiary
 from engine.dark_diaries.sheet import CAST_SUIT
 from engine.diary import Page
 from templates.view import pick
@@ -20,7 +20,7 @@ def _sparks() -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "sparks.toml").read_text("utf-8"))
 
 
-def for_card(diary: Notebook, card: Card, part: str) -> str:
+def for_card(diary: DarkDiary, card: Card, part: str) -> str:
     """If the suit has a cast, one of the card's two sparks calls on it, each in turn."""
     page = diary.page
     names = [member.name for member in cast.present(diary.cast, _CAST_KIND.get(SUIT[card], ""))] if diary.cast else []
@@ -29,9 +29,10 @@ def for_card(diary: Notebook, card: Card, part: str) -> str:
     return str(_sparks()[part][card])
 
 
-def sinister(diary: Notebook) -> str:
+def sinister(diary: DarkDiary) -> str:
     """Deeper with each day since the joker."""
-    page, stages = diary.page, _sparks()["strained"]["turns"]
+    page = diary.page
+    stages = _sparks()["strained"]["turns"]
     days = (page.date - (diary.character.strained_on or page.date)).days
     if days < len(stages):
         return pick(stages[max(0, days)], page)

@@ -5,13 +5,13 @@ from typing import Any
 
 from engine.cards import SUITS
 from engine.dark_diaries import creation, day
-from engine.dark_diaries.day import Notebook
-from engine.dark_diaries.sheet import KINDS, RESERVE
+from engine.dark_diaries.day import DarkDiary
+from engine.dark_diaries.sheet import KINDS, RESERVE, Character
 from engine.diary import Page
 from engine.events import Event
 from templates.dark_diaries import outlook, prompt, sparks
 from templates.letter import Block, Letter
-from templates.view import Facts, score_facts, score_line, speech
+from templates.view import Facts, View, score_facts, score_line, speech
 from templates.wording import phrase, say, short_date
 
 _MENUS = {"class": creation.CLASSES, "capital": creation.CAPITALS}
@@ -21,8 +21,9 @@ _ROOM = 160 - len("Filed.\n\n")
 _CHANGE_THE_SCORES = {"boosted", "offer.paid", "offer.helped"}
 
 
-class DarkDiariesView:
+class DarkDiariesView(View[Character]):
     title = "Dark Diaries"
+    play_form = "plays/dark-diaries.html"
 
     def question(self, key: str, brief: bool) -> list[Block]:
         asked = [Block("text", phrase(f"ask.{key}", brief))]
@@ -33,10 +34,10 @@ class DarkDiariesView:
             return [*asked, Block("table", rows=((key.capitalize(), *_RESERVES), *rows))]
         return asked if brief else [*asked, _glossary()]
 
-    def prompt(self, diary: Notebook, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+    def prompt(self, diary: DarkDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         return prompt.letter(diary, news, earlier, brief)
 
-    def tell(self, diary: Notebook, told: Event, brief: bool) -> list[Block]:
+    def tell(self, diary: DarkDiary, told: Event, brief: bool) -> list[Block]:
         if told.kind == "played":
             return _receipt(diary, told, brief)
         if told.kind == "dealt":
@@ -52,7 +53,7 @@ class DarkDiariesView:
             blocks.append(Block("text", score_line(diary.page.scores, brief)))
         return blocks
 
-    def needed(self, diary: Notebook, brief: bool) -> str:
+    def needed(self, diary: DarkDiary, brief: bool) -> str:
         if diary.page.played:
             return ""
         if not diary.page.cards:
@@ -62,7 +63,10 @@ class DarkDiariesView:
     def how_to_play(self, brief: bool) -> str:
         return phrase("how_to_play", brief)
 
-    def cards(self, diary: Notebook, brief: bool) -> list[Block]:
+    def commands(self, brief: bool) -> str:
+        return phrase("help.dark-diaries", brief)
+
+    def cards(self, diary: DarkDiary, brief: bool) -> list[Block]:
         page = diary.page
         if page.played and not (diary.character.undo and page.parts):
             return [Block("text", phrase("diary.ended" if diary.ended else "page.closed", brief))]
@@ -77,8 +81,9 @@ class DarkDiariesView:
         lines = (f"{play.positive} {play.negative}: {outlook.outcome(play, True)}" for play in day.plays(diary))
         return [Block("text", "\n".join((phrase("play.hand", hand=page.cards), *lines))), Block("note", now)]
 
-    def sheet(self, diary: Notebook, brief: bool) -> list[Block]:
-        character, sheet = diary.character, diary.character.sheet
+    def sheet(self, diary: DarkDiary, brief: bool) -> list[Block]:
+        character = diary.character
+        sheet = diary.character.sheet
         who = phrase(
             "sheet.who",
             name=diary.name,
@@ -98,7 +103,7 @@ class DarkDiariesView:
         table = Block("table", rows=(tuple(phrase("sheet.columns").split("|")), *rows))
         return [Block("heading", who), table, Block("text", "\n".join(lines))]
 
-    def rules(self, diary: Notebook, brief: bool) -> list[Block]:
+    def rules(self, diary: DarkDiary, brief: bool) -> list[Block]:
         marks = diary.character.sheet.marks
         if brief:
             marked = {
@@ -112,13 +117,7 @@ class DarkDiariesView:
     def heading(self, page: Page) -> str:
         return prompt.heading(page)
 
-    def changes(self, page: Page) -> tuple[str, ...]:
-        return tuple(filter(None, map(say, page.events)))
-
-    def dice(self, page: Page) -> tuple[tuple[str, ...], ...]:
-        return ()
-
-    def facts(self, diary: Notebook) -> Facts:
+    def facts(self, diary: DarkDiary) -> Facts:
         character = diary.character
         return (
             ("Class", character.social_class.title()),
@@ -127,11 +126,12 @@ class DarkDiariesView:
             *score_facts(day.scores(character.sheet)),
         )
 
-    def marks(self, diary: Notebook) -> Facts:
+    def marks(self, diary: DarkDiary) -> Facts:
         return tuple(diary.character.sheet.marks.items())
 
-    def data(self, diary: Notebook) -> dict[str, Any]:
-        character, sheet = diary.character, diary.character.sheet
+    def data(self, diary: DarkDiary) -> dict[str, Any]:
+        character = diary.character
+        sheet = diary.character.sheet
         return {
             "state": sheet.state,
             "class": character.social_class,
@@ -147,7 +147,7 @@ def _glossary() -> Block:
     return Block("table", rows=(tuple(phrase("sub_rule.columns").split("|")), *rows))
 
 
-def _receipt(diary: Notebook, played: Event, brief: bool) -> list[Block]:
+def _receipt(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     page = diary.page
     blocks = (
         []

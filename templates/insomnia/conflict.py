@@ -5,7 +5,7 @@ from typing import cast
 
 from engine.events import Event
 from engine.insomnia import conflict, night
-from engine.insomnia.character import Character, Notebook, scores
+from engine.insomnia.character import Character, InsomniaDiary, scores
 from templates.insomnia import sparks
 from templates.letter import Block
 from templates.wording import phrase, say
@@ -28,7 +28,8 @@ def account(told: Event, brief: bool) -> list[Block]:
         return [Block("text", say(told, brief))]
     # The lead-in is worded with its dice left out, but it needs `parts` even when they were the first.
     lead = replace(told, facts=told.facts | {"parts": ()}, parts=told.parts[:at])
-    shown, rest = told.parts[at], [say(part, brief) for part in told.parts[at + 1 :]]
+    shown = told.parts[at]
+    rest = [say(part, brief) for part in told.parts[at + 1 :]]
     if brief:
         return [Block("text", f"{say(lead, True)} {say(shown, True)}\n{' '.join(rest)}")]
     return [Block("text", say(lead)), Block("dice", rows=dice_rows(shown)), Block("text", "\n".join(rest))]
@@ -39,7 +40,7 @@ def score_line(character: Character, brief: bool) -> str:
     return phrase("insomnia.prompt.scores", brief, goal=0 if character.seated else night.DAWN, **numbers)
 
 
-def aftermath(diary: Notebook, told: Event, brief: bool) -> list[Block]:
+def aftermath(diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:
     """For the one who rolled: where it leaves them, what they may still change, and what to write."""
     character = diary.character
     blocks = [Block("text", score_line(character, brief))]
@@ -55,7 +56,7 @@ def aftermath(diary: Notebook, told: Event, brief: bool) -> list[Block]:
     return blocks + asks
 
 
-def episodes(diary: Notebook, told: Event) -> list[Block]:
+def episodes(diary: InsomniaDiary, told: Event) -> list[Block]:
     """What to write of a Snap or a Crash."""
     worst = {"snap": "snap" in conflict.effects(told.parts), "crash": diary.character.sheet.crashed}
     return [Block("spark", sparks.after(what, diary.page)) for what, happened in worst.items() if happened]

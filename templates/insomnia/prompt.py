@@ -7,7 +7,7 @@ from engine.cards import SUIT
 from engine.diary import Page
 from engine.events import Event
 from engine.insomnia import conflict, night, options
-from engine.insomnia.character import Notebook
+from engine.insomnia.character import InsomniaDiary
 from engine.insomnia.sheet import Sheet
 from templates import gsm
 from templates.insomnia import sparks
@@ -24,7 +24,7 @@ def heading(page: Page) -> str:
     return phrase("page.final") if page.final else phrase("insomnia.night", number=page.number)
 
 
-def letter(diary: Notebook, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+def letter(diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
     if brief:
         return Letter("", (Block("text", _text(diary, news)),))
     page = diary.page
@@ -42,25 +42,26 @@ def letter(diary: Notebook, news: Sequence[Event], earlier: Block | None, brief:
     return Letter(subject, (*blocks, Block("note", score_line(diary.character, False))))
 
 
-def reply(diary: Notebook, brief: bool) -> str:
+def reply(diary: InsomniaDiary, brief: bool) -> str:
     return phrase("insomnia.prompt.reply", brief, card=diary.page.cards[0], awake=not diary.character.sheet.sleeper)
 
 
-def _sleeper(diary: Notebook, news: Sequence[Event], brief: bool) -> list[str]:
+def _sleeper(diary: InsomniaDiary, news: Sequence[Event], brief: bool) -> list[str]:
     is_news = any(told.kind == "insomnia.woke" for told in news)
     is_owed = diary.character.sheet.sleeper and diary.page.cards and not is_news
     return [phrase("insomnia.prompt.sleeper", brief)] if is_owed else []
 
 
-def _without_cards(diary: Notebook, brief: bool) -> list[Block]:
-    sheet, page = diary.character.sheet, diary.page
+def _without_cards(diary: InsomniaDiary, brief: bool) -> list[Block]:
+    sheet = diary.character.sheet
+    page = diary.page
     if not sheet.crashed:
         return [Block("spark", sparks.after("table", page))]
     told = phrase("insomnia.prompt.crashed", brief, nights=sheet.out)
     return [Block("spark", sparks.after("crashed", page)), Block("text", told)]
 
 
-def _pains(diary: Notebook) -> tuple[int, ...]:
+def _pains(diary: InsomniaDiary) -> tuple[int, ...]:
     return tuple(night.pain(card, diary.character.dawn) for card in diary.page.cards)
 
 
@@ -73,13 +74,14 @@ def _chances(sheet: Sheet, hope: int, pain: int) -> dict[str, str]:
     return {way: f"{100 if odds == 1 else min(99, max(1, round(odds * 100)))}%" for way, odds in found.items()}
 
 
-def _columns(diary: Notebook) -> list[dict[str, str]]:
+def _columns(diary: InsomniaDiary) -> list[dict[str, str]]:
     return [_chances(diary.character.sheet, diary.character.pot.hope, pain) for pain in _pains(diary)]
 
 
-def hand(diary: Notebook) -> list[Block]:
+def hand(diary: InsomniaDiary) -> list[Block]:
     """The troubles, and a table of chances."""
-    cards, columns = diary.page.cards, _columns(diary)
+    cards = diary.page.cards
+    columns = _columns(diary)
     faces = tuple(
         (
             card,
@@ -93,7 +95,7 @@ def hand(diary: Notebook) -> list[Block]:
     return [Block("cards", rows=faces), Block("table", rows=((phrase("insomnia.prompt.chance"), *cards), *rows))]
 
 
-def chances_text(diary: Notebook) -> str:
+def chances_text(diary: InsomniaDiary) -> str:
     lines = (
         f"{place}) {card} Pain {pain}: " + ", ".join(f"{way} {odds}".strip() for way, odds in column.items())
         for place, (card, pain, column) in enumerate(
@@ -103,7 +105,7 @@ def chances_text(diary: Notebook) -> str:
     return "\n".join((phrase("insomnia.prompt.odds"), *lines))
 
 
-def glossary(diary: Notebook) -> Block:
+def glossary(diary: InsomniaDiary) -> Block:
     character = diary.character
     talents = dict.fromkeys(("minor", "major"), character.exhaustion_talent) | {"power": character.madness_talent}
     rows = (
@@ -113,7 +115,7 @@ def glossary(diary: Notebook) -> Block:
     return Block("table", rows=(tuple(phrase("insomnia.rules.columns").split("|")), *rows))
 
 
-def _text(diary: Notebook, news: Sequence[Event]) -> str:
+def _text(diary: InsomniaDiary, news: Sequence[Event]) -> str:
     """The fullest wording that fits two segments, or else the barest. The first night takes a third, to teach."""
     for text in map(gsm.transliterate, _wordings(diary, news)):
         if gsm.units(text) <= gsm.TWO_SEGMENTS:
@@ -122,9 +124,11 @@ def _text(diary: Notebook, news: Sequence[Event]) -> str:
     return f"{text}\n{phrase('insomnia.prompt.first_night')}" if is_first else text
 
 
-def _wordings(diary: Notebook, news: Sequence[Event]) -> Iterator[str]:
-    page, scores = diary.page, score_line(diary.character, True)
-    named, unnamed = f"{heading(page)}, {diary.name}. {scores}", f"{heading(page)}. {scores}"
+def _wordings(diary: InsomniaDiary, news: Sequence[Event]) -> Iterator[str]:
+    page = diary.page
+    scores = score_line(diary.character, True)
+    named = f"{heading(page)}, {diary.name}. {scores}"
+    unnamed = f"{heading(page)}. {scores}"
     told = [*(say(one, True) for one in news if one.kind != "carried"), *_sleeper(diary, news, True)]
     if not page.cards:
         yield "\n".join((named, *told, *(block.text for block in _without_cards(diary, True))))
@@ -137,7 +141,8 @@ def _wordings(diary: Notebook, news: Sequence[Event]) -> Iterator[str]:
             spark = sparks.trouble(diary, card) if with_sparks else ""
             yield phrase("insomnia.prompt.trouble", True, place=place, card=card, pain=pain, spark=spark)
 
-    full, bare_reply = [*told, *troubles(True)], phrase("insomnia.prompt.reply_bare")
+    full = [*told, *troubles(True)]
+    bare_reply = phrase("insomnia.prompt.reply_bare")
     for ask in (reply(diary, True), bare_reply):
         yield "\n".join((named, *full, ask))
         yield "\n".join((unnamed, *full, ask))

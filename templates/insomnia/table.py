@@ -24,7 +24,8 @@ def next_move(table: Table, who: int, diary: Diary[Any]) -> Event:
             return event("table.waiting.players")
         example = next(iter(table.names.values()))
         return event("table.your_move.open", name=example) if who == table.gm else event("table.waiting.open")
-    name, pot = table.names[current.player], table.pot
+    name = table.names[current.player]
+    pot = table.pot
     if current.roll:
         if who == table.gm:
             return event("table.your_move.settle", despair=pot.despair, short=current.roll.short_by)

@@ -6,24 +6,27 @@ from typing import Any
 from engine.diary import Page
 from engine.events import Event
 from engine.insomnia import night
-from engine.insomnia.character import Notebook, scores
+from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.conflict import RESPONSE_KINDS
 from templates.insomnia import conflict, prompt
 from templates.letter import Block, Letter
-from templates.view import Facts
+from templates.view import Facts, View
 from templates.wording import phrase, say
 
 
-class InsomniaView:
+class InsomniaView(View[Character]):
     title = "Insomnia"
+    play_form = "plays/insomnia.html"
+    scenes_heading = "At the table"
+    uncharted = ("discipline", "responses", "despair", "hope")
 
     def question(self, key: str, brief: bool) -> list[Block]:
         return [Block("text", phrase(f"insomnia.ask.{key}", brief))]
 
-    def prompt(self, diary: Notebook, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+    def prompt(self, diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         return prompt.letter(diary, news, earlier, brief)
 
-    def tell(self, diary: Notebook, told: Event, brief: bool) -> list[Block]:
+    def tell(self, diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:
         blocks = conflict.account(told, brief)
         if told.kind == "insomnia.played_unasked" and not diary.ended:
             # The next prompt follows at once, and closes this page's choices.
@@ -34,7 +37,7 @@ class InsomniaView:
             blocks.append(Block("text", conflict.score_line(diary.character, brief)))
         return blocks
 
-    def needed(self, diary: Notebook, brief: bool) -> str:
+    def needed(self, diary: InsomniaDiary, brief: bool) -> str:
         if diary.character.seated:
             return phrase("insomnia.private", brief)
         return "" if diary.page.played else phrase("insomnia.play.needed", brief, hand=diary.page.cards)
@@ -42,18 +45,17 @@ class InsomniaView:
     def how_to_play(self, brief: bool) -> str:
         return phrase("insomnia.how_to_play", brief)
 
-    def cards(self, diary: Notebook, brief: bool) -> list[Block]:
+    def commands(self, brief: bool) -> str:
+        return phrase("help.insomnia", brief)
+
+    def cards(self, diary: InsomniaDiary, brief: bool) -> list[Block]:
         if diary.page.played:
             return [Block("text", say(night.why_closed(diary).event, brief))]
         if brief:
             return [Block("text", prompt.chances_text(diary)), Block("note", prompt.reply(diary, True))]
         return [*prompt.hand(diary), Block("text", prompt.reply(diary, False))]
 
-    def sheet(self, diary: Notebook, brief: bool) -> list[Block]:
-        lines = (diary.name, *(f"{label}: {fact}" for label, fact in self.facts(diary)))
-        return [Block("text", "\n".join(lines))]
-
-    def rules(self, diary: Notebook, brief: bool) -> list[Block]:
+    def rules(self, diary: InsomniaDiary, brief: bool) -> list[Block]:
         text = Block("text", phrase("insomnia.rules.text", brief, goal=night.DAWN))
         return [text] if brief else [text, prompt.glossary(diary)]
 
@@ -72,8 +74,9 @@ class InsomniaView:
             for label, *rest in rows
         )
 
-    def facts(self, diary: Notebook) -> Facts:
-        character, sheet = diary.character, diary.character.sheet
+    def facts(self, diary: InsomniaDiary) -> Facts:
+        character = diary.character
+        sheet = diary.character.sheet
         boxes = (f"{kind.title()} {sheet.checked.count(kind)}/{sheet.boxes(kind)}" for kind in RESPONSE_KINDS)
         return (
             ("State", character.state.title()),
@@ -84,11 +87,9 @@ class InsomniaView:
             *((name.title(), str(number)) for name, (number,) in scores(character).items() if name != "responses"),
         )
 
-    def marks(self, diary: Notebook) -> Facts:
-        return ()
-
-    def data(self, diary: Notebook) -> dict[str, Any]:
-        character, sheet = diary.character, diary.character.sheet
+    def data(self, diary: InsomniaDiary) -> dict[str, Any]:
+        character = diary.character
+        sheet = diary.character.sheet
         return {
             "state": character.state,
             **{name: number for name, (number,) in scores(character).items() if name != "responses"},

@@ -27,6 +27,9 @@ SCORES = f"margin:0 0 16px;padding:0 0 14px;border-bottom:1px solid {RULE};font:
 TABLE = f"margin:0 0 20px;border-collapse:collapse;font:14px/1.4 {SANS};color:{INK}"
 ROW = f"border-bottom:1px solid {RULE}"
 CELL = "padding:8px 9px 8px 0"
+CARDS = f"margin:0 0 12px;font:15px/1.45 {SERIF};color:{INK}"
+CARD_INDEX = f"padding:4px 6px;font:bold 15px/15px Times,{SERIF}"
+DIE = f"display:inline-block;width:32px;margin:0 0 5px;border-radius:6px;font:bold 18px/32px {SANS};text-align:center"
 LINK = f"color:{CANDLE}"
 
 # For a table of many columns, which must still fit a phone.

@@ -10,15 +10,19 @@ from unittest.mock import patch
 from flask import Flask, Response, abort, request
 from twilio.request_validator import RequestValidator
 
-from service import logs, serve
-from service.core import whereabouts
+from service import logs
+from service.server import serve
 from service.settings import load
+from service.store.context import database_location
 
 
 def create(settings):
     app, validator = Flask(__name__), RequestValidator(settings.twilio_auth_token)
     # One connection and a lock, which is quicker than threads that wait on SQLite's own.
-    db, lock = sqlite3.connect(whereabouts(settings), isolation_level=None, check_same_thread=False), threading.Lock()
+    db, lock = (
+        sqlite3.connect(database_location(settings), isolation_level=None, check_same_thread=False),
+        threading.Lock(),
+    )
     db.executescript(
         "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE texts (sid TEXT, sender TEXT, body TEXT)"
     )
@@ -38,7 +42,7 @@ def create(settings):
 def main():
     settings = load()
     logs.start()
-    with patch.object(serve.app, "create", lambda *_: create(settings)), patch.object(serve, "Runtime"):
+    with patch.object(serve.app, "create", lambda *_: create(settings)), patch.object(serve, "Background"):
         serve.serve(settings)
 
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from service.core import Core, whereabouts
 from service.settings import Settings
+from service.store.context import Context, database_location
 from tests.bench import providers, seed
 from tests.bench.report import Absent
 from tests.bench.stage import Stage
@@ -50,10 +50,10 @@ class Bench:
         """Seeded once, so that the product and a baseline start from copies of the same file."""
         if crowds not in self._seeded:
             settings = Settings(data_dir=Path(tempfile.mkdtemp(dir=self._folder)))
-            with closing(Core(settings)) as core:
+            with closing(Context(settings)) as context:
                 for crowd in crowds:
-                    seed.populate(core, crowd)
-            self._seeded[crowds] = Path(whereabouts(settings))
+                    seed.populate(context, crowd)
+            self._seeded[crowds] = Path(database_location(settings))
         return self._seeded[crowds]
 
     @contextmanager
@@ -77,10 +77,10 @@ class Bench:
                     os.fsync(written.fileno())
             stage = Stage(stack, folder, stack.enter_context(providers.running(delay, keep)), env, self._profile)
             for crowd in crowds if on_postgres else ():
-                seed.populate(stage.core, crowd)
+                seed.populate(stage.context, crowd)
             if channel != "sms":
-                seed.move_to_mail(stage.core, one_in=2 if channel == "both" else 1)
+                seed.move_to_mail(stage.context, one_in=2 if channel == "both" else 1)
             if on_postgres:
-                stage.core.write(lambda work: work.connection.exec_driver_sql("ANALYZE"))
+                stage.context.write(lambda work: work.connection.exec_driver_sql("ANALYZE"))
             yield stage
             self.missed += stage.missed

@@ -8,8 +8,8 @@ from functools import partial
 import requests
 from sqlalchemy import func, select
 
-from service import links
 from service.cli.players import FORMATS
+from service.players import links
 from service.store.tables import passages
 from tests.bench import seed
 from tests.bench.report import Figure
@@ -47,7 +47,7 @@ def web(bench):
         browser.trust_env, site = False, stage.settings.public_url
         yield Figure("web_front_ms", _open_ms(browser, site), "ms")
         for player_id, keeper in enumerate(keepers, 1):
-            days, (door, week) = keeper.days[0], stage.core.write(partial(_links, player_id))
+            days, (door, week) = keeper.days[0], stage.context.write(partial(_links, player_id))
             own, middle = f"{site}/diary/{player_id}", days // 2
             written = (passages.c.diary_id == player_id) & (passages.c.number == middle)
             ((message_id,),) = stage.rows(select(func.max(passages.c.message_id)).where(written))

@@ -1,4 +1,4 @@
-"""Figures, their targets, and how they are shown."""
+"""Metrics, their targets, and how they are shown."""
 
 import os
 import platform

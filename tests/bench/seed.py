@@ -18,9 +18,11 @@ from engine.cards import JOKER
 from engine.chance import Chance
 from engine.events import Refusal
 from engine.grammar import Command
-from service import due, letters, post
 from service.games import DARK_DIARIES, GAMES
+from service.outbox import compose, enqueue
+from service.players import consent, prompt_times
 from service.store import pages, tables
+from service.store.outbox import LetterKind
 from service.store.records import Contact
 
 random = Random()
@@ -72,11 +74,11 @@ def play(notebook):
     return f"{' '.join(picked)} {story()}"
 
 
-def populate(core, crowd):
+def populate(context, crowd):
     """Add players with phones. Today's prompt has not been sent and its hour has come, but none is yet marked due."""
     for start in range(0, crowd.count, 500):
-        core.write(partial(_add_players, crowd, min(500, crowd.count - start)))
-    core.write(lambda work: work.connection.execute(update(tables.outbox).values(state="sent", due_at=None)))
+        context.write(partial(_add_players, crowd, min(500, crowd.count - start)))
+    context.write(lambda work: work.connection.execute(update(tables.outbox).values(state="sent", due_at=None)))
 
 
 def _add_players(crowd, count, work):
@@ -87,10 +89,10 @@ def _add_players(crowd, count, work):
         player, today = work.add_player(zone, now.hour * 60 - random.choice((0, 0, 15, 30))), now.date()
         work.add_contact(player, Contact(f"+{_FIRST_PHONE + player.id}", "sms"))
         _live(work, player, crowd, today)
-        player.prompted_on = today - due.DAY
+        player.prompted_on = today - prompt_times.DAY
         player.digested_on = today - timedelta(days=7 if crowd.digest_due else random.randint(1, 6))
         player.digest_day = player.digested_on.weekday()
-        due.reschedule(player, work.now)
+        consent.reschedule(work, player)
 
 
 def _live(work, player, crowd, today):
@@ -105,8 +107,8 @@ def _live(work, player, crowd, today):
             player.diary_id, notebook.changed_pages[1] = notebook.id, dealt.diary.page
         notebook.update(dealt.diary)
         if crowd.archive:
-            prompt = letters.prompt(notebook, dealt.events, True)
-            post.send(work, player.contacts[0], prompt, "prompt", post.open_place(notebook))
+            prompt = compose.prompt(notebook, dealt.events, True)
+            enqueue.send(work, player.contacts[0], prompt, LetterKind.PROMPT, notebook.open_place)
         notebook.update(played)
         player.unanswered = 0 if answers else min(player.unanswered + 1, 5)
         if answers:
@@ -150,12 +152,12 @@ def _arrived(work, player, text):
     return work.connection.execute(kept, row | {"text": text, "raw": json.dumps({"Body": text}).encode()}).scalar_one()
 
 
-def move_to_mail(core, one_in=1):
+def move_to_mail(context, one_in=1):
     """Give players mailboxes in place of their phones."""
     owner = tables.contacts.c.player_id
     moved = update(tables.contacts).where(owner % one_in == 0)
     moved = moved.values(channel="email", address="player" + cast(owner, Text) + "@example.org")
-    core.write(lambda work: work.connection.execute(moved))
+    context.write(lambda work: work.connection.execute(moved))
 
 
 def clone(path, total, history):

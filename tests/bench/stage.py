@@ -15,7 +15,7 @@ from pathlib import Path
 from sqlalchemy import bindparam, func, select, text, update
 
 from service import settings
-from service.core import Core, whereabouts
+from service.store.context import Context, database_location
 from service.store.tables import inbox, outbox, players
 from tests import process
 from tests.bench.providers import HOST, STALLED
@@ -66,11 +66,11 @@ class Stage:
             "DARKDIARIES_SMTP_LISTEN": f"{HOST}:{mail_port}",
         }
         self.settings = settings.parse(process.environment(folder, self.env))
-        self.core = Core(self.settings)
+        self.context = Context(self.settings)
         if not self.settings.database_url:
             # Closing any handle on this file would drop SQLite's locks on it, so this one outlives the connections.
-            self._wal_index = stack.enter_context(Path(f"{whereabouts(self.settings)}-shm").open("rb", 0))  # noqa: SIM115
-        stack.enter_context(closing(self.core))
+            self._wal_index = stack.enter_context(Path(f"{database_location(self.settings)}-shm").open("rb", 0))  # noqa: SIM115
+        stack.enter_context(closing(self.context))
         self._pids, self._textbook, self._server = [], None, None
         self.missed = 0
         """Prompts that the product has not got to a provider exactly once."""
@@ -165,11 +165,11 @@ class Stage:
             profile.write(stacks.read_text() if stacks.exists() else "")
 
     def rows(self, query):
-        with self.core.read() as work:
+        with self.context.read() as work:
             return work.connection.execute(query).all()
 
     def players(self, ids):
-        with self.core.read() as work:
+        with self.context.read() as work:
             return work.players(ids)
 
     def drain(self, expected):
@@ -187,7 +187,7 @@ class Stage:
             self._textbook.stdin.flush()
         else:
             due = update(players).where(players.c.id == bindparam("this")).values(due_at=time.time())
-            self.core.write(lambda work: work.connection.execute(due, [{"this": one} for one in ids]))
+            self.context.write(lambda work: work.connection.execute(due, [{"this": one} for one in ids]))
 
     def prompt(self, ids, others=0, meanwhile=lambda: None):
         """Have these players' prompts fall due at once. As many as `others` messages that are not prompts go too.

@@ -24,11 +24,12 @@ from twilio.rest import Client
 
 from engine import diary
 from engine.chance import Chance
-from service import due, letters, post
-from service.core import database_url
 from service.games import GAMES
+from service.outbox import compose, enqueue
+from service.players import prompt_times
 from service.settings import load
 from service.store import tables
+from service.store.context import database_url
 from service.store.records import Notebook
 from service.store.work import PAGE
 from templates import layout
@@ -83,16 +84,16 @@ def prompt(player_id):
         _, dealt = diary.morning(game.rules, before, today, chance)
         page = dealt.diary.page
         notebook = Notebook(row.id, player.id, row.rulebook, row.line, row.line_page, *[None] * 4, dealt.diary)
-        letter = letters.prompt(notebook, dealt.events, brief)
+        letter = compose.prompt(notebook, dealt.events, brief)
         if not brief:
             letter = replace(letter, blocks=(*letter.blocks, Block("note", phrase("mail.footer"))))
-        text = post.as_text(letter.blocks) if brief else layout.text(letter)
+        text = enqueue.as_text(letter.blocks) if brief else layout.text(letter)
 
         leaf = Page(diary_id=row.id, number=page.number, date=today, data=PAGE.dump_json(page).decode())
         (session.add if page.number > before.page.number else session.merge)(leaf)
         row.state = game.codec.dump_json(dealt.diary).decode()
         player.prompted_on, player.unanswered = today, player.unanswered + 1
-        player.due_at = due.moment(today + due.DAY, player.minute, player.zone)
+        player.due_at = prompt_times.moment(today + prompt_times.DAY, player.minute, player.zone)
         message = Message(channel=contact.channel, address=contact.address, kind="prompt", letter=text, thread="")
         message.player_id, message.token = player.id, None if brief else secrets.token_hex(12)
         message.state, message.written_at, message.due_at = "sending", now, now

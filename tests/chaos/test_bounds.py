@@ -6,13 +6,17 @@ from contextlib import suppress
 import pytest
 from sqlalchemy import select
 
-from service import courier, delivery, intake, limits, post
+from service import limits
+from service.book import export
 from service.channels.base import Fate
-from service.channels.mail import reading as mail
+from service.channels.mail.parse import reading as mail
 from service.channels.sms import reading as sms
+from service.inbox import receive
+from service.outbox import claims, enqueue
 from service.store import counters
+from service.store.outbox import ATTEMPTS_THAT_HOLD_ORDER
 from service.store.tables import inbox
-from tests.conversation.test_delivery import Outbox, texts
+from tests.outbox.test_claims import Outbox, texts
 from tests.room import QUIET
 
 
@@ -22,23 +26,23 @@ def out(room):
 
 
 def segments(room):
-    with room.core.read() as work:
+    with room.context.read() as work:
         return counters.totals(work, "segments", [""])[""]
 
 
 def states(room):
-    with room.core.read() as work:
+    with room.context.read() as work:
         return work.connection.scalars(select(inbox.c.state).order_by(inbox.c.id)).all()
 
 
 def die_sending(out, channel, *, begun=True):
     """Claim what is due and record nothing, then let the claim run out."""
-    claims = out.claim(channel)
-    for claim in claims:
-        if begun and delivery.risks_a_copy(claim):
-            out.room.core.write(lambda work, claim=claim: delivery.renew(work, claim, begun=True))
+    claimed = out.claim(channel)
+    for claim in claimed:
+        if begun and claim.risks_a_copy:
+            out.room.context.write(lambda work, claim=claim: claims.renew(work, claim, begun=True))
     out.room.wait(minutes=2)
-    return len(claims)
+    return len(claimed)
 
 
 def test_a_mail_that_keeps_killing_its_sender_goes_three_times_at_most(out):
@@ -72,7 +76,7 @@ def test_a_message_holds_back_its_own_address_and_not_for_ever(room, out):
     out.write("+1", "second")
     out.write("+2", "other")
     assert texts(out.attempt(Fate.SENT)) == ["other"]
-    for _ in range(delivery.HOLDS_FOR - 1):
+    for _ in range(ATTEMPTS_THAT_HOLD_ORDER - 1):
         room.wait(minutes=20)
         assert texts(out.attempt(Fate.LATER)) == ["first"]
     assert texts(out.attempt(Fate.SENT)) == ["second"]
@@ -86,7 +90,7 @@ def test_an_old_prompt_is_not_sent_after_a_newer_page(out):
 
 def test_a_book_that_is_slower_to_make_than_its_claim_lasts_is_sent_once(open_room, monkeypatch):
     room = open_room(provider_timeout=0.05)
-    mara, renewed, render, renew = room.mailbox().join(), threading.Semaphore(0), courier.export.render, delivery.renew
+    mara, renewed, render, renew = room.mailbox().join(), threading.Semaphore(0), export.render, claims.renew
 
     def counted(*args, **options):
         renewed.release()
@@ -98,8 +102,8 @@ def test_a_book_that_is_slower_to_make_than_its_claim_lasts_is_sent_once(open_ro
             room.practice._set_to += 0.05
         return render(*args)
 
-    monkeypatch.setattr(delivery, "renew", counted)
-    monkeypatch.setattr(courier.export, "render", slowly)
+    monkeypatch.setattr(claims, "renew", counted)
+    monkeypatch.setattr(export, "render", slowly)
     before = len(mara.received)
     mara.say("EXPORT md")
     assert len(mara.received) == before + 1
@@ -109,27 +113,27 @@ def test_a_failure_in_setting_a_mail_aside_does_not_block_the_inbox(room, monkey
     mara = room.mailbox().join()
     headers = f"From: {mara.address}\nTo: {mara.received[-1]['reply_to']}\n\n".encode()
     with monkeypatch.context() as patch:
-        patch.setattr(post, "send", lambda *args: 1 / 0)
+        patch.setattr(enqueue, "send", lambda *args: 1 / 0)
         room.practice.receive(mail.arrival(headers + bytes(limits.MAIL_BYTES)))
     mara.say("Still here.")
     assert (states(room)[-2:], mara.page["story"]) == (["aside", "done"], "Still here.")
 
 
 def test_a_message_that_keeps_killing_its_reader_is_set_aside_and_holds_up_nobody_else(room, monkeypatch):
-    mara, ines, read = room.phone().join(), room.phone().join(), intake.Intake._read_stored
+    mara, ines, read = room.phone().join(), room.phone().join(), receive.Receiver._read_stored
 
-    def deadly(self, row):
-        if b"deadly" in row.raw and row.attempts <= intake._ATTEMPTS:
+    def deadly(self, entry, arrival):
+        if b"deadly" in arrival.raw and entry.attempts <= receive._ATTEMPTS:
             raise SystemExit
-        read(self, row)
+        read(self, entry, arrival)
 
-    monkeypatch.setattr(intake.Intake, "_read_stored", deadly)
-    desk = room.practice.intake
-    desk.receive(sms.arrival({"MessageSid": "SM1", "From": mara.address, "Body": "deadly"}))
-    desk.receive_now(sms.arrival({"MessageSid": "SM2", "From": mara.address, "Body": "Behind it."}))
-    for number in range(intake._ATTEMPTS):
+    monkeypatch.setattr(receive.Receiver, "_read_stored", deadly)
+    receiver = room.practice.receiver
+    receiver.receive(sms.arrival({"MessageSid": "SM1", "From": mara.address, "Body": "deadly"}))
+    receiver.receive_now(sms.arrival({"MessageSid": "SM2", "From": mara.address, "Body": "Behind it."}))
+    for number in range(receive._ATTEMPTS):
         with suppress(SystemExit):
-            desk.read_some()
+            receiver.read_some()
         ines.say(f"Line {number}.")
         assert (f"Line {number}." in ines.page["story"], bool(mara.page["story"])) == (True, False)
         room.practice._set_to += 1300

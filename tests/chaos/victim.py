@@ -19,8 +19,8 @@ from random import Random
 from service import cli
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__, "service.serve"])
-_INTAKE = {("hooks", "text"), ("hooks", "mail"), ("intake", "hand_in"), ("intake", "_read_stored")}
+_FORKS.set_forkserver_preload([__name__, "service.server.serve"])
+_INTAKE = {("routes", "text"), ("routes", "mail"), ("intake", "store_mail"), ("receive", "_read_stored")}
 _AIMED = b"\0"
 
 
@@ -35,14 +35,14 @@ def _sightings(phase):
                 for frame, _ in traceback.walk_stack(top)
             }
             transaction = frames.get(("database", "_run"))
-            if transaction and ("schedule", "_day") in frames:
+            if transaction and ("daily", "_day") in frames:
                 transactions.add(transaction)
             if transaction in transactions if phase == "dealing" else _INTAKE & frames.keys():
                 yield True
 
 
 def _lie_in_wait(phase, seed):
-    """Intake and dealing take milliseconds, so only a thread of the same process can aim a kill at them."""
+    """Receiver and dealing take milliseconds, so only a thread of the same process can aim a kill at them."""
     next(islice(_sightings(phase), Random(seed).randrange(40 if phase == "intake" else 6), None))
     os.write(2, _AIMED)
     os.kill(os.getpid(), signal.SIGKILL)

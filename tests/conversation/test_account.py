@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
-from service import housekeeping, limits
+from service import limits
+from service.schedule import cleanup
 from service.store import transcript
 from service.store.tables import inbox, metadata
 from tests.room import code_in
@@ -21,7 +22,7 @@ def picture():
 
 
 def everything_stored(room):
-    with room.core.read() as work:
+    with room.context.read() as work:
         return str([work.connection.execute(select(table)).all() for table in metadata.sorted_tables])
 
 
@@ -155,10 +156,10 @@ def test_housekeeping_forgets_strangers_and_no_player(room):
     stranger.say("Wrong number")
     silent.say("JOIN")
     room.wait(days=31)
-    room.core.write(housekeeping.sweep)
-    room.core.write(lambda work: transcript.forget(work, [stranger.address]))  # Only the practice room keeps one.
+    room.context.write(cleanup.sweep)
+    room.context.write(lambda work: transcript.forget(work, [stranger.address]))  # Only the practice room keeps one.
     assert not any(trace in everything_stored(room) for trace in ("Wrong number", stranger.address, silent.address))
-    with room.core.read() as work:
+    with room.context.read() as work:
         assert any(b"7H QS Kept." in raw for raw in work.connection.scalars(select(inbox.c.raw)))
 
 
@@ -192,7 +193,7 @@ def test_delete_reaches_a_replaced_address_unless_another_player_has_it(room):
     third.say("DELETE " + code_in(third.say("DELETE"), "DELETE"))
     left = everything_stored(room)
     assert not any(trace in left for trace in (first.address, third.address, "too late"))
-    with room.core.read() as work:
+    with room.context.read() as work:
         assert any(b"Wrong number?" in raw for raw in work.connection.scalars(select(inbox.c.raw)))
     assert {entry["address"] for entry in room.web.get("/practice/history").json["messages"]} == {second.address}
 

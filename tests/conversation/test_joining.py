@@ -8,7 +8,7 @@ from tests.room import MARKS, code_in
 
 
 def invitation(room, **options):
-    return "JOIN " + room.core.write(lambda work: codes.issue(work, "invite", None, 86_400, **options))
+    return "JOIN " + room.context.write(lambda work: codes.issue(work, "invite", None, 86_400, **options))
 
 
 @pytest.fixture

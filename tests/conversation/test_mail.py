@@ -2,7 +2,8 @@
 
 import pytest
 
-from service import held, limits
+from service import limits
+from service.conversation import held_mail
 from tests.room import QUIET, code_in
 
 
@@ -107,7 +108,7 @@ def test_they_are_asked_once_a_day_and_a_code_releases_only_what_it_showed(room,
 
 def test_a_flood_of_forgeries_does_not_shut_the_player_out(mara, monkeypatch):
     monkeypatch.setattr(limits, "MESSAGES_A_DAY", 10)
-    for _ in range(held.A_DAY + 5):
+    for _ in range(held_mail.A_DAY + 5):
         mara.say("Forged.", fresh=True)
     assert "Filed" in mara.say("Mine.")
 

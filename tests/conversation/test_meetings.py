@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.commands import meetings
+from service.conversation.multiplayer import meetings
 from templates import gsm
 from tests.room import HAND, MARKS, QUIET, code_in
 
@@ -234,7 +234,7 @@ def test_both_diaries_change_or_neither_does(meet, mara, ada, monkeypatch):
     def fail(*_):
         raise RuntimeError
 
-    monkeypatch.setattr(meetings.post, "notify", fail)
+    monkeypatch.setattr(meetings.enqueue, "notify", fail)
     assert "set aside" in meet("4S")
     assert (bonuses(mara), bonuses(ada), mara.page["scenes"]) == ([], [], [])
 

@@ -21,13 +21,13 @@ QUICK = {
 }
 
 
-def rows(core, query):
-    with core.read() as work:
+def rows(context, query):
+    with context.read() as work:
         return work.connection.execute(query).all()
 
 
-def execute(core, statement):
-    core.write(lambda work: work.connection.execute(statement))
+def execute(context, statement):
+    context.write(lambda work: work.connection.execute(statement))
 
 
 def healthz(server):
@@ -61,10 +61,10 @@ def working(folder, settings, name="worker"):
 
 @contextmanager
 def crowd(folder, database_url, addresses):
-    """Gives a `Core` whose players, numbered from 1, have not had today's hand. None is due until `make_due`."""
+    """Gives a `Context` whose players, numbered from 1, have not had today's hand. None is due until `make_due`."""
     now = datetime.now(UTC)
     room = Room(Settings(data_dir=Path(folder, "data"), database_url=database_url), "diaries")
-    with closing(room.core):
+    with closing(room.context):
         room.clock(now - timedelta(days=2))
         room.phone().join().say("QS 7H")
         # It is noon there, so no run of a test meets midnight or the quiet hours.
@@ -94,13 +94,13 @@ def crowd(folder, database_url, addresses):
             run(insert(tables.contacts), [contact | way for way in ways])
             run(update(tables.players).values(local))
 
-        room.core.write(multiply)
-        yield room.core
+        room.context.write(multiply)
+        yield room.context
 
 
-def make_due(core, first=1, last=10**6, at=None):
+def make_due(context, first=1, last=10**6, at=None):
     these = update(tables.players).where(tables.players.c.id.between(first, last))
-    execute(core, these.values(due_at=at or time.time()))
+    execute(context, these.values(due_at=at or time.time()))
 
 
 def phones(count):

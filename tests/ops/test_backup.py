@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import func, insert, select
 
-from service.core import Core
-from service.ops import backup, beats
+from service.schedule import heartbeats
 from service.settings import Settings
-from service.store import tables
+from service.store import backup, tables
+from service.store.context import Context
 from tests.fixtures.make import MAILBOX, PHONE, populate
 from tests.ops.support import SECRET, execute, rows
 from tests.room import Room
@@ -23,9 +23,10 @@ def quietly(total):
     yield lambda done: None
 
 
-def everything(core):
+def everything(context):
     return {
-        name: rows(core, select(table).order_by(*table.primary_key)) for name, table in tables.metadata.tables.items()
+        name: rows(context, select(table).order_by(*table.primary_key))
+        for name, table in tables.metadata.tables.items()
     }
 
 
@@ -42,7 +43,7 @@ def target(request, tmp_path):
 @pytest.fixture
 def saved(tmp_path, darkdiaries):
     room = Room(Settings(data_dir=tmp_path), "diaries")
-    with closing(room.core):
+    with closing(room.context):
         room.phone(PHONE).join().say("The kettle was already warm.")
     darkdiaries("backup", "saved")
     return tmp_path / "saved"
@@ -55,45 +56,45 @@ def test_play_carries_on_from_a_backup(real_room, database_url, target, darkdiar
     made = darkdiaries("backup", "saved", database_url=database_url)
     assert "Backed up 3 players" in made.stdout
     assert stat.S_IMODE((tmp_path / "saved").stat().st_mode) == 0o600
-    before = everything(real_room.core)
+    before = everything(real_room.context)
     real_room.tomorrow()
-    ((last_sent,),) = rows(real_room.core, select(func.max(tables.outbox.c.id)))
+    ((last_sent,),) = rows(real_room.context, select(func.max(tables.outbox.c.id)))
 
     assert "Restored 3 players" in darkdiaries("restore", "saved", **target).stdout
     room = Room(Settings(**target), "diaries")
-    with closing(room.core):
-        assert everything(room.core) == before
+    with closing(room.context):
+        assert everything(room.context) == before
         assert before["photos"]
-        assert room.core.secret == real_room.core.secret
+        assert room.context.secret == real_room.context.secret
         prompts = room.tomorrow()
         assert {PHONE, MAILBOX} <= {message["to"] for message in prompts}
         assert min(message["id"] for message in prompts) > last_sent
         room.phone("+12025550177").join().say("A new hand.")
-        assert rows(room.core, select(tables.players.c.id).order_by("id")) == [(1,), (2,), (3,), (5,)]
+        assert rows(room.context, select(tables.players.c.id).order_by("id")) == [(1,), (2,), (3,), (5,)]
 
 
 def test_a_backup_is_of_one_moment_and_holds_nobody_up(real_room, tmp_path):
     mara = real_room.phone().join()
-    before = everything(real_room.core)
+    before = everything(real_room.context)
 
     @contextmanager
     def while_they_write(total):
         yield lambda done: mara.say("Written meanwhile.")
 
-    backup.back_up(real_room.core.settings, "diaries", tmp_path / "saved", while_they_write)
+    backup.back_up(real_room.context.settings, "diaries", tmp_path / "saved", while_they_write)
     assert "Written meanwhile." in mara.page["story"]
     backup.restore(elsewhere := Settings(data_dir=tmp_path / "new"), tmp_path / "saved", quietly)
-    with closing(Core(elsewhere)) as restored:
+    with closing(Context(elsewhere)) as restored:
         assert everything(restored) == before
 
 
 def test_photos_are_not_all_held_in_memory(real_room, tmp_path):
     real_room.phone().join()
     photo = {"diary_id": 1, "number": 1, "width": 1, "height": 1, "jpeg": bytes(250_000)}
-    execute(real_room.core, insert(tables.photos).values([photo] * 160))
+    execute(real_room.context, insert(tables.photos).values([photo] * 160))
     tracemalloc.start()
     try:
-        backup.back_up(real_room.core.settings, "diaries", tmp_path / "saved", quietly)
+        backup.back_up(real_room.context.settings, "diaries", tmp_path / "saved", quietly)
         backup.restore(Settings(data_dir=tmp_path / "new"), tmp_path / "saved", quietly)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
@@ -126,7 +127,7 @@ def test_a_backup_replaces_only_a_backup(saved, darkdiaries):
 
 
 def test_restore_overwrites_no_data(saved, darkdiaries, target):
-    Core(Settings(**target)).close()
+    Context(Settings(**target)).close()
     assert darkdiaries("restore", saved, **target).exit_code == 0
     darkdiaries("players", "pause", PHONE, **target)
     again = darkdiaries("restore", saved, **target)
@@ -135,8 +136,8 @@ def test_restore_overwrites_no_data(saved, darkdiaries, target):
 
 
 def test_restore_waits_for_the_service_to_stop(saved, darkdiaries, target):
-    with closing(Core(Settings(**target))) as core:
-        beats.beat(core, beats.SCHEDULE)
+    with closing(Context(Settings(**target))) as context:
+        heartbeats.beat(context, heartbeats.SCHEDULE)
         assert "The service is using" in darkdiaries("restore", saved, **target).stderr
 
 
@@ -163,7 +164,7 @@ def test_a_backup_from_a_newer_release_is_refused(saved, darkdiaries, tmp_path):
 
 def test_the_practice_room_restores_only_to_a_practice_room(tmp_path, darkdiaries):
     room = Room(Settings(data_dir=tmp_path))
-    with closing(room.core):
+    with closing(room.context):
         room.phone().join()
     assert "practice room" in darkdiaries("backup", "saved").stderr
     assert "made-up players" in darkdiaries("restore", "saved", data_dir=tmp_path / "new", **MAIL).stderr

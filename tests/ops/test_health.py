@@ -9,14 +9,16 @@ from flask import Flask
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import select, update
 
-from service import delivery, schedule, settings
+from service import settings
 from service.channels.base import Arrival, Fate, Outcome
 from service.channels.errors import ProviderError
 from service.channels.sms import codes
-from service.core import Core
-from service.courier import Courier
-from service.intake import Intake
-from service.ops import beats, figures, status
+from service.inbox.receive import Receiver
+from service.ops import metrics, status
+from service.outbox import claims
+from service.outbox.send import SendLoop
+from service.schedule import daily, heartbeats
+from service.store.context import Context
 from service.store.tables import contacts, diaries, inbox, outbox
 from service.web import health
 from tests.ops.support import SECRET, crowd, execute, make_due, phones, rows
@@ -38,24 +40,24 @@ PHONES = phones(4)
 class Service:
     def __init__(self, env):
         self.env, self.now = env, time.time() - 600
-        self.core = Core(settings.parse(env), clock=lambda: self.now)
+        self.context = Context(settings.parse(env), clock=lambda: self.now)
         site = Flask(__name__)
-        site.register_blueprint(health.blueprint(self.core))
+        site.register_blueprint(health.blueprint(self.context))
         self.web = site.test_client()
         self.wait(0)
 
     def wait(self, seconds, but=None):
         self.now += seconds
-        for job in beats.intervals(self.core.settings).keys() - {but}:
-            beats.beat(self.core, job)
+        for job in heartbeats.intervals(self.context.settings).keys() - {but}:
+            heartbeats.beat(self.context, job)
 
     def deal(self, first=1, last=4):
-        make_due(self.core, first, last, self.now)
-        schedule.run_some(self.core)
+        make_due(self.context, first, last, self.now)
+        daily.run_some(self.context)
 
     def try_sending(self, outcome, per_second=1000):
         self._outcome = outcome
-        asyncio.run(Courier(self.core, "sms", self, per_second).run(until_empty=True))
+        asyncio.run(SendLoop(self.context, "sms", self, per_second).run(until_empty=True))
 
     async def send(self, message):
         return self._outcome
@@ -71,27 +73,27 @@ class Service:
 
     @property
     def status(self):
-        with self.core.read() as work:
-            return "\n".join(status.lines(work, figures.gather(work)))
+        with self.context.read() as work:
+            return "\n".join(status.lines(work, metrics.gather(work)))
 
 
 @pytest.fixture
 def service(tmp_path, database_url):
     env = ENV | {"DARKDIARIES_DATA_DIR": str(tmp_path / "data"), "DARKDIARIES_DATABASE_URL": database_url}
-    with crowd(tmp_path, database_url, PHONES), closing((made := Service(env)).core):
+    with crowd(tmp_path, database_url, PHONES), closing((made := Service(env)).context):
         yield made
 
 
 def test_a_stalled_schedule(service):
-    service.wait(59, but=beats.SCHEDULE)
+    service.wait(59, but=heartbeats.SCHEDULE)
     assert service.health == "ok"
-    service.wait(2, but=beats.SCHEDULE)
+    service.wait(2, but=heartbeats.SCHEDULE)
     assert service.health == "failing: schedule"
     assert "The schedule has not run for 61 s" in service.status
 
 
 def test_a_schedule_that_ticks_and_deals_nothing(service):
-    make_due(service.core, at=service.now)
+    make_due(service.context, at=service.now)
     service.wait(599)
     assert service.health == "ok"
     service.wait(2)
@@ -103,11 +105,11 @@ def test_a_mailbox_that_cannot_be_read(service):
         raise ProviderError("DARKDIARIES_IMAP_URL refused the password.")
 
     with pytest.raises(ProviderError):
-        beats.watch(service.core, beats.MAILBOX, poll)
+        heartbeats.watch(service.context, "mailbox", poll)
     assert "refused the password" in service.status
-    service.wait(61, but=beats.MAILBOX)
+    service.wait(61, but="mailbox")
     assert service.health == "failing: mailbox"
-    beats.watch(service.core, beats.MAILBOX, lambda: None)
+    heartbeats.watch(service.context, "mailbox", lambda: None)
     assert (service.health, "refused" in service.status) == ("ok", False)
 
 
@@ -122,7 +124,7 @@ def test_a_stalled_sender(service):
 
 def test_waiting_for_the_pace_is_no_stall(service):
     service.deal()
-    service.core.write(lambda work: delivery.claim(work, "sms", 1, per_second=0.001))
+    service.context.write(lambda work: claims.claim(work, "sms", 1, per_second=0.001))
     service.wait(70)
     assert service.health == "ok"
 
@@ -134,7 +136,7 @@ def test_a_provider_that_will_not_take_messages(service, darkdiaries):
     service.wait(61)
     service.try_sending(codes.of_refusal(401, 20003))
     assert service.health == "failing: sms"
-    shown = darkdiaries("status", env=service.env, data_dir=service.core.settings.data_dir)
+    shown = darkdiaries("status", env=service.env, data_dir=service.context.settings.data_dir)
     assert (shown.exit_code, "Twilio refused TWILIO_ACCOUNT_SID" in shown.stdout) == (1, True)
     assert "555" not in shown.stdout
     service.wait(61)
@@ -154,7 +156,7 @@ def test_one_phone_is_not_the_service(service):
 def test_waiting_behind_a_text_to_a_phone_that_is_off_is_no_stall(service):
     service.deal(last=1)
     service.try_sending(codes.of_status("undelivered", 30003, "SM1"))
-    Intake(service.core).receive_now(Arrival("sms", "SM2", PHONES[0], b'{"Body": "CARDS"}'))
+    Receiver(service.context).receive_now(Arrival("sms", "SM2", PHONES[0], b'{"Body": "CARDS"}'))
     service.wait(70)
     assert service.health == "ok"
 
@@ -162,7 +164,7 @@ def test_waiting_behind_a_text_to_a_phone_that_is_off_is_no_stall(service):
 def test_prompts_that_all_fail_are_not_excused_by_a_reply_that_goes(service):
     service.deal()
     service.try_sending(codes.of_status("undelivered", 30007, "SM1"))
-    Intake(service.core).receive_now(Arrival("sms", "SM2", PHONES[0], b'{"Body": "CARDS"}'))
+    Receiver(service.context).receive_now(Arrival("sms", "SM2", PHONES[0], b'{"Body": "CARDS"}'))
     service.try_sending(Outcome(Fate.SENT))
     service.wait(61)
     assert service.health == "failing: sms"
@@ -170,33 +172,33 @@ def test_prompts_that_all_fail_are_not_excused_by_a_reply_that_goes(service):
 
 def test_texts_that_twilio_takes_and_carriers_refuse(service):
     service.deal(last=1)
-    ((sent,),) = rows(service.core, select(outbox.c.id))
+    ((sent,),) = rows(service.context, select(outbox.c.id))
     for attempt in range(3):
         service.try_sending(Outcome(Fate.SENT, provider_id=f"SM{attempt}"))
-        Intake(service.core).report(sent, codes.of_status("undelivered", 30034, f"SM{attempt}"))
+        Receiver(service.context).report(sent, codes.of_status("undelivered", 30034, f"SM{attempt}"))
         service.wait(40)
     assert service.health == "failing: sms"
     assert "needs 10DLC registration" in service.status
 
 
 def test_a_prompt_that_cannot_be_made(service, darkdiaries):
-    execute(service.core, update(diaries).where(diaries.c.id == 2).values(state="{}"))
+    execute(service.context, update(diaries).where(diaries.c.id == 2).values(state="{}"))
     service.deal()
     assert service.health == "failing: prompts"
-    place = {"env": service.env, "data_dir": service.core.settings.data_dir}
+    place = {"env": service.env, "data_dir": service.context.settings.data_dir}
     assert "it could not be made (ValidationError" in darkdiaries("players", "show", "2", **place).stdout
     darkdiaries("players", "pause", "2", **place)
     assert service.health == "ok"
 
 
 def test_mail_that_nobody_reads(service):
-    Intake(service.core).receive(Arrival("email", "key", "mara@example.org", b"JOIN"))
+    Receiver(service.context).receive(Arrival("email", "key", "mara@example.org", b"JOIN"))
     service.wait(61)
     assert service.health == "failing: inbox"
 
 
 def test_a_database_that_is_down(postgres):
-    with postgres.database() as url, closing((service := Service(ENV | {"DARKDIARIES_DATABASE_URL": url})).core):
+    with postgres.database() as url, closing((service := Service(ENV | {"DARKDIARIES_DATABASE_URL": url})).context):
         with postgres.down():
             assert service.health == "failing: database"
         assert service.health == "ok"
@@ -215,19 +217,19 @@ def test_metrics_are_for_whoever_has_the_token(service):
 
 def test_there_are_no_metrics_without_a_token(tmp_path):
     service = Service(ENV | {"DARKDIARIES_DATA_DIR": str(tmp_path), "DARKDIARIES_METRICS_TOKEN": None})
-    with closing(service.core):
+    with closing(service.context):
         assert service.web.get("/metrics").status_code == 404
 
 
 def test_a_failed_message_is_retried_unless_it_is_unwanted_or_stale(service, darkdiaries):
     service.deal()
     service.try_sending(codes.of_status("undelivered", 30007, "SM1"))
-    ids = dict(rows(service.core, select(outbox.c.player_id, outbox.c.id)))
-    execute(service.core, update(contacts).where(contacts.c.player_id == 3).values(stopped="asked"))
-    execute(service.core, update(outbox).where(outbox.c.player_id == 4).values(expires_at=1.0))
+    ids = dict(rows(service.context, select(outbox.c.player_id, outbox.c.id)))
+    execute(service.context, update(contacts).where(contacts.c.player_id == 3).values(stopped="asked"))
+    execute(service.context, update(outbox).where(outbox.c.player_id == 4).values(expires_at=1.0))
 
     def retry(*args):
-        return darkdiaries("retry", "failed", *args, env=service.env, data_dir=service.core.settings.data_dir).output
+        return darkdiaries("retry", "failed", *args, env=service.env, data_dir=service.context.settings.data_dir).output
 
     assert "its address is stopped" in retry(ids[1], ids[3])
     assert "the next prompt has taken its place" in retry(ids[4])
@@ -236,22 +238,22 @@ def test_a_failed_message_is_retried_unless_it_is_unwanted_or_stale(service, dar
     assert retry(ids[1]) == retry("--all") == "1 message will be tried again.\n"
     service.wait(3600)
     service.try_sending(Outcome(Fate.SENT))
-    states = rows(service.core, select(outbox.c.state).order_by(outbox.c.player_id))
+    states = rows(service.context, select(outbox.c.state).order_by(outbox.c.player_id))
     assert [state for (state,) in states] == ["sent", "sent", "failed", "failed"]
     assert "it has not failed" in retry(ids[1])
 
 
 def test_a_message_set_aside_is_read_once_its_fault_is_mended(service, darkdiaries):
-    ((state,),) = rows(service.core, select(diaries.c.state).where(diaries.c.id == 1))
-    execute(service.core, update(diaries).values(state="{}"))
-    intake = Intake(service.core)
+    ((state,),) = rows(service.context, select(diaries.c.state).where(diaries.c.id == 1))
+    execute(service.context, update(diaries).values(state="{}"))
+    intake = Receiver(service.context)
     intake.receive_now(Arrival("sms", "SM1", PHONES[0], b'{"Body": "The door was ajar."}'))
     intake.read_some()
-    ((aside,),) = rows(service.core, select(inbox.c.id))
+    ((aside,),) = rows(service.context, select(inbox.c.id))
     assert f"message {aside} by sms, 0 s ago: ValidationError" in service.status
-    execute(service.core, update(diaries).values(state=state))
+    execute(service.context, update(diaries).values(state=state))
 
-    place = {"env": service.env, "data_dir": service.core.settings.data_dir}
+    place = {"env": service.env, "data_dir": service.context.settings.data_dir}
     assert darkdiaries("retry", "aside", aside, **place).exit_code == 0
     service.wait(3600)
     intake.read_some()

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from service import links, settings
-from service.core import Core
-from service.intake import Intake
+from service import settings
+from service.inbox.receive import Receiver
+from service.players import links
+from service.store.context import Context
 from service.web import app
 from tests.room import Room
 from tests.web.support import Reader
@@ -32,12 +33,12 @@ def start(tmp_path):
     cores = []
 
     def started(**more):
-        cores.append(core := Core(settings.parse(CHANNELS | {"DARKDIARIES_DATA_DIR": str(tmp_path)} | more)))
-        return SimpleNamespace(core=core, app=app.create(core, Intake(core)))
+        cores.append(context := Context(settings.parse(CHANNELS | {"DARKDIARIES_DATA_DIR": str(tmp_path)} | more)))
+        return SimpleNamespace(context=context, app=app.create(context, Receiver(context)))
 
     yield started
-    for core in cores:
-        core.close()
+    for context in cores:
+        context.close()
 
 
 def test_the_front_page_says_how_to_join_and_what_is_agreed_to(start):
@@ -68,10 +69,10 @@ def test_in_the_practice_room_it_stands_aside(room):
 
 def test_behind_a_proxy_every_address_has_the_prefix_and_the_cookie_is_secure(start, tmp_path):
     room = Room(settings.Settings(data_dir=tmp_path), "diaries")
-    with closing(room.core):
+    with closing(room.context):
         room.phone().join()
     service = start()
-    link = service.core.write(lambda work: links.to_diary(work, work.player(1)))
+    link = service.context.write(lambda work: links.to_diary(work, work.player(1)))
     reader = Reader(service)
     entered = reader.client.get(link.removeprefix(PUBLIC))
     assert entered.location == "/night/diary/"

@@ -6,16 +6,16 @@ import re
 import pytest
 from sqlalchemy import select
 
-from service.channels.base import Unavailable
+from service.errors import Unavailable
 from service.store import outline, tables
-from service.web.doors import MISSES_A_MINUTE
+from service.web.link_entry import MISSES_A_MINUTE
 from service.web.reading import RENEWALS_A_DAY
 from tests.room import code_in
 from tests.web.support import Reader, a_photo, link_in, opened
 
 
 def everything_stored(room):
-    with room.core.read() as work:
+    with room.context.read() as work:
         return [work.connection.execute(select(table)).all() for table in tables.metadata.sorted_tables]
 
 
@@ -211,6 +211,6 @@ def test_words_are_shown_back_when_the_database_is_away(room, monkeypatch):
         raise Unavailable("the database cannot be used")
 
     today = opened(room.phone().join())
-    monkeypatch.setattr(room.core, "write", away)
+    monkeypatch.setattr(room.context, "write", away)
     failed = today.press("Put it", text="Keep this.")
     assert (failed.status, failed.box) == (503, "Keep this.")

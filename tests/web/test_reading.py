@@ -116,6 +116,6 @@ def test_the_book_downloads_in_every_format_one_at_a_time(room):
             assert file.data.startswith(start)
             assert file.headers["Content-Disposition"] == f"attachment; filename=the-diary-of-zoe-z.{form}"
             assert file.headers["Cache-Control"] == "no-store"
-    with reading._PRESS:
+    with reading._RENDER_LOCK:
         assert shelf.reader.get(href).status == 503
     assert Reader(room).get(href).status == 403

@@ -1,5 +1,7 @@
-"""The Twilio SDK's clients, with time-outs, our base URL and no phone numbers in logs."""
+"""The Twilio SDK on HTTP clients of our own, which have time-outs, take another base URL and log no phone number."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,8 +9,7 @@ from typing import Any
 import aiohttp
 import requests
 from twilio.base.exceptions import TwilioException
-from twilio.http.async_http_client import AsyncTwilioHttpClient
-from twilio.http.http_client import TwilioHttpClient
+from twilio.http import AsyncHttpClient, HttpClient
 from twilio.http.response import Response
 from twilio.rest import Client
 from yarl import URL
@@ -18,29 +19,11 @@ from service.channels.errors import ProviderError
 from service.channels.sms import codes
 from service.settings import Settings
 
+log = logging.getLogger(__name__)
+
 FAILURES = (TwilioException, aiohttp.ClientError, OSError, ValueError)
 """All that a call can raise. A ValueError is an answer that was not JSON."""
-
-
-class _Unlogged:
-    """The SDK logs phone numbers at INFO, and formats every header even when nobody listens."""
-
-    def log_request(self, kwargs: Any) -> None:
-        pass
-
-    def log_response(self, status_code: int, response: Any) -> None:
-        pass
-
-
-class _Http(_Unlogged, TwilioHttpClient):  # type: ignore[misc]
-    pass
-
-
-class _AsyncHttp(_Unlogged, AsyncTwilioHttpClient):  # type: ignore[misc]
-    async def request(self, method: str, url: str, data: Any = None, **options: Any) -> Response:
-        """aiohttp encodes a form in Python, which is a quarter of the cost of a text. Its URL library does it in C."""
-        form = URL.build(query=data).raw_query_string.encode() if data else None
-        return await super().request(method, url, data=form, **options)
+_ORIGIN = re.compile(r"https?://[^/]+")
 
 
 def base_url(settings: Settings) -> str:
@@ -52,47 +35,70 @@ def uses_service(settings: Settings) -> bool:
     return str(settings.sms_from).startswith("MG")
 
 
-def _client(settings: Settings, http: Any) -> Client:
-    client = Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=http)
-    if settings.twilio_url:
-        # TWILIO_EDGE and TWILIO_REGION would be spliced into this host's name.
-        client.edge = client.region = None
-        client.api.base_url = settings.twilio_url
-    return client
+def _target(settings: Settings, url: str) -> str:
+    if not settings.twilio_url or url.startswith(settings.twilio_url + "/"):
+        return url
+    return settings.twilio_url + _ORIGIN.sub("", url, count=1)
+
+
+class _Http(HttpClient):  # type: ignore[misc]
+    def __init__(self, settings: Settings, session: requests.Session) -> None:
+        super().__init__(log, is_async=False)
+        self._settings = settings
+        self._session = session
+
+    def request(self, method: str, uri: str, **options: Any) -> Response:
+        options["timeout"] = self._settings.provider_timeout
+        answer = self._session.request(method, _target(self._settings, uri), **options)
+        return Response(answer.status_code, answer.text, answer.headers)
+
+
+class _AsyncHttp(AsyncHttpClient):  # type: ignore[misc]
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(log, is_async=True)
+        url = base_url(settings)
+        credentials = aiohttp.encode_basic_auth(str(settings.twilio_account_sid), str(settings.twilio_auth_token))
+        self._settings = settings
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=settings.connections),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"Authorization": credentials},
+            proxy=requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)),
+        )
+
+    async def request(
+        self, method: str, uri: str, params: Any = None, data: Any = None, headers: Any = None, **_: Any
+    ) -> Response:
+        # aiohttp encodes a form in Python, which is a quarter of the cost of a text. Its URL library does it in C.
+        form = URL.build(query=data).raw_query_string.encode() if data else None
+        url = _target(self._settings, uri)
+        answer = await self._session.request(
+            method, url, params=params, data=form, headers=headers, allow_redirects=False
+        )
+        return Response(answer.status, await answer.text(), answer.headers)
+
+    async def close(self) -> None:
+        await self._session.close()
+
+
+def _client(settings: Settings, http: HttpClient) -> Client:
+    return Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=http)
 
 
 @contextmanager
 def connect(settings: Settings) -> Iterator[Client]:
     """A blocking client, for one thread only. A call that fails inside the block raises `ProviderError`."""
-    http = _Http(timeout=settings.provider_timeout)
     try:
-        with http.session:
-            yield _client(settings, http)
+        with requests.Session() as session:
+            yield _client(settings, _Http(settings, session))
     except FAILURES as error:
         outcome = explain(error)
         raise ProviderError(outcome.reason, outcome.fate) from None
 
 
 def connect_async(settings: Settings) -> Client:
-    """A client for the running loop. The SDK ignores its own time-out here, so the caller must set one."""
-    url = base_url(settings)
-    # With a pooled session nothing is awaited between the SDK's storing a response and returning it,
-    # so concurrent calls cannot get each other's.
-    http = _AsyncHttp(pool_connections=False)
-    http.session = aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=settings.connections),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        headers={
-            "Authorization": aiohttp.encode_basic_auth(
-                str(settings.twilio_account_sid), str(settings.twilio_auth_token)
-            )
-        },
-        proxy=requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)),
-    )
-    client = _client(settings, http)
-    # The session signs in. The SDK would encode the password anew for each call, in a way that aiohttp deprecates.
-    client.password = None
-    return client
+    """A client for the running loop. The caller sets the time-out, and closes its `http_client`."""
+    return _client(settings, _AsyncHttp(settings))
 
 
 def explain(error: Exception) -> Outcome:

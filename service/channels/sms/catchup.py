@@ -3,27 +3,41 @@
 import json
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from twilio.rest import Client
 from twilio.rest.api.v2010.account.message import MessageInstance
 
-from service.channels.base import Desk
+from service.channels.base import Inbox
 from service.channels.errors import ProviderError
 from service.channels.sms import api, reading
 from service.settings import Settings
 
 OVERLAP = 3600
-"""Seconds that each pass looks at again, since a text may be listed late. The desk drops repeats."""
+"""Seconds that each pass looks at again, since a text may be listed late. The inbox drops repeats."""
 PAGE_SIZE = 1000
 PAGES = 500
 
 
-def catch_up(settings: Settings, desk: Desk) -> None:
+@dataclass(frozen=True)
+class CatchUp:
+    settings: Settings
+    inbox: Inbox
+
+    def poll(self) -> None:
+        catch_up(self.settings, self.inbox)
+
+    def close(self) -> None:
+        """Each pass has its own connection."""
+
+
+def catch_up(settings: Settings, inbox: Inbox) -> None:
     """Hand in what has arrived since the last pass, oldest first. Raises `ProviderError` or `Unavailable`."""
-    key, now = f"twilio:{settings.sms_from}", int(time.time())
-    if (note := desk.recall(key)) is None:
-        desk.remember(key, note := json.dumps({"since": now}))
+    key = f"twilio:{settings.sms_from}"
+    now = int(time.time())
+    if (note := inbox.recall(key)) is None:
+        inbox.remember(key, note := json.dumps({"since": now}))
     since: int = json.loads(note)["since"]
     resume = max(since, now - OVERLAP)
     with api.connect(settings) as client:
@@ -36,9 +50,9 @@ def catch_up(settings: Settings, desk: Desk) -> None:
             if text.status == "receiving":
                 resume = max(min(resume, int(_arrived(text))), now - 24 * OVERLAP, since)
             else:
-                desk.receive(reading.arrival(_fields(text, last_word.get(text.from_, text))))
+                inbox.receive(reading.arrival(_fields(text, last_word.get(text.from_, text))))
     if resume > since:
-        desk.remember(key, json.dumps({"since": resume}))
+        inbox.remember(key, json.dumps({"since": resume}))
 
 
 def _arrived(text: MessageInstance) -> float:

@@ -6,9 +6,10 @@ import re
 import requests
 
 from service import limits
-from service.channels.base import Arrival, File, Unavailable
+from service.channels.base import Arrival, File
 from service.channels.errors import ProviderError
 from service.channels.sms import api, reading
+from service.errors import Unavailable
 from service.settings import Settings
 
 

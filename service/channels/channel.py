@@ -1,0 +1,123 @@
+"""What a channel declares about itself. The rest of the service asks these, and never which channel it is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from service.channels.base import Arrival, Decoded, File, Inbox, Incoming, Records, Sender
+from service.channels.findings import Check, Finding, Prober, PublicCall
+from service.settings import Settings
+
+if TYPE_CHECKING:
+    from flask import Blueprint
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+class Fetcher(Closable, Protocol):
+    def poll(self) -> None:
+        """Hand in whatever is new. Raises `ProviderError` or `Unavailable`."""
+
+
+@dataclass(frozen=True)
+class Poller:
+    """A recurring job that fetches a channel's messages."""
+
+    name: str
+    """Its part in /healthz."""
+    seconds: float
+    label: str
+    """Its line in `status`, such as "Mailbox read"."""
+    overdue: str
+    """How to say that it is late, such as "The mailbox has not been read"."""
+    open: Callable[[Inbox], Fetcher]
+
+
+class Channel:
+    """Each default is the cautious one.
+
+    Every command loads the channels, so import a provider's library in the method that needs it.
+    """
+
+    key: str
+    """Stored with its addresses and messages. Its words are under `channel.<key>` in `templates/words`."""
+    setting: str | None = None
+    """The field of `Settings` that switches it on. Without one, it has no provider."""
+    via_words: tuple[str, ...] = ()
+    """What may follow VIA to choose it."""
+
+    brief = False
+    """Its letters are short plain text, counted in SMS segments, and no prompt goes late at night."""
+    metered = False
+    """Its segments are paid for, and count against the daily caps."""
+    needs_proof = True
+    """Anyone can claim any address, so one must answer us before it is written to again."""
+    carries_files = False
+    has_reply_tokens = False
+    """A reply says which of our messages it answers. Otherwise it answers the newest."""
+    has_footer = False
+    """Each prompt ends by saying how to stop them."""
+    finds_sent = False
+    """The provider can be asked whether a message went, so a second try risks no copy."""
+    blocks_after_stop = False
+    """After STOP the provider carries nothing to that address, even an answer that was asked for."""
+    restart_words: tuple[str, ...] = ()
+    """Words that the provider takes for START from a stopped address, and answers itself."""
+
+    def is_configured(self, settings: Settings) -> bool:
+        return bool(self.setting and getattr(settings, self.setting))
+
+    def own_address(self, settings: Settings) -> str | None:
+        """Where players write to."""
+        return None
+
+    def phone_number(self, address: str) -> str | None:
+        """The number behind an address, from which a time zone can be guessed."""
+        return None
+
+    def read(self, arrival: Arrival, records: Records) -> Decoded:
+        """Raises `Unreadable`."""
+        return Incoming(self.whole_text(arrival))
+
+    def whole_text(self, arrival: Arrival) -> str:
+        """All that a message says, with any quotation and signature."""
+        return arrival.raw.decode()
+
+    def is_proven(self, arrival: Arrival, records: Records) -> bool:
+        """Whether a message that cannot be read whole is its sender's own."""
+        return not self.needs_proof
+
+    def sent_at(self, arrival: Arrival) -> float | None:
+        """When a message that was fetched later reached the provider."""
+        return None
+
+    def fetch_files(self, settings: Settings, arrival: Arrival) -> tuple[File, ...]:
+        """The files that an arrival only points to. Raises `Unavailable` if a later try may get more."""
+        return ()
+
+    def sender(self, settings: Settings) -> Sender:
+        raise NotImplementedError(f"nothing is sent by {self.key}")
+
+    def per_second(self, settings: Settings) -> float:
+        """Its pace, in segments if it is brief and otherwise in messages."""
+        return 1
+
+    def add_routes(self, hooks: "Blueprint", settings: Settings, inbox: Inbox) -> None:
+        """Add its webhooks, which are served under /hooks."""
+
+    def pollers(self, settings: Settings) -> Iterable[Poller]:
+        return ()
+
+    async def listen(self, settings: Settings, inbox: Inbox) -> Closable | None:
+        """Start a server of its own on the running loop. Raises `ProviderError`."""
+        return None
+
+    def checks(self, settings: Settings, prober: Prober | None) -> Iterable[Check]:
+        """What `doctor` tries. There is no prober if the database could not be opened."""
+        return ()
+
+    def check_routes(self, settings: Settings, call: PublicCall) -> Finding | None:
+        """A failure, if its webhooks cannot be reached at the public address."""
+        return None

@@ -1,0 +1,78 @@
+"""Email, as the rest of the service sees it."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from service.channels.base import Arrival, Decoded, Inbox, Records, Sender
+from service.channels.channel import Channel, Closable, Fetcher, Poller
+from service.channels.findings import Check, Prober
+from service.channels.mail.parse import reading
+from service.settings import Settings
+
+if TYPE_CHECKING:
+    from flask import Blueprint
+
+
+def _open_mailbox(settings: Settings, inbox: Inbox) -> Fetcher:
+    from service.channels.mail.transport.imap import ImapReader
+
+    return ImapReader(settings, inbox)
+
+
+class Mail(Channel):
+    key = reading.CHANNEL
+    setting = "smtp_url"
+    via_words = ("email", "e-mail", "mail")
+    carries_files = True
+    has_reply_tokens = True
+    has_footer = True
+
+    def own_address(self, settings: Settings) -> str | None:
+        return settings.mail_from.address if settings.mail_from else None
+
+    def read(self, arrival: Arrival, records: Records) -> Decoded:
+        return reading.read(arrival, records)
+
+    def whole_text(self, arrival: Arrival) -> str:
+        return reading.whole_text(arrival)
+
+    def is_proven(self, arrival: Arrival, records: Records) -> bool:
+        return reading.is_proven(arrival, records)
+
+    def sender(self, settings: Settings) -> Sender:
+        from service.channels.mail.transport.smtp import SmtpSender
+
+        return SmtpSender(settings)
+
+    def per_second(self, settings: Settings) -> float:
+        return settings.mail_per_second
+
+    def add_routes(self, hooks: "Blueprint", settings: Settings, inbox: Inbox) -> None:
+        from service.channels.mail.transport import routes
+
+        if settings.mail_hook_secret:
+            routes.add(hooks, settings.mail_hook_secret, inbox)
+
+    def pollers(self, settings: Settings) -> Iterable[Poller]:
+        if settings.imap_url:
+            yield Poller(
+                name="mailbox",
+                seconds=settings.poll_seconds,
+                label="Mailbox read",
+                overdue="The mailbox has not been read",
+                open=partial(_open_mailbox, settings),
+            )
+
+    async def listen(self, settings: Settings, inbox: Inbox) -> Closable | None:
+        from service.channels.mail.transport import listener
+
+        return await listener.listen(settings, inbox) if settings.smtp_listen else None
+
+    def checks(self, settings: Settings, prober: Prober | None) -> Iterable[Check]:
+        from service.channels.mail import checks
+
+        return checks.checks(settings, prober)
+
+
+MAIL = Mail()

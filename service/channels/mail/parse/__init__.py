@@ -1,0 +1,1 @@
+"""Finding a person's own words in a mail."""

@@ -1,0 +1,256 @@
+"""Learning what a player's mail programs add under their words, and taking it off.
+
+Habits hold digests only, since a block that might have been a signature may be story.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from service.channels.mail.parse.lines import Line, ends_a_sentence, letters, unwrap, without_links
+
+_MOST_LINES = 40
+_MOST_REMEMBERED = 60
+_PRODUCT = r"(?: (?:[A-Z\d][\w.®™-]*|for|on|with|secure|e?mail|(?:smart)?phone|device|mobile|tablet|app|und|mit)){0,8}"
+_PHONE_FOOTER = re.compile(
+    r"(?:Sent (?:from|via|with|using) (?:my |the )?(?:iPhone|iPad|Android|Galaxy|Samsung|BlackBerry|Pixel|Outlook|Gmail"
+    rf"|Yahoo|AOL|Proton ?Mail|(?:[A-Z][\w.-]* )?Mail){_PRODUCT}(?:\.? Please excuse my brevity)?"
+    rf"|Get Outlook for (?:iOS|Android|Mac)|(?:Diese Nachricht wurde v|V)on meinem (?:iP(?:hone|ad)|Android){_PRODUCT}"
+    r" gesendet|Envoyé de mon iP(?:hone|ad)|Enviado desde mi iP(?:hone|ad)|iP(?:hone|ad)から送信)\.?"
+)
+_SENT_WITH = re.compile(
+    r"(?=.*\b(?i:sent|secured|gesendet|envoyé|enviado|inviato|verzonden|verstuurd|skickat|wysłane|отправлено)\b)"
+    r"(?=.*(?:\w ?Mail\b|Android|iOS|iPhone|iPad|Outlook|Thunderbird)).{0,150}"
+)
+"""Like a mail program's footer, in words that a story could use too."""
+_CONTACT = re.compile(r"\w@\w|www\.|https?://|\+\d[\d ()-]{8}|\d{3}[). -]+\d{3}[. -]\d{4}")
+_DISCLAIMER = re.compile(r"confidential|intended recipient|virus-free|antivirus", re.IGNORECASE)
+_MARKS = re.compile(
+    r"\W*(?:\d[.)] ?)?(?:(?:highlight|pen|pencil)\W+)?(?:[2-5] ?[a-d]\b|(?:spade|club|heart|diamond)s?\b)|.*[♠♣♥♦]"
+    r"|\W*(?:\d\W*)?(?:avoid|sacrifice|advantage|acquisition|highlight|pen|pencil|fight|flight)\b",
+    re.IGNORECASE,
+)
+_GREETING = re.compile(r"(?:hi|hello|hey)(?: there)?[,!.]?|(?:hi|hello|hey|dear) [\w ]{1,30},", re.IGNORECASE)
+_LOGO_NAME = re.compile(r"logo|signature|^image0\d\d\.|^outlook-", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Habits:
+    signatures: list[str] = field(default_factory=list)
+    maybe: dict[str, str] = field(default_factory=dict)
+    """Blocks that become signatures if they come again under other words, each with the words that it was under."""
+    on_trial: str = ""
+    """What stood under JOIN. It counts as a signature until a set-up answer shows better."""
+    clients: list[str] = field(default_factory=list)
+    """The mail programs that set-up answers came from, whose footers are therefore known."""
+    pictures: list[str] = field(default_factory=list)
+
+    @classmethod
+    def load(cls, kept: str) -> Self:
+        return cls(**json.loads(kept or "{}"))
+
+    def dump(self) -> str:
+        return json.dumps({name: _newest(value) for name, value in asdict(self).items()}, separators=(",", ":"))
+
+    def is_logo(self, name: str, data: bytes, in_signature: bool) -> bool:
+        """Whether an inline picture is part of a signature, and has come before."""
+        if not in_signature and not _LOGO_NAME.search(name):
+            return False
+        seen = (picture := digest(data)) in self.pictures
+        _note(self.pictures, picture)
+        return seen
+
+
+def _newest(value: str | list[str] | dict[str, str]) -> str | list[str] | dict[str, str]:
+    if isinstance(value, dict):
+        return dict(list(value.items())[-_MOST_REMEMBERED:])
+    return value[-_MOST_REMEMBERED:]
+
+
+def _note(known: list[str], item: str) -> None:
+    known[:] = [*(other for other in known if other != item), item]
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _print(lines: list[Line]) -> str:
+    """The same for a block in HTML and in plain text, however it is wrapped."""
+    return digest(re.sub(r"[\s*<>]+", "", "".join(without_links(line.text) for line in lines)).encode())
+
+
+def _filled(lines: list[Line]) -> list[int]:
+    return [at for at, line in enumerate(lines) if not line.blank]
+
+
+def _tails(lines: list[Line]) -> Iterator[int]:
+    """Where a signature could begin, the longest first."""
+    size = 0
+    starts = []
+    for at in reversed(_filled(lines)[-_MOST_LINES:]):
+        if (size := size + len(lines[at].text)) > 4000:
+            break
+        starts.append(at)
+    return reversed(starts)
+
+
+def _is_prose(block: list[Line]) -> bool:
+    """Whether a block opens as writing does, and not as a name and address do."""
+    first = next((line.text.strip() for line in unwrap(block) if letters(line.text)), "")
+    return not first or ends_a_sentence(first) or len(first) > 100
+
+
+def _has_writing(block: list[Line]) -> bool:
+    """Whether any line could be story, even one typed in haste with no capital or full stop."""
+    rows = [text for line in block if letters(text := line.text.strip()) and not _CONTACT.search(text)]
+    return _is_prose(block) or any(
+        ends_a_sentence(row) or row[0].islower() or sum(word.islower() for word in row.split()) > 1 for row in rows
+    )
+
+
+def _footer(block: list[Line]) -> str:
+    """A block's text, less any delimiter, if it is one line or one that was wrapped."""
+    filled = [line for line in block if not line.blank and line.text.strip() != "--"]
+    rows = unwrap(filled) if len(filled) == 2 else filled
+    return without_links(rows[0].text).strip(" <>") if len(rows) == 1 else ""
+
+
+def _is_phone_footer(lines: list[Line], at: int) -> bool:
+    return bool(_PHONE_FOOTER.fullmatch(_footer(lines[at:])))
+
+
+class Trimmer:
+    """Takes the signature off one mail, and learns from it."""
+
+    def __init__(self, habits: Habits, client: str) -> None:
+        self.habits = habits
+        self.client = client
+        self.removed: list[Line] = []
+        self._used: set[str] = set()
+
+    def story(self, pieces: list[list[Line]]) -> list[Line]:
+        """Join the pieces of a reply. A signature can end the last of them or the one above the quote, once."""
+        pieces = [piece for piece in pieces if piece is pieces[0] or any(not x.blank or x.images for x in piece)]
+        above = [line for piece in pieces[:-1] for line in piece]
+        pieces[-1] = self._trim(pieces[-1], above)
+        if len(pieces) > 1 and (start := self._known(pieces[0])) is not None:
+            pieces[0] = self._remove(pieces[0], start)
+        return [line for piece in pieces for line in (*unwrap(piece), Line())]
+
+    def answer(self, pieces: list[list[Line]]) -> list[Line]:
+        """The short answer to a set-up question. What stands under it is a signature if it comes again."""
+        self.habits.on_trial = ""
+        pieces = [piece for piece in pieces if _filled(piece)] or [[]]
+        for piece in pieces[1:]:
+            self._suspect(piece, list(_tails(piece)), None)
+        had_answered = self.client in self.habits.clients
+        lines = pieces[0]
+        self._suspect(lines, [at for at in _tails(lines) if at >= _end_of_answer(lines)], None)
+        lines = self.story(pieces)
+        _note(self.habits.clients, self.client)
+        filled = _filled(lines)
+        if len(filled) > 1 and _GREETING.fullmatch(lines[filled[0]].text.strip()):
+            lines = lines[filled[1] :]
+        first = next((line.text for line in lines if not line.blank), "")
+        if had_answered and len(first.split()) > 4 and not _MARKS.match(first):
+            return lines  # A long answer, from a client whose signature is known and already off.
+        return lines[: _end_of_answer(lines)]
+
+    def under_join(self, lines: list[Line]) -> None:
+        if _filled(lines):
+            self.habits.on_trial = _print(lines)
+            self.habits.maybe[self.habits.on_trial] = ""
+
+    def _trim(self, lines: list[Line], above: list[Line]) -> list[Line]:
+        start = self._known(lines)
+        if start is None:
+            start = self._evident(lines, above)
+        if start is None:
+            self._suspect(lines, self._likely(lines, above), above)
+            start = self._known(lines)
+        return lines if start is None else self._remove(lines, start)
+
+    def _remove(self, lines: list[Line], start: int) -> list[Line]:
+        self._used.add(found := _print(lines[start:]))
+        _note(self.habits.signatures, found)
+        self.removed += lines[start:]
+        return lines[:start]
+
+    def _known(self, lines: list[Line]) -> int | None:
+        known = {*self.habits.signatures, self.habits.on_trial} - self._used - {""}
+        return next((at for at in _tails(lines) if _print(lines[at:]) in known), None) if known else None
+
+    def _evident(self, lines: list[Line], above: list[Line]) -> int | None:
+        """A signature that is plain at first sight. People do type inside the marked block, so a mark is not enough."""
+        first = next(iter(_filled(lines)), None)
+        has_above = bool(_filled(above))
+        typed_inside = False
+        for at in _tails(lines):
+            line = lines[at]
+            block = lines[at:]
+            marked = all(other.signature or other.blank for other in block)
+            delimited = line.text.strip() == "--"
+            if _is_phone_footer(lines, at) and (marked or delimited or self.client not in self.habits.clients):
+                return at
+            if not typed_inside and (marked or (has_above and at == first and line.text == "-- ")):
+                typed_inside = (at == first and not has_above) or _has_writing(block)
+                if not typed_inside:
+                    return at
+        return None
+
+    def _likely(self, lines: list[Line], above: list[Line]) -> list[int]:
+        """Where blocks begin that have more of a signature about them than being last."""
+        first = next(iter(_filled(lines)), None)
+        likely = []
+        for at in _tails(lines):
+            block = lines[at:]
+            text = " ".join(line.text for line in block)
+            below = at == first and len(letters("".join(line.text for line in above))) > 10
+            if (
+                all(line.signature or line.blank for line in block)
+                or _is_phone_footer(lines, at)
+                or _SENT_WITH.fullmatch(_footer(block))
+                or (lines[at].text == "-- " and (below or not _is_prose(block)))
+                or (below and (_DISCLAIMER.search(text) or (len(_filled(block)) > 1 and not _is_prose(block))))
+                or (at and lines[at - 1].blank and _is_address_card(block, text))
+            ):
+                likely.append(at)
+        return likely
+
+    def _suspect(self, lines: list[Line], starts: list[int], above: list[Line] | None) -> None:
+        """Note these tails, and learn the longest that has come before under other words.
+
+        Under set-up answers, which have no `above`, any repeat counts: every answer may be AUTO.
+        """
+        for at in starts:
+            block = _print(lines[at:])
+            words = _print([*(above or []), *lines[:at]])
+            came_before = block in self.habits.maybe
+            if self.habits.maybe.setdefault(block, words) != words or (came_before and above is None):
+                _note(self.habits.signatures, block)
+                return
+
+
+def _is_address_card(block: list[Line], text: str) -> bool:
+    filled = _filled(block)
+    return len(filled) == filled[-1] + 1 > 1 and bool(_CONTACT.search(text)) and not _is_prose(block)
+
+
+def _end_of_answer(lines: list[Line]) -> int:
+    """After the first line, any further marks, and any line that carries the answer on."""
+    filled = _filled(lines)
+    if not filled:
+        return 0
+    end = filled[0] + 1
+    for at in filled[1:]:
+        text = lines[at].text.strip()
+        last = lines[end - 1].text.strip()
+        runs_on = at == end and (text[0].islower() or last.endswith(",") or (last[0].isdigit() and " " not in text))
+        if lines[at].signature or text == "--" or not (_MARKS.match(text) or (runs_on and not _CONTACT.search(text))):
+            break
+        end = at + 1
+    return end

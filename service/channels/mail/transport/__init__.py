@@ -1,0 +1,1 @@
+"""Getting mail in and out: SMTP, IMAP and providers' webhooks."""

@@ -1,0 +1,91 @@
+"""Mail in, straight over SMTP."""
+
+import asyncio
+import logging
+import os
+import ssl
+
+from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
+
+from service import limits
+from service.channels.base import Fate, Inbox
+from service.channels.errors import ProviderError
+from service.channels.mail.transport.intake import store_mail
+from service.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class _Connection(SMTP):
+    # Real clients send a whole paragraph as one line, whatever the standard says.
+    line_length_limit = limits.MAIL_BYTES
+
+
+class _Handler:
+    def __init__(self, address: str, inbox: Inbox) -> None:
+        self._local, _, self.domain = address.rpartition("@")
+        self._inbox = inbox
+
+    async def handle_RCPT(
+        self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
+    ) -> str:
+        local, _, domain = address.lower().rpartition("@")
+        if domain != self.domain or not f"{local}+".startswith(f"{self._local}+"):
+            return "550 5.1.1 No such mailbox here"
+        # Of several spellings of our address, the longest is the one with a reply token.
+        envelope.rcpt_tos = [max([*envelope.rcpt_tos, address], key=len)]
+        return "250 OK"
+
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+        raw = envelope.original_content or b""
+        await asyncio.to_thread(store_mail, self._inbox, raw, envelope.rcpt_tos[0], envelope.mail_from == "<>")
+        # Mail that does not concern us gets the same answer, or anyone could ask who plays here.
+        return "250 OK"
+
+    async def handle_exception(self, error: Exception) -> str:
+        if not isinstance(error, ConnectionError | TLSSetupException):
+            log.warning("A mail could not be stored (%s). Its sender was asked to try again.", type(error).__name__)
+        return "451 4.3.0 Not stored. Try again later"
+
+
+def tls_context(settings: Settings) -> ssl.SSLContext | None:
+    """What STARTTLS is offered with, if there is a certificate. Raises `ProviderError` for a bad one."""
+    if not settings.smtp_certificate:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        # With no password at all, OpenSSL would wait for one to be typed.
+        context.load_cert_chain(settings.smtp_certificate, password="")
+    except OSError as error:
+        remedy = "Give one PEM file that holds the private key, with no passphrase, and its certificate chain"
+        why = remedy if isinstance(error, ssl.SSLError) else error.strerror
+        raise ProviderError(f"DARKDIARIES_SMTP_CERTIFICATE cannot be used: {why}.", Fate.OUR_FAULT) from None
+    return context
+
+
+async def listen(settings: Settings, inbox: Inbox) -> asyncio.Server:
+    """Start receiving on the running loop, or raise `ProviderError`."""
+    assert settings.smtp_listen
+    assert settings.mail_from
+    # aiosmtpd logs every address, and at DEBUG every line of the mail.
+    logging.getLogger("mail.log").disabled = True
+    handler = _Handler(settings.mail_from.address, inbox)
+    tls = tls_context(settings)
+    loop = asyncio.get_running_loop()
+
+    def connection() -> SMTP:
+        return _Connection(
+            handler,
+            data_size_limit=limits.MAIL_BYTES,
+            enable_SMTPUTF8=True,
+            hostname=handler.domain,
+            ident="ESMTP",
+            tls_context=tls,
+            loop=loop,
+        )
+
+    try:
+        return await loop.create_server(connection, *settings.smtp_listen)
+    except OSError as error:
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
+        raise ProviderError(f"DARKDIARIES_SMTP_LISTEN cannot be listened on: {why}.", Fate.OUR_FAULT) from None

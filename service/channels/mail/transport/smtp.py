@@ -1,0 +1,166 @@
+"""Mail out, over SMTP. A server's own words can hold addresses, so only its codes are reported."""
+
+import asyncio
+import logging
+import re
+import ssl
+import time
+from typing import cast
+
+from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPResponseException
+
+from service.channels import timeouts
+from service.channels.base import Fate, Outcome, Outgoing
+from service.channels.errors import ProviderError
+from service.channels.mail.transport.compose import compose
+from service.settings import Settings, is_loopback
+
+log = logging.getLogger(__name__)
+
+SERVER = "The mail server in DARKDIARIES_SMTP_URL"
+IDLE_SECONDS = 60
+"""A connection unused for longer may have been dropped without a word, by the server or a router."""
+SLOW_UPLINK = 100_000
+"""Bytes a second. A large mail is allowed longer to send, up to `timeouts.UPLOAD`."""
+
+_STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}")
+_NO_SUCH_ADDRESS = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"}
+# A bad sender, a spent daily quota, or no right to send as this address. Servers say so at any stage.
+_ABOUT_US = {"5.1.7", "5.1.8", "5.2.252", "5.4.5", "5.7.60"}
+
+
+async def connect(settings: Settings, tls: ssl.SSLContext | None = None) -> SMTP:
+    """An open, signed-in connection, or `ProviderError`."""
+    server = settings.smtp_url
+    assert server
+    assert settings.mail_from
+    smtp = SMTP(
+        hostname=server.host,
+        port=server.port,
+        local_hostname=settings.mail_from.address.rpartition("@")[2],
+        use_tls=server.implicit_tls,
+        start_tls=False,
+        tls_context=tls or ssl.create_default_context(),
+        timeout=None,
+    )
+    try:
+        async with asyncio.timeout(timeouts.CONNECT * settings.provider_timeout):
+            await smtp.connect()
+            await smtp.ehlo()
+            # A relay on this machine seldom has a valid certificate, so it gets TLS only if it withholds sign-in.
+            plain = is_loopback(server.host) and (not server.user or smtp.supports_extension("auth"))
+            if not server.implicit_tls and not plain:
+                if not smtp.supports_extension("starttls"):
+                    raise ProviderError(f"{SERVER} does not offer STARTTLS. Try smtps://.", Fate.OUR_FAULT)
+                await smtp.starttls()
+            if server.user:
+                await smtp.login(server.user, server.password)
+    except BaseException as error:
+        _drop(smtp)
+        if isinstance(error, SMTPException | OSError | UnicodeError):
+            raise _not_connected(error) from None
+        raise
+    return smtp
+
+
+def _drop(smtp: SMTP) -> None:
+    # A plain close lingers: it goes on sending, and waits for the server to end TLS.
+    if smtp.transport:
+        cast(asyncio.Transport, smtp.transport).abort()
+    smtp.close()
+
+
+def _not_connected(error: Exception) -> ProviderError:
+    causes = (error, error.__cause__)
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
+        return ProviderError(f"{SERVER} has a certificate that cannot be trusted for that name.", Fate.OUR_FAULT)
+    if any(isinstance(cause, ssl.SSLError) for cause in causes):
+        return ProviderError(f"{SERVER} did not agree on TLS. Port 465 takes smtps://, and 587 smtp://.")
+    if isinstance(error, OSError | UnicodeError):
+        return ProviderError(f"{SERVER} cannot be reached, or did not answer. Check its host and port.")
+    if isinstance(error, SMTPResponseException) and error.code < 500:
+        return ProviderError(f"{SERVER} is busy ({error.code}).")
+    if isinstance(error, SMTPAuthenticationError):
+        return ProviderError(f"{SERVER} refused the user or password. It may need an app password.", Fate.OUR_FAULT)
+    return ProviderError(f"{SERVER} turned us away, or takes no sign-in by password.", Fate.OUR_FAULT)
+
+
+def _refusal(stage: str, error: SMTPResponseException) -> Outcome:
+    status = found[0] if (found := _STATUS.match(error.message)) else ""
+    codes = f"{error.code} {status}".strip()
+    if error.code < 500:
+        return Outcome(Fate.LATER, f"{SERVER} asked us to try later ({codes}).")
+    no_relay = stage == "RCPT" and (status.startswith("5.7.") or "relay" in error.message.lower())
+    if stage == "RCPT" and status in _NO_SUCH_ADDRESS:
+        return Outcome(Fate.DEAD, f"The address does not exist ({codes}).")
+    if stage == "MAIL" or no_relay or error.code == 530 or status in _ABOUT_US:
+        remedy = "Check the user, the password and the daily sending limit"
+        return Outcome(Fate.OUR_FAULT, f"{SERVER} will not send for DARKDIARIES_MAIL_FROM ({codes}). {remedy}.")
+    if stage == "RCPT":
+        return Outcome(Fate.SUSPECT, f"{SERVER} refused the address ({codes}).")
+    return Outcome(Fate.REFUSED, f"{SERVER} refused this mail ({codes}).")
+
+
+class SmtpSender:
+    def __init__(self, settings: Settings) -> None:
+        assert settings.mail_from
+        self._settings = settings
+        self._from = settings.mail_from
+        self._tls = ssl.create_default_context()
+        self._idle: list[tuple[SMTP, float]] = []
+
+    async def send(self, message: Outgoing) -> Outcome:
+        parts = message, self._from, self._settings.plus_addressing
+        mail = await asyncio.to_thread(compose, *parts) if message.files else compose(*parts)
+        if (smtp := self._reuse()) and (outcome := await self._transmit(smtp, message.to, mail)):
+            return outcome
+        try:
+            smtp = await connect(self._settings, self._tls)
+        except ProviderError as error:
+            return error.outcome
+        return await self._transmit(smtp, message.to, mail) or Outcome(Fate.LATER, f"{SERVER} hung up or fell silent.")
+
+    def _reuse(self) -> SMTP | None:
+        while self._idle:
+            smtp, since = self._idle.pop()
+            if smtp.is_connected and time.monotonic() - since < IDLE_SECONDS:
+                return smtp
+            _drop(smtp)
+        return None
+
+    async def _transmit(self, smtp: SMTP, to: str, mail: bytes) -> Outcome | None:
+        """None if the connection gave out before any of the mail was sent."""
+        stage = "MAIL"
+        usual = self._settings.provider_timeout
+        try:
+            if not to.isascii() and not smtp.supports_extension("smtputf8"):
+                return Outcome(Fate.DEAD, f"{SERVER} cannot write to an address that is not ASCII.")
+            async with asyncio.timeout(min(usual + len(mail) / SLOW_UPLINK, timeouts.UPLOAD * usual)):
+                await smtp.mail(self._from.address, options=None if to.isascii() else ["SMTPUTF8"])
+                stage = "RCPT"
+                await smtp.rcpt(to, encoding="utf-8")
+                stage = "DATA"
+                await smtp.data(mail)
+            stage = "done"
+        except (SMTPException, OSError) as error:
+            if isinstance(error, SMTPResponseException) and error.code >= 400:
+                return None if (stage, error.code) == ("MAIL", 421) else _refusal(stage, error)
+            return Outcome(Fate.UNKNOWN, f"{SERVER} did not say whether it took the mail.") if stage == "DATA" else None
+        finally:
+            if stage != "done":
+                _drop(smtp)
+        self._idle.append((smtp, time.monotonic()))
+        return Outcome(Fate.SENT)
+
+    async def close(self) -> None:
+        idle = self._idle
+        self._idle = []
+        await asyncio.gather(*(_quit(smtp) for smtp, _ in idle))
+
+
+async def _quit(smtp: SMTP) -> None:
+    try:
+        await smtp.execute_command(b"QUIT", timeout=1)
+    except (SMTPException, OSError):
+        log.debug("the mail server had gone before we said QUIT")
+    _drop(smtp)

@@ -1,0 +1,77 @@
+"""`darkdiaries play`: the same game in a terminal, one day at a time."""
+
+from uuid import uuid4
+
+from rich.console import Console, RenderableType
+from rich.markdown import Markdown
+from rich.panel import Panel
+from rich.table import Column, Table
+from rich.text import Text
+from tzlocal import get_localzone_name
+
+from service.channels.base import Address, Arrival
+from service.channels.local import TERMINAL
+from service.practice import Delivered, Practice
+from service.settings import Settings
+from service.store.work import Work
+from templates import layout
+from templates.letter import Block, Letter
+from templates.wording import phrase
+
+_ME = Address(TERMINAL.key, "terminal")
+_STYLES = {"title": "bold", "heading": "bold", "spark": "italic yellow", "quote": "italic", "note": "dim"}
+_SUITS = {"S": ("♠", ""), "C": ("♣", ""), "H": ("♥", "red"), "D": ("♦", "red")}
+
+
+def play(settings: Settings) -> None:
+    room = Practice(Settings(data_dir=settings.data_dir), "terminal")
+    console = Console(highlight=False)
+
+    records = room.receiver.records(_ME.channel)
+
+    def send(text: str) -> Delivered:
+        return room.receive(Arrival(_ME.channel, uuid4().hex, _ME.address, text.encode(errors="replace")))
+
+    def show(delivered: Delivered) -> None:
+        for _, message in delivered:
+            for block in message.letter.blocks:
+                console.print(_drawn(block), "", sep="\n", width=min(console.width, 100))
+
+    try:
+        console.print(Text(phrase("terminal.how"), "dim"), "", sep="\n")
+        if not records.is_player(_ME.address):
+            show(send("JOIN"))
+            room.context.write(_use_local_zone)
+        else:
+            show(room.receive() or send("JOIN" if records.is_joining(_ME.address) else "CARDS"))
+        while (typed := input("> ").strip()).lower() not in ("quit", "exit"):
+            if typed:
+                show(room.next_day() if typed.lower() == "next" else send(typed))
+    except (EOFError, KeyboardInterrupt):
+        console.print()
+    finally:
+        room.context.close()
+
+
+def _use_local_zone(work: Work) -> None:
+    if player := work.player_at(_ME):
+        player.zone = get_localzone_name() or player.zone
+
+
+def _drawn(block: Block) -> RenderableType:
+    if block.kind == "markdown":
+        return Markdown(block.text, hyperlinks=False)
+    if block.kind == "table":
+        table = Table(
+            *(Column(Text(heading)) for heading in block.rows[0]), box=None, header_style="dim", pad_edge=False
+        )
+        for row in block.rows[1:]:
+            table.add_row(*map(Text, row))
+        return table
+    if block.kind == "cards":
+        grid = Table.grid(padding=(0, 1))
+        for card, *lines in block.rows:
+            symbol, colour = _SUITS.get(card[-1], ("", "magenta"))
+            grid.add_row(Panel(Text(card[:-1] + symbol if symbol else card, colour), width=7), Text("\n".join(lines)))
+        return grid
+    return Text(layout.text(Letter("", (block,))), _STYLES.get(block.kind, ""))

@@ -1,0 +1,1 @@
+"""What a player's message does, and what it is answered."""

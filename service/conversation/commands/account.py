@@ -1,0 +1,127 @@
+"""When messages come, and how a player gets at their diary."""
+
+import calendar
+
+from engine.events import Refusal
+from service.channels.local import WEB
+from service.conversation import keywords
+from service.conversation.turn import Commands, Turn
+from service.outbox import compose
+from service.places import times
+from service.players import consent, links, prompt_times
+from service.store.records import Player
+from templates.wording import phrase
+
+always = Commands()
+"""Those that work even while a character is being made."""
+commands = Commands()
+
+LONGEST_PAUSE = 365
+_OPTIONS_SHOWN = 4
+_DAYS = [name.lower() for name in calendar.day_name]
+
+
+def stop(turn: Turn) -> None:
+    if turn.contact.medium is WEB:
+        raise Refusal("stop.on_the_web")
+    was_stopped = turn.contact.stopped
+    consent.stop(turn.work, turn.player, turn.contact)
+    if not was_stopped:
+        turn.say("stop.stopped")
+        turn.send(even_if_stopped=True)
+
+
+for _word in keywords.STOP_WORDS:
+    always.on(_word)(stop)
+
+
+@always.on("start")
+def start(turn: Turn) -> None:
+    consent.start(turn.work, turn.player, turn.contact)
+    turn.say("stop.started", next=turn.next_prompt())
+    if turn.player.paused and not turn.player.resume_on:
+        turn.say("pause.still")
+
+
+@commands.on("pause", r"(?: (?:for )?(\d{1,9})(?: days?)?)?")
+def pause(turn: Turn, days: str) -> None:
+    player = turn.player
+    if days and not 1 <= int(days) <= LONGEST_PAUSE:
+        raise Refusal("pause.range", most=LONGEST_PAUSE)
+    consent.pause(turn.work, player, int(days) if days else None)
+    turn.say("pause.until" if days else "pause.open", next=player.resume_on.isoformat() if player.resume_on else None)
+
+
+@commands.on("resume")
+def resume(turn: Turn) -> None:
+    consent.resume(turn.work, turn.player)
+    turn.say("pause.resumed", next=turn.next_prompt())
+
+
+def change_time(player: Player, typed: str, word: str = "") -> None:
+    """Take a time, a place or both. If it is refused, `word` goes before each suggestion to make it a reply."""
+    when = times.read(typed, player.zone)
+    if isinstance(when, times.Unclear):
+        raise Refusal(f"time.{when.cause}", options=when.options[:_OPTIONS_SHOWN], word=word)
+    player.minute = player.minute if when.minute is None else when.minute
+    player.zone = when.zone or player.zone
+
+
+def _is_a_time(line: str) -> bool:
+    """`Time stood still` is story. Whatever is written as a clock time, or after TIME in capitals, is meant as one."""
+    word = line[:4]
+    rest = line[4:].strip(" :.!?")
+    when = times.read(rest)
+    if not rest or isinstance(when, times.When):
+        return True
+    words = len(rest.split())
+    clearly = word.isupper() or words == 1 or when.options or (when.cause == "unknown_place" and words == 2)
+    return bool(clearly) and any(map(str.isdecimal, rest))
+
+
+@commands.on("time", r"(?::? (.{1,80}))?", accepts=_is_a_time)
+def set_time(turn: Turn, typed: str) -> None:
+    player = turn.player
+    if typed:
+        change_time(player, typed, "TIME ")
+        consent.reschedule(turn.work, player)
+    facts = {"time": times.show(player.minute), "place": times.place(player.zone), "next": turn.next_prompt()}
+    turn.say("time.set" if typed else "time.is", **facts)
+
+
+@commands.on("digest", rf"(?: (?:on )?(off|on|{'|'.join(f'{day}s?|{day[:4]}s?|{day[:3]}' for day in _DAYS)}))?")
+def digest(turn: Turn, when: str) -> None:
+    player = turn.player
+    when = when.lower()
+    if when == "off":
+        prompt_times.move_digest(player, None, turn.work.now)
+        turn.say("digest.off")
+    elif when:
+        day = next((n for n, name in enumerate(_DAYS) if name.startswith(when[:3])), calendar.SUNDAY)
+        prompt_times.move_digest(player, day, turn.work.now)
+        turn.say("digest.day", day=_DAYS[day].capitalize())
+    elif letter := compose.digest(turn.work, player, turn.today - 6 * prompt_times.DAY, turn.today, turn.brief):
+        turn.send_letter(letter)
+    else:
+        raise Refusal("digest.empty")
+
+
+@commands.on("link", "(?: (off))?")
+def link(turn: Turn, off: str) -> None:
+    if off:
+        consent.close_ways_in(turn.work, turn.player)
+        turn.say("link.off")
+    elif links.base(turn.work.settings):
+        reply = turn.at_own_address()
+        reply.blocks += compose.link(phrase("link.diary"), links.to_diary(turn.work, turn.player))
+        reply.say("link.warning", days=links.DIARY_DAYS)
+        reply.send()
+    else:
+        raise Refusal("link.none")
+
+
+@commands.on("export", "(?: (md|markdown|json|html|pdf|epub))?")
+def export(turn: Turn, form: str) -> None:
+    forms = [form.lower().replace("markdown", "md")] if form else ["md", "json", "html", "epub", "pdf"]
+    reply = turn.at_own_address()
+    reply.send_letter(compose.everything(turn.work, turn.player, forms, reply.contact.medium.carries_files))

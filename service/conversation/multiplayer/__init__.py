@@ -1,0 +1,1 @@
+"""Playing with other people: meetings and tables."""

@@ -1,0 +1,1 @@
+"""`darkdiaries doctor`: each setting, tried against the real thing."""

@@ -1,0 +1,1 @@
+"""The way in: storing a message, and finding whose it is."""

@@ -1,0 +1,223 @@
+"""The way in. A message is stored as it came, and its turn is taken exactly once."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from uuid import uuid4
+
+from service import errors, limits, photos
+from service.channels.base import (
+    NAMELESS,
+    Address,
+    Arrival,
+    Bounce,
+    Decoded,
+    File,
+    Ignored,
+    Incoming,
+    Outcome,
+    Records,
+    Unreadable,
+)
+from service.channels.local import WEB
+from service.channels.registry import CHANNELS
+from service.conversation import held_mail
+from service.conversation.dispatch import Result
+from service.conversation.turn import Turn
+from service.errors import PlainError, Unavailable
+from service.inbox import aside, identify, quota
+from service.inbox.identify import Received
+from service.inbox.lookups import Lookups
+from service.outbox import outcomes
+from service.photos import CleanPhoto
+from service.store import inbox, notes, outbox
+from service.store.context import Context
+from service.store.group_commit import GroupCommit
+from service.store.inbox import InboxEntry, InboxState
+from service.store.records import Contact, Place, Player
+from service.store.work import Work
+
+log = logging.getLogger(__name__)
+
+_ATTEMPTS = 8
+"""A message that has been started on this often has probably been what killed the process."""
+_MEDIA_ATTEMPTS = 4
+_BATCH = 50
+_LOST_FILE = File("", "application/octet-stream", b"")
+"""Stands for an attachment that could not be fetched, so that the player is told that it was left out."""
+
+
+def from_the_web(
+    work: Work,
+    player: Player,
+    text: str,
+    act: Callable[[Turn], Result],
+    page: Place | None = None,
+    key: str | None = None,
+) -> Turn:
+    """Store what a signed-in player sent from a form, and take it as a turn. The answer is in `Turn.sent`."""
+    message_id = _store(work, Arrival(WEB.key, key or uuid4().hex, "", text.encode(errors="replace"))) or 0
+    turn = Turn(work, player, Contact("", WEB.key, player.id), message_id, Incoming(text, proven=True), page)
+    _record(work, message_id, act(turn))
+    return turn
+
+
+class Receiver:
+    """The `Inbox` that channels hand things to."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._take_now = GroupCommit(self._store_and_take)
+
+    def records(self, channel: str) -> Records:
+        return Lookups(self._context, channel)
+
+    def receive(self, arrival: Arrival) -> None:
+        def store(work: Work) -> None:
+            if _store(work, arrival):
+                work.wakes.add("inbox")
+
+        self._context.write(store)
+
+    def receive_now(self, arrival: Arrival) -> None:
+        try:
+            self._take_now((arrival, self._decode(arrival)))
+        except Unavailable:
+            raise
+        except Exception as error:
+            # The words come first. The slow way will meet the fault again and deal with it.
+            log.warning("a message is stored to be read later: %s", errors.describe(error))
+            self.receive(arrival)
+
+    def report(self, outbox_id: int, outcome: Outcome) -> None:
+        self._context.write(lambda work: outcomes.report(work, outbox_id, outcome))
+
+    def recall(self, key: str) -> str | None:
+        with self._context.read() as work:
+            return notes.get(work, key)
+
+    def remember(self, key: str, value: str) -> None:
+        self._context.write(lambda work: notes.put(work, key, value))
+
+    def read_some(self) -> int:
+        """Take the turns of the oldest stored messages, and return how many there were."""
+        with self._context.read() as work:
+            ids = inbox.next_to_read(work, _BATCH)
+        for message_id in ids:
+            if started := self._context.write(partial(_start, message_id)):
+                self._read_stored(*started)
+        return len(ids)
+
+    def _decode(self, arrival: Arrival) -> Decoded:
+        return CHANNELS[arrival.channel].read(arrival, self.records(arrival.channel))
+
+    def _store_and_take(self, group: list[tuple[Arrival, Decoded]]) -> list[None]:
+        """Messages that come at once share a unit of work, and so its statements."""
+
+        def job(work: Work) -> None:
+            senders = [arrival.source for arrival, _ in group]
+            work.load_players_at(senders)
+            behind = inbox.with_unread(work, senders)
+            for arrival, decoded in group:
+                if not (message_id := _store(work, arrival)):
+                    continue
+                if arrival.source in behind:
+                    work.wakes.add("inbox")
+                else:
+                    _take(work, message_id, arrival, decoded)
+
+        self._context.write(job)
+        return [None] * len(group)
+
+    def _read_stored(self, entry: InboxEntry, arrival: Arrival) -> None:
+        try:
+            if entry.attempts > _ATTEMPTS:
+                raise PlainError("it was started on too often")
+            if len(arrival.raw) > limits.MAIL_BYTES:
+                raise Unreadable("it is too large")
+            if decoded := self._with_files(entry, arrival):
+                self._context.write(partial(_take_stored, entry, arrival, decoded, _photos(decoded)))
+        except Unavailable:
+            raise
+        except Exception as error:
+            aside.set_aside(self._context, entry, arrival, error)
+
+    def _with_files(self, entry: InboxEntry, arrival: Arrival) -> Decoded | None:
+        """The message, with any files that must be fetched. None if that is to be tried again later."""
+        decoded = self._decode(arrival)
+        if not isinstance(decoded, Incoming) or not self.records(arrival.channel).is_player(arrival.sender):
+            return decoded
+        try:
+            fetched = CHANNELS[arrival.channel].fetch_files(self._context.settings, arrival)
+        except Unavailable as error:
+            log.warning("the files of message %d were not fetched: %s", entry.id, error)
+            if entry.attempts < _MEDIA_ATTEMPTS:
+                return None
+            fetched = (_LOST_FILE,)
+        return replace(decoded, files=decoded.files + fetched)
+
+
+def _store(work: Work, arrival: Arrival) -> int | None:
+    return inbox.add(work, arrival, CHANNELS[arrival.channel].sent_at(arrival) or work.now)
+
+
+def _start(message_id: int, work: Work) -> tuple[InboxEntry, Arrival] | None:
+    """Count a try, and put off the next. Whatever becomes of this one, other senders' messages are then read first."""
+    if not (entry := inbox.count_attempt(work, message_id)):
+        return None
+    wait = work.settings.poll_seconds * 2 ** min(entry.attempts - 1, _ATTEMPTS)
+    inbox.put_off(work, message_id, work.now + wait)
+    return entry, inbox.arrival(work, message_id)
+
+
+def _photos(decoded: Decoded) -> list[CleanPhoto]:
+    files = decoded.files[: 2 * limits.PHOTOS_A_PAGE] if isinstance(decoded, Incoming) else ()
+    return [picture for file in files if (picture := photos.clean(file.data))]
+
+
+def _take_stored(
+    entry: InboxEntry, arrival: Arrival, decoded: Decoded, pictures: Sequence[CleanPhoto], work: Work
+) -> None:
+    if inbox.claim(work, entry.id):
+        _take(work, entry.id, arrival, decoded, pictures, entry)
+
+
+def _take(
+    work: Work,
+    message_id: int,
+    arrival: Arrival,
+    decoded: Decoded,
+    pictures: Sequence[CleanPhoto] = (),
+    stored: InboxEntry | None = None,
+) -> None:
+    """`stored` is the entry of a message that has had to wait."""
+    vouched_by = stored.player_id if stored else None
+    if isinstance(decoded, Bounce):
+        outcomes.report(work, decoded.about.id, decoded.outcome)
+        result = Result(InboxState.IGNORED, work.player_at(Address(arrival.channel, decoded.about.to)))
+    elif isinstance(decoded, Ignored):
+        result = Result(InboxState.IGNORED, work.player_at(arrival.source))
+    else:
+        sender = Address(arrival.channel, "" if arrival.sender == NAMELESS else arrival.sender)
+        place = _place(work, arrival, decoded, stored)
+        result = identify.take(work, Received(message_id, sender, decoded, pictures, place, vouched_by))
+    _record(work, message_id, result)
+    is_proven = vouched_by or (isinstance(decoded, Incoming) and decoded.proven)
+    if CHANNELS[arrival.channel].needs_proof and not is_proven and result.state is not InboxState.ERASED:
+        quota.charge(work, message_id, arrival.raw, held=result.state is InboxState.HELD)
+
+
+def _record(work: Work, message_id: int, result: Result) -> None:
+    inbox.settle(work, message_id, result.state, result.player.id if result.player else None, result.text)
+    if result.state is InboxState.HELD and result.player:
+        held_mail.ask(work, result.player)
+
+
+def _place(work: Work, arrival: Arrival, heard: Incoming, stored: InboxEntry | None) -> Place | None:
+    """The page of the letter that a message answers. For one that a prompt has overtaken, the page then open."""
+    if heard.answers:
+        return outbox.place_of(work, heard.answers.id)
+    if stored and not CHANNELS[arrival.channel].has_reply_tokens:
+        return outbox.place_before_prompt(work, arrival.source, stored.received_at + 1)
+    return None

@@ -1,0 +1,1 @@
+"""The way out: writing letters, and sending what is owed."""

@@ -1,0 +1,1 @@
+"""Times of day and time zones, as people type them."""

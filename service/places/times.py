@@ -1,0 +1,143 @@
+"""Times of day and places, as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from anyascii import anyascii
+
+from service.places import zones
+from service.places.zones import guess, place
+
+__all__ = ["Unclear", "When", "guess", "place", "read", "show"]
+
+
+@dataclass(frozen=True)
+class When:
+    """Minutes after midnight and an IANA zone. At least one is given."""
+
+    minute: int | None
+    zone: str | None
+
+
+@dataclass(frozen=True)
+class Unclear:
+    """Why there is no single reading, and the replies that would each settle it."""
+
+    cause: Literal["unreadable", "am_or_pm", "which_zone", "unknown_place"]
+    options: tuple[str, ...] = ()
+
+
+_DAY = 24 * 60
+# Anything longer is story, which also bounds the work that the patterns do.
+_LONGEST = 120
+
+_ONES = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_NUMBERS = {word: value for value, word in enumerate(_ONES.split(), 1)}
+_NUMBERS |= {"oh": 0, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_SPELLED = re.compile(
+    rf"\b(?:(oh|twenty|thirty|forty|fifty)[ -]({'|'.join(_ONES.split()[:9])})|(?!oh)({'|'.join(_NUMBERS)}))\b"
+)
+_CLOCK = r"""
+    (?:(?:at|around|about)\ )*
+    (?:(?:a\ )?(?P<shift>half|quarter|[0-5]?\d)[ -](?P<way>past|after|to)[ -])?
+    (?:
+        (?:12(?::00)?\ ?)?(?P<named>noon|midday|midnight)
+    |
+        (?P<hour>\d\d?)(?:(?P<mark>\ ?[:.h]\ ?|[ -])?(?P<minute>[0-5]\d)(?::00)?)?
+        (?:\ ?(?:(?P<military>h|hrs)|(?P<oclock>uhr|o['\ ]?clock)))?
+        (?:\ ?(?P<half>[ap])\.?\ ?m|(?<=\d)(?P<letter>[ap]))?
+        (?:,?\ (?:(?:in\ the|at|every|each|this)\ |to)?(?P<part>morning|afternoon|evening|night)s?)?
+    )
+"""
+_TIME_FIRST = re.compile(rf"{_CLOCK}\b(?P<place>.*)", re.VERBOSE)
+_TIME_LAST = re.compile(rf"(?P<place>.*?[ ,]){_CLOCK}\b(?P<after>\D*)", re.VERBOSE)
+
+
+def read(text: str, hint: str | None = None) -> When | Unclear:
+    """A time, a place, or both in either order. `hint` is the player's zone, which settles names such as IST."""
+    text = " ".join(text.split())
+    if len(text) > _LONGEST:
+        return Unclear("unreadable")
+    text = _plain(text)
+    if found := zones.find(text, hint, timed=False):
+        return _settle([None], found)
+
+    match = _TIME_FIRST.fullmatch(text) or _TIME_LAST.fullmatch(text)
+    if not match or zones.bare(match.groupdict().get("after", "")) or not (minutes := _minutes(match)):
+        return Unclear("unreadable")
+    where = match["place"]
+    if not zones.bare(where):
+        return _settle(minutes, [None])
+    if found := zones.find(where, hint):
+        return _settle(minutes, found)
+    # A bare number before other words is a count: "20 men came".
+    marked = any(match[group] for group in ("named", "mark", "military", "oclock", "half", "letter", "part"))
+    if match.re is _TIME_FIRST and marked and len(minutes) == 1 and zones.could_be_place(where):
+        return Unclear("unknown_place")
+    return Unclear("unreadable")
+
+
+def show(minute: int) -> str:
+    """8pm, 7:30am."""
+    hour, past = divmod(minute % _DAY, 60)
+    return f"{hour % 12 or 12}{f':{past:02}' if past else ''}{'am' if hour < 12 else 'pm'}"
+
+
+def _plain(text: str) -> str:
+    """Lower-case ASCII with single spaces, numbers in digits, and no emoji or opening punctuation."""
+    text = "".join(" " if unicodedata.category(char) == "So" else char for char in text)
+    text = " ".join(anyascii(text).lower().split()).lstrip(" \"'`*(<[:=@")
+    return _SPELLED.sub(_digits, text)
+
+
+def _digits(number: re.Match[str]) -> str:
+    value = sum(_NUMBERS[word] for word in number.groups() if word)
+    return f"{value:02}" if number[1] else str(value)
+
+
+def _minutes(clock: re.Match[str]) -> list[int]:
+    """Every minute of the day that this could be: none, one, or morning and evening."""
+    shift = {None: 0, "quarter": 15, "half": 30}.get(clock["shift"])
+    if shift is None:
+        shift = int(clock["shift"])
+    # "5 past 8:30" is no time, and "3 hrs" is a length of it.
+    if (clock["way"] and clock["minute"]) or (clock["military"] == "hrs" and not clock["minute"]):
+        return []
+    past = int(clock["minute"] or 0) + (-shift if clock["way"] == "to" else shift)
+    return sorted((hour * 60 + past) % _DAY for hour in _hours(clock))
+
+
+def _hours(clock: re.Match[str]) -> list[int]:
+    if clock["named"]:
+        return [0 if clock["named"] == "midnight" else 12]
+    hour = int(clock["hour"])
+    half = clock["half"] or clock["letter"]
+    if clock["part"] and not half:
+        small_hours = clock["part"] == "night" and (hour < 6 or hour == 12)
+        half = "a" if clock["part"] == "morning" or small_hours else "p"
+    if hour == 24 and not half:
+        return [0]
+    if hour > 23 or (half == "a" and hour > 12) or (half == "p" and hour == 0):
+        return []
+    if half:
+        return [hour % 12 + (12 if half == "p" else 0)]
+    if hour > 12 or clock["hour"].startswith("0") or clock["military"] or "h" in (clock["mark"] or ""):
+        return [hour]
+    return [hour % 12, hour % 12 + 12]
+
+
+def _settle(minutes: Sequence[int | None], found: Sequence[str | None]) -> When | Unclear:
+    if len(minutes) == len(found) == 1:
+        return When(minutes[0], found[0])
+    options = tuple(
+        f"{'' if minute is None else show(minute)} {zones.spelling(zone) if zone else ''}".strip()
+        for zone in found
+        for minute in minutes
+    )
+    return Unclear("am_or_pm" if len(minutes) > 1 else "which_zone", options)

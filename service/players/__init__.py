@@ -1,0 +1,1 @@
+"""A player's standing with us: consent, prompt times and links."""

@@ -1,0 +1,64 @@
+"""`darkdiaries serve`: the one process."""
+
+import logging
+import signal
+import sys
+from contextlib import ExitStack
+
+from waitress.server import create_server
+
+from service import limits
+from service.channels.registry import is_practice
+from service.inbox.receive import Receiver
+from service.players import links
+from service.practice import Practice
+from service.server.background import Background
+from service.server.gc_tuning import freeze_startup_objects
+from service.settings import Settings, SettingsError, is_loopback, variable
+from service.store.context import Context, database_location
+from service.web import app, health
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings) -> None:
+    if is_practice(settings) and not is_loopback(settings.host):
+        raise SettingsError(
+            f"{variable('host')}: with no SMS or mail settings this is the practice room, which has no sign-in "
+            "and listens on loopback only. Set up a channel, or use 127.0.0.1"
+        )
+    with ExitStack() as stack:
+        room = Practice(settings) if is_practice(settings) else None
+        context = room.context if room else Context(settings)
+        stack.callback(context.close)
+        receiver = room.receiver if room else Receiver(context)
+        site = app.create(context, receiver, room)
+        site.register_blueprint(health.blueprint(context))
+        try:
+            server = create_server(
+                site, host=settings.host, port=settings.port, threads=8, max_request_body_size=limits.POSTED_BYTES
+            )
+        except (OSError, ValueError) as error:
+            raise SettingsError(
+                f"{variable('host')} and {variable('port')}: cannot listen on {settings.host}:{settings.port}: "
+                f"{getattr(error, 'strerror', None) or 'no such address'}."
+            ) from None
+        signal.signal(signal.SIGTERM, _stop)
+        if room:
+            log.info("The practice room is open at %s/ (Ctrl-C closes it).", links.base(settings))
+        else:
+            background = Background(context, receiver)
+            stack.callback(background.stop)
+            background.start()
+            log.info("Serving on %s:%d, from %s.", settings.host, settings.port, database_location(settings))
+        freeze_startup_objects()
+        server.run()
+        # A caller who is refused tries again or elsewhere. One who is kept waiting for us does not.
+        server.close()
+        log.info("Finishing what is in flight.")
+    log.info("Stopped.")
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit()

@@ -1,0 +1,43 @@
+"""Key contacts by channel and address, remember replaced addresses, and store why a send failed as a value."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+_FAILURES = """
+UPDATE outbox SET failure = CASE
+    WHEN problem LIKE '%SMS_PLAYER_CAP%' THEN 'player cap'
+    WHEN problem LIKE '%SMS_DAILY_CAP%' THEN 'daily cap'
+    WHEN problem LIKE 'its address was stopped%' THEN 'stopped'
+    WHEN problem LIKE '%next prompt was due' OR problem LIKE 'a newer page%' THEN 'overtaken'
+    WHEN problem LIKE '%cut off%' OR problem LIKE '%did not say whether%' THEN 'in doubt'
+    WHEN problem LIKE '%TWILIO%' OR problem LIKE '%SMS_FROM%' OR problem LIKE '%MAIL_FROM%' THEN 'settings'
+    WHEN due_at IS NOT NULL THEN 'provider'
+    ELSE 'message'
+END
+WHERE problem IS NOT NULL
+"""
+
+
+def upgrade() -> None:
+    with op.batch_alter_table("contacts") as contacts:
+        contacts.drop_constraint("pk_contacts", type_="primary")
+        contacts.create_primary_key("pk_contacts", ["address", "channel"])
+    op.create_table(
+        "former_contacts",
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_former_contacts_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("address", "channel", name="pk_former_contacts"),
+    )
+    op.create_index("ix_former_contacts_player_id", "former_contacts", ["player_id"])
+    op.add_column("players", sa.Column("digest_from", sa.Date()))
+    op.execute("UPDATE players SET via = 'sms email' WHERE via = 'both'")
+    op.add_column("outbox", sa.Column("failure", sa.Text()))
+    op.execute(_FAILURES)
+    op.execute("UPDATE outbox SET failure = 'stopped' WHERE state = 'dropped' AND problem IS NULL")

@@ -1,0 +1,86 @@
+import asyncio
+import logging
+import smtplib
+import ssl
+
+import pytest
+
+from service import limits
+from service.channels.errors import ProviderError
+from service.channels.mail.transport.listener import listen
+from service.errors import Unavailable
+from tests.channels.support import PLAYER, TOKEN, MemoryInbox, mail, mail_settings
+from tests.servers.support import HOST, free_port
+
+US = "diary@example.org"
+
+
+def deliver(inbox, raw, to=US, sender=PLAYER, tls=None, **settings):
+    port = free_port()
+
+    def client():
+        with smtplib.SMTP(HOST, port, "client.test", timeout=30) as smtp:
+            if tls:
+                smtp.starttls(context=tls)
+            smtp.sendmail(sender, to, raw)
+
+    async def serve():
+        async with await listen(mail_settings(smtp_listen=f"{HOST}:{port}", **settings), inbox):
+            await asyncio.to_thread(client)
+
+    asyncio.run(serve())
+
+
+def test_a_mail_is_stored_as_it_came_and_never_logged(caplog):
+    caplog.set_level(logging.DEBUG)
+    inbox, raw, tagged = MemoryInbox(), mail(".dot\r\n" + "é" * 100_000), f"Diary+{TOKEN}@Example.org"
+    deliver(inbox, raw, [US, tagged, US])
+    assert [(arrival.raw, arrival.recipient.lower()) for arrival in inbox.arrivals] == [(raw, tagged.lower())]
+    assert PLAYER not in caplog.text
+
+
+@pytest.mark.parametrize("to", ["other@example.org", "diary@example.com", "diaryx@example.org"])
+def test_only_our_address_is_taken(to):
+    with pytest.raises(smtplib.SMTPRecipientsRefused):
+        deliver(MemoryInbox(), mail("hello"), to)
+
+
+def test_a_strangers_mail_is_not_stored():
+    deliver(inbox := MemoryInbox(), mail("Buy now", sender="seller@example.com"))
+    assert not inbox.arrivals
+
+
+def test_too_large_a_mail_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAIL_BYTES", 1000)
+    with pytest.raises(smtplib.SMTPResponseException) as refusal:
+        deliver(MemoryInbox(), mail("x" * 1000))
+    assert refusal.value.smtp_code == 552
+
+
+@pytest.mark.parametrize("failure", [Unavailable("private"), RuntimeError("private")])
+def test_any_failure_is_a_passing_one(failure, caplog):
+    (inbox := MemoryInbox()).break_down(failure)
+    with pytest.raises(smtplib.SMTPDataError) as refusal:
+        deliver(inbox, mail("hello"))
+    assert refusal.value.smtp_code == 451
+    assert "private" not in str(refusal.value) + caplog.text
+
+
+def test_a_port_in_use_names_the_setting(smtp):
+    with pytest.raises(ProviderError, match=r"DARKDIARIES_SMTP_LISTEN.*in use"):
+        asyncio.run(listen(mail_settings(smtp_listen=f"{HOST}:{smtp.port}"), MemoryInbox()))
+
+
+@pytest.mark.parametrize("encrypted", [True, False])
+def test_with_a_certificate_starttls_is_offered_and_not_demanded(trusted, tmp_path, encrypted):
+    trusted.leaf.private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "smtp.pem")
+    raw = mail("é" * 100_000)
+    deliver(inbox := MemoryInbox(), raw, tls=encrypted and ssl.create_default_context(), smtp_certificate=pem)
+    assert [arrival.raw for arrival in inbox.arrivals] == [raw]
+
+
+@pytest.mark.parametrize(("name", "why"), [("missing.pem", "No such file"), ("keyless.pem", "private key")])
+def test_a_bad_certificate_names_the_setting(certificate, tmp_path, name, why):
+    certificate.leaf.cert_chain_pems[0].write_to_path(tmp_path / "keyless.pem")
+    with pytest.raises(ProviderError, match=f"DARKDIARIES_SMTP_CERTIFICATE.*{why}"):
+        deliver(MemoryInbox(), mail("hello"), smtp_certificate=tmp_path / name)
