@@ -17,6 +17,8 @@ class Member:
     name: str
     about: str = ""
     lost: bool = False
+    gone: bool = False
+    """The player has marked them dead or missing."""
 
 
 Cast = tuple[Member, ...]

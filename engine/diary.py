@@ -42,6 +42,8 @@ class Page:
     """Characters of story."""
     mood: str = ""
     final: bool = False
+    questions: tuple[str, ...] = ()
+    """What its player was answering, as it was worded for them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,10 @@ class Diary(Generic[C]):
     """Further hands taken since the last prompt."""
     tidings: tuple[Event, ...] = ()
     """News that waits for the next prompt."""
+    title: str = ""
+    """The player's name for the book."""
+    dread: str = ""
+    """The player's name for what is wrong."""
 
 
 @dataclass(frozen=True, slots=True)

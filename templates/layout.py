@@ -11,9 +11,12 @@ def text(letter: Letter) -> str:
     return "\n\n".join(filter(None, map(_plain, letter.blocks)))
 
 
-def html(letter: Letter) -> str:
-    """The letter as a whole mail document, in ASCII and short lines so that it needs no transfer encoding."""
-    return page(letter.blocks)
+def html(letter: Letter, reply_to: str = "") -> str:
+    """The letter as a whole mail document, in ASCII and short lines so that it needs no transfer encoding.
+
+    With `reply_to`, each choice is a link that starts the reply.
+    """
+    return page(letter, reply_to)
 
 
 def _plain(block: Block) -> str:
@@ -24,6 +27,8 @@ def _plain(block: Block) -> str:
             return _labelled(block.text, block.rows[0][0])
         case "cards":
             return "\n".join(_card(*row) for row in block.rows)
+        case "choices":
+            return "\n".join(filter(None, [block.text, *(_choice(*row) for row in block.rows)]))
         case "table":
             return _table(*block.rows)
         case "dice":
@@ -40,6 +45,10 @@ def _labelled(label: str, value: str) -> str:
 
 def _card(card: str, caption: str = "", *lines: str) -> str:
     return "\n  ".join([f"[{card}] {caption}".rstrip(), *lines])
+
+
+def _choice(reply: str, does: str = "", *lines: str) -> str:
+    return "\n  ".join([_labelled(reply, does), *lines])
 
 
 def _table(headings: tuple[str, ...], *rows: tuple[str, ...]) -> str:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["title", "heading", "text", "spark", "quote", "note", "cards", "table", "dice", "link", "markdown"]
+Kind = Literal[
+    "title", "heading", "text", "spark", "quote", "note", "cards", "table", "dice", "link", "markdown", "choices"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,7 @@ class Block:
     table                  `rows` of cells, the first row being the headings
     dice                   `rows` of (label, colour: white, grey, red or purple, faces such as "6 4 4")
     link                   `text` is the label, and `rows` is ((url,),)
+    choices                `rows` of (words to reply with, what that does, any further lines); `text` may introduce them
     markdown               `text`: a document in which players' words are already escaped
     """
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from engine.diary import C, Diary, Page, Scores
 from engine.events import Event
@@ -13,6 +13,16 @@ from templates.letter import Block, Letter
 from templates.wording import long_date, phrase, say, short_score
 
 Facts = tuple[tuple[str, str], ...]
+
+
+class Suggestion(NamedTuple):
+    """Something that a player could send now."""
+
+    send: str
+    """The words, such as "7H QS" or "UNDO". If they end in a colon or a space, the player adds their own."""
+    does: str
+    is_play: bool = False
+    """It plays the open hand, and a story may follow it."""
 
 
 class View(ABC, Generic[C]):
@@ -44,6 +54,10 @@ class View(ABC, Generic[C]):
 
     @abstractmethod
     def how_to_play(self, brief: bool) -> str: ...
+
+    def suggestions(self, diary: Diary[C]) -> list[Suggestion]:
+        """The game's own moves that would work just now, most useful first."""
+        return []
 
     def commands(self, brief: bool) -> str:
         """The game's own commands, for COMMANDS."""

@@ -7,7 +7,8 @@ from functools import cache
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import story
-from service.conversation.commands import account, addresses, day, endings, helping, joining, leaving, setup
+from service.conversation.commands import setup
+from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES
@@ -15,9 +16,6 @@ from service.photos import CleanPhoto
 from service.players import consent
 from service.store.inbox import InboxState
 from service.store.records import Player
-
-_ALWAYS = Commands(account.always, helping.always, leaving.always, joining.always)
-_SHARED = Commands(_ALWAYS, account.commands, addresses.commands, day.commands, endings.commands)
 
 _MOST_COMMANDS = 20
 
@@ -34,9 +32,9 @@ class Result:
 @cache
 def _grammar_of(rulebook: str | None, seated: bool) -> tuple[Vocabulary, Commands]:
     if not rulebook:
-        return Vocabulary(_ALWAYS.verbs), _ALWAYS
+        return Vocabulary(ALWAYS.verbs), ALWAYS
     theirs = [c.commands for c in GATHERING_KINDS.values() if c.rulebook == rulebook or (seated and c.news)]
-    commands = Commands(_SHARED, *(kind.for_anyone for kind in GATHERING_KINDS.values()), *theirs)
+    commands = Commands(SHARED, *(kind.for_anyone for kind in GATHERING_KINDS.values()), *theirs)
     return Vocabulary([*commands.verbs, *GAMES[rulebook].rules.verbs]), commands
 
 
@@ -85,7 +83,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str) -> None:
         setup.ask(turn, making)
     elif setup.answer(turn, making, text):
         if making.then:
-            _obey(turn, _ALWAYS, [Command("join", (making.then,))])
+            _obey(turn, ALWAYS, [Command("join", (making.then,))])
         # Under a mail's answer there is only a signature.
         if turn.brief and rest.strip():
             _write(turn, rest.strip(), ())

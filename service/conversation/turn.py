@@ -12,7 +12,7 @@ from engine.events import Event, Fact, Refusal
 from engine.grammar import Verb
 from service.channels.base import Incoming
 from service.channels.local import WEB
-from service.outbox import compose, enqueue
+from service.outbox import enqueue, prompts
 from service.store.codes import Code
 from service.store.gatherings import Gathering
 from service.store.outbox import LetterKind
@@ -137,7 +137,7 @@ class Turn(Reply):
     def deal(self, step: Step[Any]) -> None:
         """Apply a step that deals a hand, and send its prompt."""
         self.notebook.update(step.diary)
-        self.send_letter(compose.prompt(self.notebook, step.events, self.brief), self.notebook.open_place)
+        self.send_letter(prompts.prompt(self.notebook, step.events, self.brief), self.notebook.open_place)
 
     def confirm(self, request: str, kind: str, /, **facts: Fact) -> None:
         """Go on only if the last message asked for the same thing; otherwise ask whether they mean it."""

@@ -26,12 +26,12 @@ from service.conversation import held_mail
 from service.conversation.dispatch import Result
 from service.conversation.turn import Turn
 from service.errors import PlainError, Unavailable
-from service.inbox import aside, identify, quota
+from service.inbox import aside, identify, placing, quota
 from service.inbox.identify import Received
 from service.inbox.lookups import Lookups
 from service.outbox import outcomes
 from service.photos import CleanPhoto
-from service.store import inbox, notes, outbox
+from service.store import inbox, notes
 from service.store.context import Context
 from service.store.group_commit import GroupCommit
 from service.store.inbox import InboxEntry, InboxState
@@ -200,7 +200,7 @@ def _take(
         result = Result(InboxState.IGNORED, work.player_at(arrival.source))
     else:
         sender = Address(arrival.channel, "" if arrival.sender == NAMELESS else arrival.sender)
-        place = _place(work, arrival, decoded, stored)
+        place = placing.place_of(work, arrival, decoded, stored)
         result = identify.take(work, Received(message_id, sender, decoded, pictures, place, vouched_by))
     _record(work, message_id, result)
     is_proven = vouched_by or (isinstance(decoded, Incoming) and decoded.proven)
@@ -212,12 +212,3 @@ def _record(work: Work, message_id: int, result: Result) -> None:
     inbox.settle(work, message_id, result.state, result.player.id if result.player else None, result.text)
     if result.state is InboxState.HELD and result.player:
         held_mail.ask(work, result.player)
-
-
-def _place(work: Work, arrival: Arrival, heard: Incoming, stored: InboxEntry | None) -> Place | None:
-    """The page of the letter that a message answers. For one that a prompt has overtaken, the page then open."""
-    if heard.answers:
-        return outbox.place_of(work, heard.answers.id)
-    if stored and not CHANNELS[arrival.channel].has_reply_tokens:
-        return outbox.place_before_prompt(work, arrival.source, stored.received_at + 1)
-    return None

@@ -1,37 +1,21 @@
-"""The long letters: a prompt, a week's digest, a whole book."""
+"""The long letters: a week's digest, and a whole book."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 
 from engine import diary
-from engine.events import Event
 from service.book import export, load, markdown
 from service.outbox import enqueue
 from service.players import links
 from service.store.outbox import LetterKind
 from service.store.records import Contact, Notebook, Player
 from service.store.work import Work
-from templates import gsm
 from templates.letter import Block, Enclosure, Letter
 from templates.wording import phrase
 
 
 def link(label: str, url: str | None) -> tuple[Block, ...]:
     return (Block("link", label, ((url,),)),) if url else ()
-
-
-def prompt(notebook: Notebook, news: Sequence[Event], brief: bool) -> Letter:
-    page = notebook.diary.page
-    view = notebook.game.view
-    earlier = None
-    if not brief and notebook.line and notebook.line_page and notebook.line_page < page.number:
-        heading = view.heading(replace(page, number=notebook.line_page, final=False))
-        earlier = Block("quote", notebook.line, ((phrase("prompt.earlier", heading=heading),),))
-    if brief:
-        # A texted prompt is all GSM-7. A shared line that this would spoil was texted whole when it was shared.
-        news = [told for told in news if "line" not in told.facts or gsm.survives(str(told.facts["line"]))]
-    return view.prompt(notebook.diary, news, earlier, brief)
 
 
 def reader(contacts: Sequence[Contact]) -> Contact:

@@ -12,7 +12,7 @@ from service import errors
 from service.conversation import held_mail
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.errors import Unavailable
-from service.outbox import compose, enqueue
+from service.outbox import compose, enqueue, prompts
 from service.players import consent, prompt_times
 from service.store import gatherings, roster
 from service.store.context import Context
@@ -128,7 +128,7 @@ def _day(work: Work, player: Player, notebook: Notebook, contacts: Sequence[Cont
         seated = [kind.news for kind in GATHERING_KINDS.values() if kind.news and player.table_id]
         news = (*dealt.events, *(told for news_for in seated for told in news_for(work, player)))
         for contact in contacts:
-            prompt = compose.prompt(notebook, news, contact.brief)
+            prompt = prompts.prompt(notebook, news, contact.brief)
             enqueue.send(work, contact, prompt, LetterKind.PROMPT, notebook.open_place, expires_at=tomorrow)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flask import Blueprint, abort
 
 from engine.events import Refusal
-from service.conversation.commands import account, addresses, leaving
+from service.conversation.commands import account, addresses, books, leaving
 from service.conversation.turn import Turn
 from service.places import times
 from service.store.records import Player
@@ -26,7 +26,7 @@ def _pause(turn: Turn, days: str) -> None:
 
 _HANDLERS: dict[str, Callable[[Turn, str], None]] = {
     "time": account.set_time,
-    "digest": account.digest,
+    "digest": books.digest,
     "via": addresses.via,
     "connect": lambda turn, _: addresses.connect(turn),
     "pause": _pause,

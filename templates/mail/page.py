@@ -1,16 +1,17 @@
 """A letter's blocks as one dark notebook page. `letter.html` lays them out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cache
 from html import escape
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from templates.book.wording import JOKER, PIPS, card_name
-from templates.letter import Block
+from templates.letter import Letter
 from templates.mail import style
 from templates.markup import to_html
 
@@ -40,10 +41,18 @@ LONGEST_LINE = 880
 UNBREAKABLE = re.compile(r"<[^>]*>|&#?\w+;|.")
 
 
-def page(blocks: Iterable[Block]) -> str:
-    document = _template("letter.html").render(blocks=blocks)
+def page(letter: Letter, reply_to: str) -> str:
+    document = _template("letter.html").render(blocks=letter.blocks, reply_link=_reply_link(letter, reply_to))
     lines = document.replace("\0", "").encode("ascii", "xmlcharrefreplace").decode().split("\n")
     return "\n".join([line if len(line) <= LONGEST_LINE else _fold(line) for line in lines])
+
+
+def _reply_link(letter: Letter, reply_to: str) -> Callable[[str], str] | None:
+    if not reply_to:
+        return None
+    subject = "Re: " + letter.subject.removeprefix("Re: ")
+    start = f"mailto:{quote(reply_to, safe='@')}?subject={quote(subject, errors='replace')}&body="
+    return lambda words: f"{start}{quote(words, errors='replace')}%0D%0A%0D%0A"
 
 
 def _fold(line: str) -> str:

@@ -19,7 +19,7 @@ from engine.chance import Chance
 from engine.events import Refusal
 from engine.grammar import Command
 from service.games import DARK_DIARIES, GAMES
-from service.outbox import compose, enqueue
+from service.outbox import enqueue, prompts
 from service.players import consent, prompt_times
 from service.store import pages, tables
 from service.store.outbox import LetterKind
@@ -107,7 +107,7 @@ def _live(work, player, crowd, today):
             player.diary_id, notebook.changed_pages[1] = notebook.id, dealt.diary.page
         notebook.update(dealt.diary)
         if crowd.archive:
-            prompt = compose.prompt(notebook, dealt.events, True)
+            prompt = prompts.prompt(notebook, dealt.events, True)
             enqueue.send(work, player.contacts[0], prompt, LetterKind.PROMPT, notebook.open_place)
         notebook.update(played)
         player.unanswered = 0 if answers else min(player.unanswered + 1, 5)

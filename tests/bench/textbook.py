@@ -25,7 +25,7 @@ from twilio.rest import Client
 from engine import diary
 from engine.chance import Chance
 from service.games import GAMES
-from service.outbox import compose, enqueue
+from service.outbox import enqueue, prompts
 from service.players import prompt_times
 from service.settings import load
 from service.store import tables
@@ -84,7 +84,7 @@ def prompt(player_id):
         _, dealt = diary.morning(game.rules, before, today, chance)
         page = dealt.diary.page
         notebook = Notebook(row.id, player.id, row.rulebook, row.line, row.line_page, *[None] * 4, dealt.diary)
-        letter = compose.prompt(notebook, dealt.events, brief)
+        letter = prompts.prompt(notebook, dealt.events, brief)
         if not brief:
             letter = replace(letter, blocks=(*letter.blocks, Block("note", phrase("mail.footer"))))
         text = enqueue.as_text(letter.blocks) if brief else layout.text(letter)

@@ -1,1 +1,1 @@
-"""What each command does. A module declares its own on a `Commands`, and `service.conversation` gathers them."""
+"""What each command does. A module declares its own on a `Commands`, and `registry` gathers them."""

@@ -1,6 +1,4 @@
-"""When messages come, and how a player gets at their diary."""
-
-import calendar
+"""When messages come, and the link to the web diary."""
 
 from engine.events import Refusal
 from service.channels.local import WEB
@@ -8,7 +6,7 @@ from service.conversation import keywords
 from service.conversation.turn import Commands, Turn
 from service.outbox import compose
 from service.places import times
-from service.players import consent, links, prompt_times
+from service.players import consent, links
 from service.store.records import Player
 from templates.wording import phrase
 
@@ -18,7 +16,6 @@ commands = Commands()
 
 LONGEST_PAUSE = 365
 _OPTIONS_SHOWN = 4
-_DAYS = [name.lower() for name in calendar.day_name]
 
 
 def stop(turn: Turn) -> None:
@@ -89,23 +86,6 @@ def set_time(turn: Turn, typed: str) -> None:
     turn.say("time.set" if typed else "time.is", **facts)
 
 
-@commands.on("digest", rf"(?: (?:on )?(off|on|{'|'.join(f'{day}s?|{day[:4]}s?|{day[:3]}' for day in _DAYS)}))?")
-def digest(turn: Turn, when: str) -> None:
-    player = turn.player
-    when = when.lower()
-    if when == "off":
-        prompt_times.move_digest(player, None, turn.work.now)
-        turn.say("digest.off")
-    elif when:
-        day = next((n for n, name in enumerate(_DAYS) if name.startswith(when[:3])), calendar.SUNDAY)
-        prompt_times.move_digest(player, day, turn.work.now)
-        turn.say("digest.day", day=_DAYS[day].capitalize())
-    elif letter := compose.digest(turn.work, player, turn.today - 6 * prompt_times.DAY, turn.today, turn.brief):
-        turn.send_letter(letter)
-    else:
-        raise Refusal("digest.empty")
-
-
 @commands.on("link", "(?: (off))?")
 def link(turn: Turn, off: str) -> None:
     if off:
@@ -118,10 +98,3 @@ def link(turn: Turn, off: str) -> None:
         reply.send()
     else:
         raise Refusal("link.none")
-
-
-@commands.on("export", "(?: (md|markdown|json|html|pdf|epub))?")
-def export(turn: Turn, form: str) -> None:
-    forms = [form.lower().replace("markdown", "md")] if form else ["md", "json", "html", "epub", "pdf"]
-    reply = turn.at_own_address()
-    reply.send_letter(compose.everything(turn.work, turn.player, forms, reply.contact.medium.carries_files))

@@ -1,16 +1,13 @@
 """Looking at the diary, and the moves that every rulebook shares."""
 
-from functools import partial
-
-from engine import cast, diary
+from engine import diary
 from engine.events import Refusal
-from engine.grammar import SAYING, Command
 from service.book import load
 from service.conversation import story
 from service.conversation.turn import Commands, Turn
 from service.store import pages
 from templates.letter import Block
-from templates.wording import long_date, phrase, short_date
+from templates.wording import long_date, short_date
 
 commands = Commands()
 
@@ -69,20 +66,3 @@ def strike(turn: Turn) -> None:
 @commands.on("draw")
 def draw(turn: Turn) -> None:
     turn.deal(diary.draw(turn.notebook.game.rules, turn.notebook.diary, turn.today, turn.work.chance))
-
-
-@commands.on("cast")
-def show_cast(turn: Turn) -> None:
-    members = turn.notebook.diary.cast
-    if not members:
-        raise Refusal("cast.empty")
-    entries = (phrase("cast.entry", turn.brief, kind=m.kind, name=m.name, about=m.about, lost=m.lost) for m in members)
-    turn.blocks.append(Block("text", "\n".join(entries)))
-
-
-def _change_cast(word: str, turn: Turn, text: str) -> None:
-    turn.apply(diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (text,))))
-
-
-for _word in (*cast.KINDS, "forget"):
-    commands.on(_word, SAYING, inline=_word in cast.KINDS)(partial(_change_cast, _word))

@@ -46,7 +46,7 @@ def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> byt
 
     bodies = [
         _body("plain", _quoted(layout.text(letter)), "quoted-printable"),
-        _body("html", layout.html(letter), "7bit"),
+        _body("html", layout.html(letter, reply_to), "7bit"),
     ]
     # Nobody can know the token before this is sent, so no search for a safe boundary is needed.
     content = _multipart("alternative", f"letter-{token[:12]}", bodies)
