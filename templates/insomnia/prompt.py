@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from engine.cards import SUIT
+from engine.cards import SUIT, Card
 from engine.diary import Page
 from engine.events import Event
 from engine.insomnia import conflict, night, options
@@ -76,6 +76,12 @@ def _chances(sheet: Sheet, hope: int, pain: int) -> dict[str, str]:
 
 def _columns(diary: InsomniaDiary) -> list[dict[str, str]]:
     return [_chances(diary.character.sheet, diary.character.pot.hope, pain) for pain in _pains(diary)]
+
+
+def stakes(diary: InsomniaDiary) -> list[tuple[Card, int, str]]:
+    """Each card, with its Pain and the chance of beating that on a plain roll."""
+    chances = (column[""] for column in _columns(diary))
+    return list(zip(diary.page.cards, _pains(diary), chances, strict=True))
 
 
 def hand(diary: InsomniaDiary) -> list[Block]:

@@ -8,9 +8,9 @@ from engine.events import Event
 from engine.insomnia import night
 from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.conflict import RESPONSE_KINDS
-from templates.insomnia import conflict, prompt
+from templates.insomnia import conflict, prompt, suggestions
 from templates.letter import Block, Letter
-from templates.view import Facts, View
+from templates.view import Facts, Suggestion, View
 from templates.wording import phrase, say
 
 
@@ -44,6 +44,9 @@ class InsomniaView(View[Character]):
 
     def how_to_play(self, brief: bool) -> str:
         return phrase("insomnia.how_to_play", brief)
+
+    def suggestions(self, diary: InsomniaDiary) -> list[Suggestion]:
+        return list(suggestions.own(diary))
 
     def commands(self, brief: bool) -> str:
         return phrase("help.insomnia", brief)
