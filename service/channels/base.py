@@ -52,6 +52,8 @@ class Sent:
     to: str
     token: str
     letter: Letter
+    lost_at: float | None = None
+    """When it was written, if a restore has lost it. Its token still proves `to`; it has no id, words or page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,8 @@ class Incoming:
     """The carrier has already replied to this, so we must not."""
     title: str = ""
     """What they typed above the text, such as a new mail's subject. It matters only if the text is story."""
+    is_new: bool = False
+    """It is no reply, though it went to the reply address of `answers`. It is for the current page."""
 
 
 class Fate(StrEnum):
@@ -166,6 +170,12 @@ class Records(Protocol):
     def by_token(self, tokens: Sequence[str]) -> list[Sent]:
         """Our messages that bear these tokens, in the order given."""
 
+    def signed(self, tokens: Sequence[str], sender: str) -> list[Sent]:
+        """For tokens that no stored message bears: a player's saved address, or a message that a restore has lost."""
+
+    def writes_for(self, sender: str, address: str) -> bool:
+        """Whether a sender is this address, another spelling of it, or an alias that its player has confirmed."""
+
     def latest(self, address: str, count: int) -> list[Sent]:
         """Our last messages to an address, newest first."""
 
@@ -177,7 +187,15 @@ class Records(Protocol):
     def is_join(self, line: str) -> bool:
         """Whether a line can only be meant as a JOIN."""
 
+    def join_in(self, text: str) -> str:
+        """The JOIN line that a stranger's words amount to, if any."""
+
+    def holds_code(self, text: str) -> bool:
+        """Whether these words hold a code that can be redeemed."""
+
     def is_stop(self, line: str) -> bool: ...
+
+    def is_help(self, text: str) -> bool: ...
 
     def is_joining(self, address: str) -> bool:
         """Whether this address owes us the short answer to a set-up question."""
