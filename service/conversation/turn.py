@@ -19,6 +19,7 @@ from service.store.outbox import LetterKind
 from service.store.records import Contact, Notebook, Place, Player
 from service.store.work import Work
 from templates.letter import Block, Letter
+from templates.view import Suggestion
 from templates.wording import phrase
 
 
@@ -201,3 +202,9 @@ class GatheringKind:
     for_anyone: Commands = field(default_factory=Commands)
     news: Callable[[Work, Player], Sequence[Event]] | None = None
     """What the daily prompt adds for a player with a `table_id`. Only the kind that seats players has it."""
+    suggestions: Callable[[Work, Player], Sequence[Suggestion]] | None = None
+    """The moves open to a player with a `table_id`. They go before their own game's."""
+    how_to_play: Callable[[Work, Player, bool], str] | None = None
+    """What HELP tells a player with a `table_id`, in the place of their own game's. Takes `brief`."""
+    part: Callable[[Work, Gathering, Player, Player], None] | None = None
+    """The first player has blocked the second. Without this, the first leaves."""

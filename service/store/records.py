@@ -108,6 +108,8 @@ class Player:
     """Once the digest's day has been moved: the first date that no digest has covered."""
     paused: Pause | None = None
     resume_on: date | None = None
+    blocked_at: float | None = None
+    """When the operator shut them out."""
     unanswered: int = 0
     via: str = ""
     """The channels chosen for prompts, with spaces between."""
@@ -144,11 +146,11 @@ class Player:
     @property
     def prompted_at(self) -> list[Contact]:
         """Where prompts go: the channels that they chose, or any other while those are stopped."""
-        reachable = self.reachable
+        reachable = [] if self.blocked_at else self.reachable
         return [contact for contact in reachable if contact.channel in self.via.split()] or reachable
 
     @property
     def status(self) -> str:
         if all(contact.stopped for contact in self.contacts):
             return "stopped"
-        return "paused" if self.paused else "active"
+        return "paused" if self.paused or self.blocked_at else "active"

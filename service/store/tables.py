@@ -60,6 +60,7 @@ players = Table(
     Column("digest_from", Date),
     Column("paused", Text),
     Column("resume_on", Date),
+    Column("blocked_at", Double),
     Column("unanswered", Integer, nullable=False),
     Column("via", Text, nullable=False),
     Column("acked_at", Double),
@@ -241,6 +242,33 @@ seats = Table(
     _part_of("gatherings", "gathering_id", primary_key=True),
     _part_of("players", "player_id", primary_key=True),
     Index(None, "player_id"),
+)
+
+# What each player has been told by another, so that they can block or report its writer.
+heard_lines = Table(
+    "heard_lines",
+    metadata,
+    _id(),
+    _part_of("players", "player_id"),
+    Column("speaker_id", Id, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("line", Text, nullable=False),
+    Column("heard_at", Double, nullable=False),
+    Column("reported_at", Double),
+    Index(None, "player_id", "speaker_id"),
+    _sparse("reported_at", present="reported_at"),
+)
+
+# Who is kept away from one player, or from the whole service where `player_id` is null. It outlasts their account.
+blocks = Table(
+    "blocks",
+    metadata,
+    _id(),
+    _part_of("players", "player_id", nullable=True),
+    Column("blocked_id", Id),
+    Column("fingerprint", Text, nullable=False),  # A hash of one of their addresses.
+    Index(None, "player_id"),
+    Index(None, "fingerprint"),
 )
 
 counters = Table(

@@ -41,3 +41,36 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("failure", sa.Text()))
     op.execute(_FAILURES)
     op.execute("UPDATE outbox SET failure = 'stopped' WHERE state = 'dropped' AND problem IS NULL")
+    _add_blocks()
+
+
+def _add_blocks() -> None:
+    op.add_column("players", sa.Column("blocked_at", sa.Double()))
+    op.create_table(
+        "heard_lines",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("speaker_id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("line", sa.Text(), nullable=False),
+        sa.Column("heard_at", sa.Double(), nullable=False),
+        sa.Column("reported_at", sa.Double()),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_heard_lines_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_heard_lines"),
+    )
+    op.create_index("ix_heard_lines_player_id_speaker_id", "heard_lines", ["player_id", "speaker_id"])
+    reported = sa.text("reported_at IS NOT NULL")
+    op.create_index(
+        "ix_heard_lines_reported_at", "heard_lines", ["reported_at"], sqlite_where=reported, postgresql_where=reported
+    )
+    op.create_table(
+        "blocks",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("player_id", ID),
+        sa.Column("blocked_id", ID),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_blocks_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_blocks"),
+    )
+    op.create_index("ix_blocks_player_id", "blocks", ["player_id"])
+    op.create_index("ix_blocks_fingerprint", "blocks", ["fingerprint"])
