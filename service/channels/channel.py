@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from service.channels.base import Arrival, Decoded, File, Inbox, Incoming, Records, Sender
 from service.channels.findings import Check, Finding, Prober, PublicCall
+from service.channels.setup import Setup
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -63,6 +64,8 @@ class Channel:
     """The provider can be asked whether a message went, so a second try risks no copy."""
     blocks_after_stop = False
     """After STOP the provider carries nothing to that address, even an answer that was asked for."""
+    takes_invitations = False
+    """An invitation may be sent to someone who has never written to us."""
     restart_words: tuple[str, ...] = ()
     """Words that the provider takes for START from a stopped address, and answers itself."""
 
@@ -71,6 +74,18 @@ class Channel:
 
     def own_address(self, settings: Settings) -> str | None:
         """Where players write to."""
+        return None
+
+    def join_link(self, settings: Settings, text: str) -> str | None:
+        """A link that opens a message to us with this text, such as `JOIN 7KQ4M2XWCD`, ready to send."""
+        return None
+
+    def read_address(self, typed: str) -> str | None:
+        """An address as the operator typed it, in its stored form. None if it is not one of this channel's."""
+        return None
+
+    def setup(self) -> Setup | None:
+        """What `init` asks."""
         return None
 
     def phone_number(self, address: str) -> str | None:

@@ -172,6 +172,8 @@ inbox = Table(
     Column("problem", Text),
     Column("text", Text),
     Column("raw", LargeBinary, nullable=False),
+    Column("reason", Text),  # Why it was ignored or held, or its JOIN refused. See `reasons`.
+    _sparse("reason", present="reason"),
     UniqueConstraint("channel", "key"),
     Index(None, "player_id"),
     _sparse("id", present="due_at"),

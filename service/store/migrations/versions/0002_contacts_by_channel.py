@@ -36,6 +36,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("address", "channel", name="pk_former_contacts"),
     )
     op.create_index("ix_former_contacts_player_id", "former_contacts", ["player_id"])
+    op.add_column("inbox", sa.Column("reason", sa.Text()))
+    explained = sa.text("reason IS NOT NULL")
+    op.create_index("ix_inbox_reason", "inbox", ["reason"], sqlite_where=explained, postgresql_where=explained)
     op.add_column("players", sa.Column("digest_from", sa.Date()))
     op.execute("UPDATE players SET via = 'sms email' WHERE via = 'both'")
     op.add_column("outbox", sa.Column("failure", sa.Text()))
