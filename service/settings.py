@@ -215,6 +215,8 @@ class Settings(BaseModel):
     smtp_certificate: FilePath | None = None
     mail_hook_secret: Secret | None = Field(default=None, repr=False)
     plus_addressing: bool = True
+    shared_mailbox: bool = False
+    """The mailbox is also somebody's own, so only what is addressed to the game is read."""
 
     sms_per_second: Number = Field(default=1, gt=0)
     mail_per_second: Number = Field(default=1, gt=0)
