@@ -38,6 +38,8 @@ class Enclosure:
     text: str | None = None
     diary_id: int | None = None
     """Limits a book to one diary. Without it, the book holds all of the player's."""
+    media_type: str = ""
+    """For a file that is not in one of a book's formats."""
 
 
 @dataclass(frozen=True, slots=True)

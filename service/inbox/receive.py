@@ -82,7 +82,11 @@ class Receiver:
 
     def receive_now(self, arrival: Arrival) -> None:
         try:
-            self._take_now((arrival, self._decode(arrival)))
+            decoded = self._decode(arrival)
+            if isinstance(decoded, Incoming) and decoded.files:
+                self.receive(arrival)
+            else:
+                self._take_now((arrival, decoded))
         except Unavailable:
             raise
         except Exception as error:

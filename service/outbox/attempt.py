@@ -82,8 +82,8 @@ class Attempts:
 
     def _files(self, claim: Claim, letter: Letter) -> tuple[File, ...]:
         return tuple(
-            File(enclosure.name, export.MEDIA_TYPES[enclosure.format], self._content(claim, enclosure))
-            for enclosure in letter.enclosures
+            File(one.name, one.media_type or export.MEDIA_TYPES[one.format], self._content(claim, one))
+            for one in letter.enclosures
         )
 
     def _content(self, claim: Claim, enclosure: Enclosure) -> bytes:
