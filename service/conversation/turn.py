@@ -18,7 +18,7 @@ from service.store.gatherings import Gathering
 from service.store.outbox import LetterKind
 from service.store.records import Contact, Notebook, Place, Player
 from service.store.work import Work
-from templates.letter import Block, Letter
+from templates.letter import Block, Enclosure, Letter
 from templates.view import Suggestion
 from templates.wording import phrase
 
@@ -33,6 +33,7 @@ class Reply:
         self.heard = heard
         self.brief = contact.brief
         self.blocks: list[Block] = []
+        self.enclosures: list[Enclosure] = []
         self.subject = ""
         self.place: Place | None = None
         """Where a reply to this answer belongs."""
@@ -67,9 +68,11 @@ class Reply:
 
     def send(self, kind: LetterKind = LetterKind.REPLY, *, even_if_stopped: bool = False) -> None:
         blocks = tuple(block for block in self.blocks if block.text or block.rows)
+        enclosures = tuple(self.enclosures)
         self.blocks = []
+        self.enclosures = []
         if blocks:
-            letter = Letter(self.subject or self._subject(), blocks)
+            letter = Letter(self.subject or self._subject(), blocks, enclosures)
             self._enqueue(letter, kind, self.place, self.heard.thread, even_if_stopped=even_if_stopped)
 
     def send_letter(self, letter: Letter, place: Place | None = None) -> None:
@@ -78,8 +81,9 @@ class Reply:
         self._enqueue(letter, LetterKind.REPLY, place, "")
 
     def _subject(self) -> str:
-        answered = self.heard.answers
-        return "Re: " + answered.letter.subject.removeprefix("Re: ") if answered else enqueue.title(None)
+        heard = self.heard
+        subject = heard.answers.letter.subject if heard.answers and not heard.is_new else ""
+        return "Re: " + subject.removeprefix("Re: ") if subject else enqueue.title(None)
 
     def _enqueue(
         self, letter: Letter, kind: LetterKind, place: Place | None, thread: str, *, even_if_stopped: bool = False

@@ -102,6 +102,16 @@ former_contacts = Table(
     Index(None, "player_id"),
 )
 
+# Other addresses that a player has confirmed that they write from. Nothing is ever sent to one.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    _part_of("players", "player_id", primary_key=True),
+    Index(None, "player_id"),
+)
+
 diaries = Table(
     "diaries",
     metadata,

@@ -68,11 +68,14 @@ _KEEP_PAGE = overwrite(pages)
 
 
 class Work:
-    def __init__(self, connection: Connection, now: float, settings: Settings, chance: Chance, writing: bool) -> None:
+    def __init__(
+        self, connection: Connection, now: float, settings: Settings, chance: Chance, writing: bool, secret: str = ""
+    ) -> None:
         self.connection = connection
         self.now = now
         self.settings = settings
         self.chance = chance
+        self.secret = secret
         self.wakes: set[str] = set()
         """Who has work once this commits: a channel's sender, "inbox", or "scrub" when a player has been erased."""
         # SQLite's writer has the whole database to itself.

@@ -39,6 +39,15 @@ def upgrade() -> None:
     op.add_column("inbox", sa.Column("reason", sa.Text()))
     explained = sa.text("reason IS NOT NULL")
     op.create_index("ix_inbox_reason", "inbox", ["reason"], sqlite_where=explained, postgresql_where=explained)
+    op.create_table(
+        "aliases",
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_aliases_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("address", "channel", "player_id", name="pk_aliases"),
+    )
+    op.create_index("ix_aliases_player_id", "aliases", ["player_id"])
     op.add_column("players", sa.Column("digest_from", sa.Date()))
     op.execute("UPDATE players SET via = 'sms email' WHERE via = 'both'")
     op.add_column("outbox", sa.Column("failure", sa.Text()))
