@@ -59,6 +59,10 @@ class View(ABC, Generic[C]):
         """The game's own moves that would work just now, most useful first."""
         return []
 
+    def options(self, diary: Diary[C]) -> list[Suggestion]:
+        """Words that may be added to a play just now. Those that share a first word exclude each other."""
+        return []
+
     def commands(self, brief: bool) -> str:
         """The game's own commands, for COMMANDS."""
         return ""

@@ -18,6 +18,7 @@ from engine.dark_diaries.sheet import RESERVE
 from engine.events import Event, Fact
 
 _SHORT = {"connections": "Conn", "possessions": "Poss"}
+_HALF_A_YEAR = 182
 _RANKS = ("Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King")
 
 
@@ -31,6 +32,13 @@ def card_name(card: Card) -> str:
 
 def short_date(day: date) -> str:
     return f"{day.day} {day:%b}"
+
+
+def _day(iso: str, today: str = "") -> str:
+    """A date that is half a year or more from `today` would be taken for a nearer one without its year."""
+    day = date.fromisoformat(iso)
+    is_far = today and abs((day - date.fromisoformat(today)).days) >= _HALF_A_YEAR
+    return f"{short_date(day)} {day.year}" if is_far else short_date(day)
 
 
 @lru_cache(maxsize=64)
@@ -51,7 +59,7 @@ _jinja.globals.clear()  # Each render would copy them.
 _jinja.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "short": lambda suit: short_score(RESERVE[suit]),
-    "day": lambda iso: short_date(date.fromisoformat(iso)),
+    "day": _day,
     "card": card_name,
     "place": lambda channel: phrase(f"channel.{channel}.place"),
     "way": lambda channel: phrase(f"channel.{channel}.way"),

@@ -86,6 +86,8 @@ class Channel:
 
     def setup(self) -> Setup | None:
         """What `init` asks."""
+        return None
+
     def reply_address(self, settings: Settings, token: str) -> str | None:
         """An address of ours that bears this token, where the channel can have one."""
         return None

@@ -38,6 +38,8 @@ class Reply:
         self.place: Place | None = None
         """Where a reply to this answer belongs."""
         self.sent: list[Letter] = []
+        self.declined = False
+        """Something that it asked for was refused."""
         self._after_refusal: list[Callable[[], object]] = []
 
     @contextmanager
@@ -51,6 +53,7 @@ class Reply:
         except Refusal:
             wanted = self._after_refusal
             vars(self).update(before)
+            self.declined = True
             for action in wanted:
                 action()
             raise

@@ -283,6 +283,17 @@ blocks = Table(
     Index(None, "fingerprint"),
 )
 
+# What a web form was answered, for the page that it redirects to.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _part_of("players", "player_id"),
+    Column("written_at", Double, nullable=False),
+    Column("data", Text, nullable=False),
+    Index(None, "player_id"),
+)
+
 counters = Table(
     "counters",
     metadata,

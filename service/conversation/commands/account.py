@@ -35,7 +35,7 @@ for _word in keywords.STOP_WORDS:
 @always.on("start")
 def start(turn: Turn) -> None:
     consent.start(turn.work, turn.player, turn.contact)
-    turn.say("stop.started", next=turn.next_prompt())
+    turn.say("stop.started", next=turn.next_prompt(), today=turn.today.isoformat())
     if turn.player.paused and not turn.player.resume_on:
         turn.say("pause.still")
 
@@ -46,13 +46,14 @@ def pause(turn: Turn, days: str) -> None:
     if days and not 1 <= int(days) <= LONGEST_PAUSE:
         raise Refusal("pause.range", most=LONGEST_PAUSE)
     consent.pause(turn.work, player, int(days) if days else None)
-    turn.say("pause.until" if days else "pause.open", next=player.resume_on.isoformat() if player.resume_on else None)
+    resumes = player.resume_on.isoformat() if player.resume_on else None
+    turn.say("pause.until" if days else "pause.open", next=resumes, today=turn.today.isoformat())
 
 
 @commands.on("resume")
 def resume(turn: Turn) -> None:
     consent.resume(turn.work, turn.player)
-    turn.say("pause.resumed", next=turn.next_prompt())
+    turn.say("pause.resumed", next=turn.next_prompt(), today=turn.today.isoformat())
 
 
 def change_time(player: Player, typed: str, word: str = "") -> None:
@@ -83,7 +84,7 @@ def set_time(turn: Turn, typed: str) -> None:
         change_time(player, typed, "TIME ")
         consent.reschedule(turn.work, player)
     facts = {"time": times.show(player.minute), "place": times.place(player.zone), "next": turn.next_prompt()}
-    turn.say("time.set" if typed else "time.is", **facts)
+    turn.say("time.set" if typed else "time.is", today=turn.today.isoformat(), **facts)
 
 
 @commands.on("link", "(?: (off))?")

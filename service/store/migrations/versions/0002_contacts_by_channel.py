@@ -48,6 +48,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("address", "channel", "player_id", name="pk_aliases"),
     )
     op.create_index("ix_aliases_player_id", "aliases", ["player_id"])
+    op.create_table(
+        "receipts",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("written_at", sa.Double(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_receipts_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("key", name="pk_receipts"),
+    )
+    op.create_index("ix_receipts_player_id", "receipts", ["player_id"])
     op.add_column("players", sa.Column("digest_from", sa.Date()))
     op.execute("UPDATE players SET via = 'sms email' WHERE via = 'both'")
     op.add_column("outbox", sa.Column("failure", sa.Text()))
