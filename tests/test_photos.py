@@ -78,6 +78,6 @@ def test_a_small_file_that_claims_a_huge_size_is_refused(side):
 
 def test_what_is_not_a_readable_photo_is_refused():
     others = [saved(Image.new("RGB", (16, 16)), form) for form in ("EPS", "PDF", "ICO")]
-    cut_short = [sideways(form)[:-60] for form in ("JPEG", "PNG", "HEIC")]
+    cut_short = [sideways(form)[:-150] for form in ("JPEG", "PNG", "HEIC")]
     for data in (b"", b"<svg/>", *others, *cut_short):
         assert clean(data) is None

@@ -37,7 +37,11 @@ def _diary(work: Work, player: Player, notebook: Notebook) -> dict[str, Any]:
         "last": diary.page.date.isoformat(),
         "sealed": notebook.inherited == "sealed",
         **notebook.game.view.data(diary),
-        "cast": [{"kind": m.kind, "name": m.name, "about": m.about, "lost": m.lost} for m in diary.cast],
+        "cast": [
+            {"kind": m.kind, "name": m.name, "about": m.about, "lost": m.lost, "gone": m.gone} for m in diary.cast
+        ],
+        "title": diary.title or None,
+        "dread": diary.dread or None,
         "pages": [
             {
                 "number": page.number,
@@ -46,6 +50,7 @@ def _diary(work: Work, player: Player, notebook: Notebook) -> dict[str, Any]:
                 "positive": None,
                 "negative": None,
                 **page.parts,
+                "questions": list(page.questions),
                 "story": leaf.story or None,
                 "final": page.final,
                 "scenes": list(leaf.scenes),

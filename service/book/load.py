@@ -47,6 +47,7 @@ def leaves(work: Work, notebook: Notebook, found: Sequence[Page]) -> tuple[Leaf,
             scores=score_facts(page.scores),
             dice=view.dice(page),
             final=page.final,
+            questions=page.questions,
             photos=tuple(photos.get(page.number, ())),
         )
         for page in found
@@ -76,7 +77,7 @@ def volume(work: Work, player: Player, notebook: Notebook, found: Sequence[Page]
         scenes_heading=view.scenes_heading,
         character=view.facts(diary),
         marks=view.marks(diary),
-        cast=tuple(CastEntry(member.kind, member.name, member.about, member.lost) for member in diary.cast),
+        cast=tuple(CastEntry(one.kind, one.name, one.about, one.lost, one.gone) for one in diary.cast),
         leaves=leaves(work, notebook, found),
     )
 

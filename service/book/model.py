@@ -38,6 +38,8 @@ class Leaf:
     """Rows of (label, colour: white, grey, red or purple, faces such as "6 4 4")."""
     photos: tuple[Photo, ...] = ()
     final: bool = False
+    questions: tuple[str, ...] = ()
+    """What the story answers. Old pages have none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,7 @@ class CastEntry:
     name: str
     about: str
     lost: bool
+    gone: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ def every_kind(words):
         Block("dice", rows=((words, "red", "6 1"),)),
         Block("link", words, (("https://diary.example/week",),)),
         Block("markdown", escape(words)),
+        Block("choices", words, ((words, words, words),)),
     ]
 
 
@@ -86,6 +87,16 @@ def test_words_stay_text(block):
 def test_a_link_cannot_leave_its_attribute():
     url = 'https://diary.example/?a=1&copy="><b>'
     assert page(Block("link", "Read", ((url,),))).css_first("a").attributes["href"] == url
+
+
+def test_a_choice_starts_its_reply_only_where_there_is_an_address():
+    choices = letter(Block("choices", "Reply with", (("7H QS", "Rain", "and wind"), ("R&D?", ""))))
+    assert layout.text(choices) == "Reply with\n7H QS: Rain\n  and wind\nR&D?"
+    assert not LexborHTMLParser(layout.html(choices)).css("a")
+    assert [link.attrs["href"] for link in LexborHTMLParser(layout.html(choices, "a+b@diary.example")).css("a")] == [
+        f"mailto:a%2Bb@diary.example?subject=Re%3A%20The%20subject&body={words}%0D%0A%0D%0A"
+        for words in ("7H%20QS", "R%26D%3F")
+    ]
 
 
 def test_html_has_no_words_of_its_own_and_loads_nothing():

@@ -1,0 +1,58 @@
+"""A book as a file, for a request that waits while it is made."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from service.book import making
+from service.book.making import Order
+from service.store.context import Context
+
+_KEPT_SECONDS = 60
+"""How long a book waits for a request that had no patience, and comes back."""
+
+_maker = ThreadPoolExecutor(1, "downloads")
+_lock = threading.Lock()
+
+
+class _Download:
+    """Its folder goes when nothing refers to it. A file that is open can still be read."""
+
+    def __init__(self, context: Context, order: Order) -> None:
+        self.folder = TemporaryDirectory(prefix="darkdiaries-")
+        self.made = _maker.submit(making.file, context, order, Path(self.folder.name))
+
+    def __del__(self) -> None:
+        self.folder.cleanup()
+
+
+_wanted: dict[tuple[Context, Order], _Download] = {}
+
+
+def open_book(context: Context, order: Order, patience: float | None = None) -> BinaryIO | None:
+    """The book, open for reading, once its turn has come. Requests for the same book share one making.
+
+    None if it is not ready in `patience` seconds; it is still made, for the next call. Raises `PlainError`.
+    """
+    key = context, order
+    with _lock:
+        download = _wanted[key] = _wanted.get(key) or _Download(context, order)
+    if not wait([download.made], patience).done:
+        download.made.add_done_callback(lambda _: _forget_soon(key, download))
+        return None
+    _forget(key, download)
+    return download.made.result().open("rb")
+
+
+def _forget_soon(key: tuple[Context, Order], download: _Download) -> None:
+    timer = threading.Timer(_KEPT_SECONDS, _forget, (key, download))
+    timer.daemon = True
+    timer.start()
+
+
+def _forget(key: tuple[Context, Order], download: _Download) -> None:
+    with _lock:
+        if _wanted.get(key) is download:
+            del _wanted[key]
