@@ -44,6 +44,8 @@ class Page:
     final: bool = False
     questions: tuple[str, ...] = ()
     """What its player was answering, as it was worded for them."""
+    reflection: tuple[str, str] | None = None
+    """On the last page of a week: the digest's question about that week, and the answer."""
 
 
 @dataclass(frozen=True, slots=True)
