@@ -69,6 +69,7 @@ def close_ways_in(work: Work, player: Player) -> None:
 def stop(work: Work, player: Player, contact: Contact, why: str = SAID_STOP) -> None:
     """Send nothing more to an address, not even what is waiting."""
     contact.stopped = why
+    work.wakes.add("ledger")
     log.info("player %d gets nothing more by %s: %s", player.id, contact.channel, why)
     outbox.drop_waiting(work, contact.at)
     if not player.reachable:
@@ -78,6 +79,7 @@ def stop(work: Work, player: Player, contact: Contact, why: str = SAID_STOP) -> 
 def start(work: Work, player: Player, contact: Contact) -> None:
     """Undo a stop. A rest that was asked for goes on."""
     contact.stopped = None
+    work.wakes.add("ledger")
     keep_scheduled(work, player)
 
 

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from service.store.records import Player
 
 DAY = timedelta(days=1)
+_FIRST_TEXT = 8 * 60
 _LAST_TEXT = 21 * 60
 _GRACE = 2 * 3600
 
@@ -48,9 +49,27 @@ def is_due(player: Player, now: float) -> bool:
     return today > (player.prompted_on or date.min) and moment(today, player.minute, player.zone) <= now
 
 
+def prompt_date(player: Player, at: float) -> date:
+    """The date of the last prompt time up to this moment."""
+    day = player.today(at)
+    return day if moment(day, player.minute, player.zone) <= at else day - DAY
+
+
+def cut_off(day: date, minute: int, zone: str) -> float:
+    """The last moment at which the clock may text a player about this date."""
+    return max(moment(day, _LAST_TEXT, zone), moment(day, minute, zone) + _GRACE)
+
+
+def next_texting_time(zone: str, minute: int, now: float) -> float:
+    """Now, unless it is night: from the cut-off until eight in the morning, or the player's time if that is sooner."""
+    day = datetime.fromtimestamp(now, ZoneInfo(zone)).date() - DAY
+    while cut_off(day, minute, zone) < now:
+        day += DAY
+    return max(now, moment(day, min(minute, _FIRST_TEXT), zone))
+
+
 def too_late_to_text(player: Player, now: float) -> bool:
-    today = player.today(now)
-    return now > max(moment(today, _LAST_TEXT, player.zone), moment(today, player.minute, player.zone) + _GRACE)
+    return now > cut_off(player.today(now), player.minute, player.zone)
 
 
 def digest_span(player: Player, today: date) -> tuple[date, date] | None:

@@ -19,6 +19,10 @@ class Heartbeat:
     trouble: str
     """Why the latest try failed, if it did."""
 
+    def is_ahead(self, now: float) -> bool:
+        """Whether a fast clock wrote it, so that it says nothing of how lately the job has run."""
+        return self.at > now + notes.CLOCK_SLACK
+
 
 def intervals(settings: Settings) -> dict[str, float]:
     """The jobs that these settings call for, and the seconds between their runs."""

@@ -10,6 +10,8 @@ from service.store.work import Work
 
 HEARTBEAT = "beat:"
 SCHEDULE_HEARTBEAT = HEARTBEAT + "schedule"
+CLOCK_SLACK = 60
+"""Seconds by which machines that share the database may disagree about the time."""
 
 _GET = select(notes.c.value).where(notes.c.key == bindparam("key"))
 _PUT = overwrite(notes)

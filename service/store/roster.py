@@ -77,6 +77,12 @@ def owners(work: Work, addresses: Sequence[str]) -> Sequence[int]:
     return work.connection.scalars(found).all()
 
 
+def hours(work: Work, player_ids: Collection[int]) -> dict[int, tuple[str, int]]:
+    """Each player's zone, and the minute of their prompt."""
+    found = select(players.c.id, players.c.zone, players.c.minute).where(players.c.id.in_(player_ids))
+    return {row.id: (row.zone, row.minute) for row in work.connection.execute(found)}
+
+
 def seeking(work: Work) -> Sequence[int]:
     """Those who are waiting to meet anyone, longest first."""
     waiting = select(players.c.id).where(players.c.seeking_until > work.now).order_by(players.c.seeking_until)
