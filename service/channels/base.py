@@ -42,6 +42,8 @@ class File:
     name: str
     media_type: str
     data: bytes
+    inline: bool = False
+    """A picture that the letter shows, by its name."""
 
 
 @dataclass(frozen=True, slots=True)
