@@ -31,6 +31,8 @@ class Arrival:
     raw: bytes
     recipient: str = ""
     """The envelope's recipient, where the provider gives one."""
+    received_at: float | None = None
+    """When it reached the provider, if that is known apart from the message."""
 
     @property
     def source(self) -> Address:
@@ -178,6 +180,9 @@ class Records(Protocol):
     def writes_for(self, sender: str, address: str) -> bool:
         """Whether a sender is this address, another spelling of it, or an alias that its player has confirmed."""
 
+    def address_of(self, sender: str) -> str:
+        """The address of the player for whom a sender writes. Empty for a stranger."""
+
     def latest(self, address: str, count: int) -> list[Sent]:
         """Our last messages to an address, newest first."""
 
@@ -197,7 +202,8 @@ class Records(Protocol):
 
     def is_stop(self, line: str) -> bool: ...
 
-    def is_help(self, text: str) -> bool: ...
+    def keyword(self, text: str) -> str:
+        """The STOP, HELP or LINK that these words amount to, if any."""
 
     def is_joining(self, address: str) -> bool:
         """Whether this address owes us the short answer to a set-up question."""

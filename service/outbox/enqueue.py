@@ -1,10 +1,10 @@
 """Writing to the outbox, in the same transaction as whatever the letter tells of."""
 
-import secrets
 from collections.abc import Iterable, Sequence
 
 from engine.events import Event
 from service import games
+from service.players import tokens
 from service.store import outbox
 from service.store.outbox import LetterKind
 from service.store.records import Contact, Place, Player
@@ -39,7 +39,7 @@ def send(
             kind,
             player_id=to.player_id,
             place=place,
-            token=secrets.token_hex(12) if medium.has_reply_tokens else None,
+            token=tokens.for_letter(work.secret, to.at, work.now) if medium.has_reply_tokens else None,
             thread=thread,
             segments=segments,
             expires_at=expires_at,
