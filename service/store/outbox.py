@@ -109,6 +109,9 @@ class OutboxEntry:
     thread: str
     letter: str
     """As JSON."""
+    sent_at: float | None = None
+    by_clock: bool | None = None
+    """Nobody is waiting for it."""
     overtaken: bool = False
     """A letter about a newer page has gone to its address. Only `due` finds this out."""
 
