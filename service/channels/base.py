@@ -80,6 +80,8 @@ class Incoming:
     """The carrier has already replied to this, so we must not."""
     title: str = ""
     """What they typed above the text, such as a new mail's subject. It matters only if the text is story."""
+    received_at: float | None = None
+    """When it reached us or our provider, if it is read later than that."""
     is_new: bool = False
     """It is no reply, though it went to the reply address of `answers`. It is for the current page."""
 
