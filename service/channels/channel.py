@@ -56,6 +56,14 @@ class Channel:
     needs_proof = True
     """Anyone can claim any address, so one must answer us before it is written to again."""
     carries_files = False
+    largest_message = 10_000_000
+    """In bytes, as it travels."""
+    file_growth = 1.0
+    """What a byte of a file comes to as it travels."""
+    book_formats: tuple[str, ...] = ("md", "pdf")
+    """The files in which a finished diary is sent."""
+    shows_documents = False
+    """A whole digest can be a message's body, with its photos. Otherwise it is only a file."""
     has_reply_tokens = False
     """A reply says which of our messages it answers. Otherwise it answers the newest."""
     has_footer = False

@@ -165,6 +165,36 @@ photos = Table(
     sqlite_autoincrement=True,
 )
 
+# A photo made small, for a digest. One that is missing is made when it is wanted.
+previews = Table(
+    "previews",
+    metadata,
+    _part_of("photos", "photo_id", primary_key=True),
+    Column("jpeg", LargeBinary, nullable=False),
+)
+
+# A book that the web has asked a worker for. It comes back in parts, and is deleted once they have been fetched.
+downloads = Table(
+    "downloads",
+    metadata,
+    _id(),
+    _part_of("players", "player_id"),
+    Column("form", Text, nullable=False),
+    Column("diary_id", Id),
+    Column("asked_at", Double, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("problem", Text),
+    sqlite_autoincrement=True,
+)
+
+download_parts = Table(
+    "download_parts",
+    metadata,
+    _part_of("downloads", "download_id", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
 # The columns of the inbox and the outbox are described on their entries, in `inbox` and `outbox`.
 inbox = Table(
     "inbox",

@@ -23,6 +23,39 @@ WHERE problem IS NOT NULL
 """
 
 
+def _create_book_tables() -> None:
+    op.create_table(
+        "previews",
+        sa.Column("photo_id", ID, nullable=False),
+        sa.Column("jpeg", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["photo_id"], ["photos.id"], name="fk_previews_photo_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("photo_id", name="pk_previews"),
+    )
+    op.create_table(
+        "downloads",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("form", sa.Text(), nullable=False),
+        sa.Column("diary_id", ID),
+        sa.Column("asked_at", sa.Double(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text()),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_downloads_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_downloads"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "download_parts",
+        sa.Column("download_id", ID, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["download_id"], ["downloads.id"], name="fk_download_parts_download_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("download_id", "number", name="pk_download_parts"),
+    )
+
+
 def upgrade() -> None:
     with op.batch_alter_table("contacts") as contacts:
         contacts.drop_constraint("pk_contacts", type_="primary")
@@ -58,6 +91,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name="pk_receipts"),
     )
     op.create_index("ix_receipts_player_id", "receipts", ["player_id"])
+    _create_book_tables()
     op.add_column("players", sa.Column("digest_from", sa.Date()))
     op.execute("UPDATE players SET via = 'sms email' WHERE via = 'both'")
     op.add_column("outbox", sa.Column("failure", sa.Text()))
