@@ -76,6 +76,8 @@ class Work:
         self.settings = settings
         self.chance = chance
         self.secret = secret
+        self.by_clock = False
+        """Nobody is waiting for its letters, so none is texted at night."""
         self.wakes: set[str] = set()
         """Who has work once this commits: a channel's sender, "inbox", or "scrub" when a player has been erased."""
         # SQLite's writer has the whole database to itself.

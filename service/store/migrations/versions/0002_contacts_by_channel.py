@@ -97,6 +97,12 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("failure", sa.Text()))
     op.execute(_FAILURES)
     op.execute("UPDATE outbox SET failure = 'stopped' WHERE state = 'dropped' AND problem IS NULL")
+    op.add_column("outbox", sa.Column("sent_at", sa.Double()))
+    op.add_column("outbox", sa.Column("by_clock", sa.Boolean()))
+    placed = sa.text("page IS NOT NULL")
+    op.create_index(
+        "ix_outbox_diary_id_page", "outbox", ["diary_id", "page"], sqlite_where=placed, postgresql_where=placed
+    )
     _add_blocks()
 
 
