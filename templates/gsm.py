@@ -34,11 +34,21 @@ def units(text: str) -> int:
 
 def segments(text: str) -> int:
     if _FOREIGN.search(text):
-        length = len(text.encode("utf-16-le")) // 2
-        alone = 70
-        in_parts = 67
-    else:
-        length = units(text)
-        alone = 160
-        in_parts = 153
-    return 1 if length <= alone else ceil(length / in_parts)
+        return _parts([1 + (character > "\uffff") for character in text], alone=70, in_parts=67)
+    if not _DOUBLE.search(text):
+        return 1 if len(text) <= 160 else ceil(len(text) / 153)
+    return _parts([1 + bool(_DOUBLE.match(character)) for character in text], alone=160, in_parts=153)
+
+
+def _parts(widths: list[int], *, alone: int, in_parts: int) -> int:
+    """A character of two units is never split between segments."""
+    if sum(widths) <= alone:
+        return 1
+    count = 1
+    used = 0
+    for width in widths:
+        if used + width > in_parts:
+            count += 1
+            used = 0
+        used += width
+    return count

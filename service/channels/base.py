@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from service.errors import PlainError
+from service.errors import PlainError, Unavailable
 from templates.letter import Letter
 
 NAMELESS = "unknown@sender.invalid"
 """Stands for a sender who gave no address. An empty one would pass for a mail system's notice."""
+LARGEST_MESSAGE = 20_000_000
+"""Bytes, as it is sent. A provider that would take more may yet be refused by the player's."""
 
 
 class Address(NamedTuple):
@@ -96,11 +98,15 @@ class Fate(StrEnum):
     UNKNOWN = "unknown"
     """Cut off: it may have been sent."""
     OUR_FAULT = "our fault"
-    """The operator must fix something. The address is not to blame."""
+    """Nothing will go by this channel until the operator fixes something. The address is not to blame."""
+    BARRED = "barred"
+    """As `OUR_FAULT`, but messages to other places may go."""
     UNREACHABLE = "unreachable"
     """Worth a few more tries."""
     REFUSED = "refused"
     """This message will never go, though others may."""
+    TOO_LARGE = "too large"
+    """Nothing was sent, and a smaller message may go."""
     SUSPECT = "suspect"
     """Refused, and the address is stopped if it keeps happening."""
     DEAD = "dead"
@@ -139,6 +145,14 @@ class Unreadable(PlainError):
         self.answers = answers
 
 
+class FilesMissing(Unavailable):
+    """A later try may fetch more of a message's files. `files` has those that came, and an empty one for each other."""
+
+    def __init__(self, why: str, files: tuple[File, ...]) -> None:
+        super().__init__(why)
+        self.files = files
+
+
 Decoded = Incoming | Bounce | Ignored
 
 
@@ -166,6 +180,10 @@ class Sender(Protocol):
 
     async def send(self, message: Outgoing) -> Outcome:
         """Try once. Whatever the provider or the network does is an outcome, not an exception."""
+
+    async def largest(self) -> int:
+        """The most bytes that one message may come to, once encoded. Raises `ProviderError`."""
+        return LARGEST_MESSAGE
 
     async def close(self) -> None: ...
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from service import errors
 from service.channels import timeouts
-from service.channels.base import Outcome
+from service.channels.base import Fate, Outcome
 from service.channels.registry import CHANNELS
-from service.outbox import outcomes
+from service.outbox import outcomes, usage
 from service.outbox.caps import Caps, NotSent
 from service.store import notes, outbox, roster
 from service.store.outbox import Failure, LetterKind, OutboxEntry, OutboxState
@@ -138,3 +138,4 @@ def record(work: Work, finished: Sequence[tuple[Claim, Outcome]]) -> None:
         for claimed, outcome in finished
     ]
     outbox.end_claims(work, ended)
+    usage.count_sent(work, (one.entry for one, outcome in finished if outcome.fate in (Fate.SENT, Fate.DELIVERED)))

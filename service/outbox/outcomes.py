@@ -21,12 +21,14 @@ _FIRST_WAIT_IF_UNREACHABLE = 6
 """These two are in polls."""
 
 _SUCCESSES = {Fate.SENT: OutboxState.SENT, Fate.DELIVERED: OutboxState.DELIVERED}
-_PASSING = {Fate.LATER, Fate.UNKNOWN, Fate.OUR_FAULT, Fate.UNREACHABLE}
+_PASSING = {Fate.LATER, Fate.UNKNOWN, Fate.OUR_FAULT, Fate.BARRED, Fate.UNREACHABLE}
 _FAILURES = {
     Fate.LATER: Failure.PROVIDER,
     Fate.UNKNOWN: Failure.IN_DOUBT,
     Fate.OUR_FAULT: Failure.SETTINGS,
+    Fate.BARRED: Failure.SETTINGS,
     Fate.REFUSED: Failure.MESSAGE,
+    Fate.TOO_LARGE: Failure.MESSAGE,
     Fate.UNREACHABLE: Failure.ADDRESS,
     Fate.SUSPECT: Failure.ADDRESS,
     Fate.DEAD: Failure.ADDRESS,

@@ -9,6 +9,7 @@ from functools import partial
 
 from service import errors
 from service.channels.base import Fate, Outcome, Sender
+from service.channels.errors import ProviderError
 from service.errors import Unavailable
 from service.outbox import claims, outcomes
 from service.outbox.attempt import Attempts
@@ -139,6 +140,8 @@ class SendLoop:
             outcome = await self._attempts.make(claim)
         except Unavailable as error:
             outcome = Outcome(Fate.LATER, str(error))
+        except ProviderError as error:
+            outcome = error.outcome
         except Exception as error:
             outcome = Outcome(Fate.REFUSED, f"it could not be put together: {errors.describe(error)}")
         self._finished.append((claim, outcome))

@@ -1,6 +1,6 @@
-"""Daily tallies, behind every cap and rate limit. A day is a UTC day."""
+"""Daily tallies, behind every cap and rate limit, and the record of usage. A day is a UTC day."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import bindparam, delete, select
@@ -10,6 +10,8 @@ from service.store.tables import counters
 from service.store.work import Work
 
 DAY = 86_400
+_KEPT = "kept:"
+"""Begins the name of a tally that is never swept."""
 
 
 def _adding(insert: Any) -> Any:
@@ -52,9 +54,24 @@ def total(work: Work, name: str, subject: str = "") -> int:
     return totals(work, name, [subject])[subject]
 
 
+def keep(work: Work, channel: str, measure: str, amount: int) -> None:
+    """Add to a channel's lasting tally. It is written with the rest of the work's changes."""
+    row = {"day": today(work), "name": f"{_KEPT}{channel}:{measure}", "subject": "", "total": amount}
+    work.defer(_ADD(work.connection), row)
+
+
+def kept(work: Work) -> Iterator[tuple[int, str, str, int]]:
+    """Every lasting tally's day, channel, measure and total, oldest first."""
+    found = select(counters).where(counters.c.name.startswith(_KEPT)).order_by(counters.c.day, counters.c.name)
+    for row in work.connection.execute(found):
+        _, channel, measure = row.name.split(":")
+        yield row.day, channel, measure, row.total
+
+
 def forget(work: Work, subjects: Iterable[str]) -> None:
     work.connection.execute(delete(counters).where(counters.c.subject.in_(subjects)))
 
 
 def sweep(work: Work) -> None:
-    work.connection.execute(delete(counters).where(counters.c.day < today(work) - 1))
+    old = delete(counters).where(counters.c.day < today(work) - 1, ~counters.c.name.startswith(_KEPT))
+    work.connection.execute(old)

@@ -84,6 +84,8 @@ class Twilio:
         self.calls = defaultdict(int)
         self.store_credentials = []
         """The Authorization header of each download from the file store, which is another host."""
+        self.dribbling = False
+        """The file store sends a byte now and then, without end."""
         self.chaos = lambda call: None
         """Asked for a `Fault` on each call that has none scripted."""
         self._faults = defaultdict(deque)
@@ -219,6 +221,12 @@ class Twilio:
     async def _download(self, request):
         self.store_credentials.append(request.headers.get("Authorization"))
         media_type, data = self._by_sid[request.match_info["sid"]].media[int(request.match_info["number"])]
+        if self.dribbling:
+            response = web.StreamResponse()
+            await response.prepare(request)
+            while True:
+                await response.write(b".")
+                await asyncio.sleep(0.05)
         return web.Response(body=data, content_type=media_type)
 
 

@@ -53,18 +53,23 @@ class _Http(HttpClient):  # type: ignore[misc]
         return Response(answer.status_code, answer.text, answer.headers)
 
 
+def session(settings: Settings) -> aiohttp.ClientSession:
+    """Signed in, for the running loop."""
+    url = base_url(settings)
+    credentials = aiohttp.encode_basic_auth(str(settings.twilio_account_sid), str(settings.twilio_auth_token))
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=settings.connections),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers={"Authorization": credentials},
+        proxy=requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)),
+    )
+
+
 class _AsyncHttp(AsyncHttpClient):  # type: ignore[misc]
     def __init__(self, settings: Settings) -> None:
         super().__init__(log, is_async=True)
-        url = base_url(settings)
-        credentials = aiohttp.encode_basic_auth(str(settings.twilio_account_sid), str(settings.twilio_auth_token))
         self._settings = settings
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=settings.connections),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"Authorization": credentials},
-            proxy=requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)),
-        )
+        self._session = session(settings)
 
     async def request(
         self, method: str, uri: str, params: Any = None, data: Any = None, headers: Any = None, **_: Any

@@ -8,8 +8,8 @@ from urllib.parse import urldefrag
 from twilio.request_validator import SIGNATURE_HEADER, RequestValidator
 from twilio.rest import Client
 
-from service.channels.findings import Check, Finding, PublicCall, fail, note, ok
-from service.channels.sms import api
+from service.channels.findings import Check, Finding, PublicCall, fail, ok
+from service.channels.sms import api, codes
 from service.settings import Settings
 
 
@@ -24,7 +24,7 @@ def checks(settings: Settings) -> Iterator[Check]:
         if found.status != "active":
             return fail(f"TWILIO_ACCOUNT_SID: the account is {found.status}. See Billing in Twilio's console.")
         if found.type == "Trial":
-            return note("Signed in. It is a trial account, which can text only the numbers that it has verified.")
+            return fail(f"TWILIO_ACCOUNT_SID: {codes.TRIAL} under Billing in Twilio's console.")
         return ok("Signed in.")
 
     yield "Twilio account", account

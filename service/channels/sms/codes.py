@@ -2,6 +2,7 @@
 
 from service.channels.base import Fate, Outcome
 
+TRIAL = "A Twilio trial account cannot run the game, since it sends only Twilio's own templates. Upgrade it"
 _CLASSES = (
     ((20429, 30022), Fate.LATER, "Twilio asks us to slow down: see DARKDIARIES_SMS_PER_SECOND"),
     ((21611, 30001), Fate.LATER, "Twilio's queue for our number is full"),
@@ -15,9 +16,11 @@ _CLASSES = (
     ((30007,), Fate.REFUSED, "The carrier filtered the text as spam"),
     ((30450,), Fate.REFUSED, "Twilio blocked the text as suspected SMS pumping"),
     ((21617,), Fate.REFUSED, "The text is longer than Twilio allows"),
-    ((21408,), Fate.OUR_FAULT, "Texts to this country are switched off in Twilio's geo permissions"),
+    ((21408,), Fate.BARRED, "Texts to this country are switched off in Twilio's geo permissions"),
     ((30032, 30034), Fate.OUR_FAULT, "DARKDIARIES_SMS_FROM needs 10DLC registration or toll-free verification"),
-    ((21608,), Fate.OUR_FAULT, "A Twilio trial account can text only numbers that it has verified"),
+    ((21608, 572006), Fate.OUR_FAULT, TRIAL),
+    ((63038,), Fate.OUR_FAULT, "The Twilio account has reached its daily limit on texts"),
+    ((30023,), Fate.OUR_FAULT, "DARKDIARIES_SMS_FROM has reached a carrier's daily limit for its 10DLC registration"),
     ((21609,), Fate.OUR_FAULT, "Twilio cannot call back to DARKDIARIES_PUBLIC_URL"),
     ((20005, 30002), Fate.OUR_FAULT, "The Twilio account is suspended"),
     (

@@ -19,11 +19,16 @@ SENT_AT = "x-sent-at"
 OVERRULED_BY = "x-overruled-by"
 """Fields of our own, on a text that was fetched because its webhook was missed."""
 _E164 = re.compile(r"\+[1-9][0-9]{6,14}")
+_SHORT_CODE = re.compile(r"[0-9]{3,8}")
+_OTHER_NETWORK = re.compile(r"(?!rcs:)[a-z]+:", re.IGNORECASE)
+"""Twilio brings WhatsApp and the like to the same webhook. RCS is the phone's own texting, by another road."""
 
 
 def arrival(fields: Mapping[str, str]) -> Arrival:
     sender = fields.get("From", "")
-    if not _E164.fullmatch(sender):
+    if _OTHER_NETWORK.match(sender):
+        sender = ""
+    elif not _E164.fullmatch(sender):
         sender = addresses.phone(sender) or ""
     return Arrival(CHANNEL, fields["MessageSid"], sender, json.dumps(dict(fields)).encode(), fields.get("To", ""))
 
@@ -55,16 +60,25 @@ def is_consent(text: str) -> bool:
     return word == "YES" or KEYWORDS.get(word) in ("STOP", "START")
 
 
+def _is_answered(keyword: str, fields: Mapping[str, str]) -> bool:
+    """Twilio keeps to itself a call for help that it has answered, unless it marks it."""
+    if fields.get("OptOutType"):
+        return True
+    is_lone_short_code = _SHORT_CODE.fullmatch(fields.get("To", "")) and not fields.get("MessagingServiceSid")
+    return keyword != "HELP" and not is_lone_short_code
+
+
 def read(arrival: Arrival, records: Records) -> Decoded:
     fields = json.loads(arrival.raw)
+    if _OTHER_NETWORK.match(fields.get("From", "")):
+        return Ignored("it is not a text, and its sender has not asked for any")
     text: str = fields.get("Body", "")
     word = text.strip().upper()
     # YES opts a stopped number back in, but from anyone else it is an ordinary answer.
     if word != "YES" and (keyword := KEYWORDS.get(fields.get("OptOutType", "").upper()) or KEYWORDS.get(word)):
         if OVERRULED_BY in fields:
             return Ignored("a later STOP or START has taken its place")
-        # Twilio keeps to itself a call for help that it has answered, unless it marks it.
-        return Incoming(keyword, proven=True, answered=keyword != "HELP" or bool(fields.get("OptOutType")))
+        return Incoming(keyword, proven=True, answered=_is_answered(keyword, fields))
     if is_reaction(text, arrival.sender, records):
         return Ignored("a reaction to one of our texts")
     return Incoming(text, proven=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from twilio.rest import Client
 
-from service.channels.base import Fate, Outcome, Outgoing
+from service.channels.base import Fate, Outcome, Outgoing, Sender
 from service.channels.sms import api, codes
 from service.settings import Settings
 from templates import layout
@@ -16,7 +16,7 @@ LATEST = 100
 """How many of a number's latest texts are searched for one that is in doubt."""
 
 
-class TwilioSender:
+class TwilioSender(Sender):
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._from = {"messaging_service_sid" if api.uses_service(settings) else "from_": settings.sms_from}

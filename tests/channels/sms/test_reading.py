@@ -3,9 +3,8 @@ import json
 import pytest
 
 from service import limits
-from service.channels.base import Ignored, Incoming
+from service.channels.base import FilesMissing, Ignored, Incoming
 from service.channels.sms import media, reading
-from service.errors import Unavailable
 from tests.channels.support import PHONE, MemoryInbox, sms_settings
 from tests.servers.twilio import Fault, Twilio
 
@@ -37,6 +36,28 @@ def test_carrier_keywords_are_answered_once(words, command):
     for word in words.split():
         assert read(word) == read(f" {word.title()}\n") == Incoming(command, proven=True, answered=command != "HELP")
     assert read("Arrêt", OptOutType=command) == Incoming(command, proven=True, answered=True)
+
+
+@pytest.mark.parametrize("word", ["STOP", "START"])
+def test_on_a_short_code_of_its_own_the_answer_is_ours_to_give(word):
+    assert not read(word, To="22000").answered
+    assert read(word, To="22000", MessagingServiceSid="MG1").answered
+    assert read(word, To="+12025550100").answered
+
+
+def test_stop_on_a_short_code_is_confirmed_once(room):
+    mara = room.phone().join()
+    stops = [{"MessageSid": sid, "From": mara.address, "To": "22000", "Body": "STOP"} for sid in ("SM1", "SM2")]
+    assert [len(room.practice.receive(reading.arrival(fields))) for fields in stops] == [1, 0]
+    assert mara.export()["player"]["status"] == "stopped"
+
+
+def test_whatsapp_is_neither_answered_by_text_nor_taken_for_the_phone(room):
+    mara = room.phone().join()
+    for number, body in ((mara.address, "A door."), ("+12025550177", "JOIN")):
+        arrival = reading.arrival({"MessageSid": body, "From": f"whatsapp:{number}", "Body": body})
+        assert room.practice.receive(arrival) == []
+    assert not mara.page["story"]
 
 
 @pytest.mark.parametrize("body", ["Stop.", "stop it", "The end", "Yes", "HELP!", ""])
@@ -111,16 +132,26 @@ def test_pictures_are_fetched_and_the_file_store_gets_no_password(twilio):
 
 def test_a_picture_that_is_gone_or_too_large_is_left_empty(twilio, monkeypatch):
     monkeypatch.setattr(limits, "MAIL_BYTES", 10)
-    twilio.fail(Fault(404), on="media")
+    twilio.fail(Fault(410), on="media")
     arrival = picture_text(twilio, *(("image/png", data) for data in (b"gone", b"123456", b"123456", b"last")))
     assert [file.data for file in media.fetch(sms_settings(twilio), arrival)] == [b"", b"123456", b"", b"last"]
 
 
-@pytest.mark.parametrize("fault", [Fault(503), Fault(429), Fault(drop=True)])
-def test_a_passing_failure_asks_for_another_try(twilio, fault):
-    twilio.fail(fault, on="media")
-    with pytest.raises(Unavailable):
-        media.fetch(sms_settings(twilio), picture_text(twilio, ("image/png", b"one")))
+@pytest.mark.parametrize("fault", [Fault(503), Fault(429), Fault(404), Fault(drop=True), Fault(hang=True)])
+def test_a_passing_failure_asks_for_another_try_and_keeps_what_came(twilio, fault):
+    twilio.chaos = lambda call: fault if twilio.calls["media"] > 1 else None
+    arrival = picture_text(twilio, ("image/png", b"one"), ("image/png", b"two"))
+    with pytest.raises(FilesMissing) as raised:
+        media.fetch(sms_settings(twilio, provider_timeout=1 if fault.hang else 20), arrival)
+    assert [file.data for file in raised.value.files] == [b"one", b""]
+    twilio.chaos = lambda call: None
+    assert [file.data for file in media.fetch(sms_settings(twilio), arrival)] == [b"one", b"two"]
+
+
+def test_a_download_that_dribbles_for_ever_is_cut_off(twilio):
+    twilio.dribbling = True
+    with pytest.raises(FilesMissing):
+        media.fetch(sms_settings(twilio, provider_timeout=0.5), picture_text(twilio, ("image/png", b"one")))
 
 
 def test_no_other_host_is_called(twilio):

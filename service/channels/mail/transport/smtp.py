@@ -10,8 +10,9 @@ from typing import cast
 from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPResponseException
 
 from service.channels import timeouts
-from service.channels.base import Fate, Outcome, Outgoing
+from service.channels.base import LARGEST_MESSAGE, Fate, Outcome, Outgoing, Sender
 from service.channels.errors import ProviderError
+from service.channels.mail import refusals
 from service.channels.mail.transport.compose import compose
 from service.settings import Settings, is_loopback
 
@@ -23,10 +24,10 @@ IDLE_SECONDS = 60
 SLOW_UPLINK = 100_000
 """Bytes a second. A large mail is allowed longer to send, up to `timeouts.UPLOAD`."""
 
-_STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}")
-_NO_SUCH_ADDRESS = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"}
-# A bad sender, a spent daily quota, or no right to send as this address. Servers say so at any stage.
-_ABOUT_US = {"5.1.7", "5.1.8", "5.2.252", "5.4.5", "5.7.60"}
+# A bad sender, or no right to send as this address. Servers say so at any stage.
+_ABOUT_US = {"5.1.7", "5.1.8", "5.2.252", "5.7.60"}
+_UNVERIFIED = re.compile(r"not verified|verified sender|sender address rejected", re.IGNORECASE)
+_NO_RELAY = re.compile(r"relay|client host|authenticat", re.IGNORECASE)
 
 
 async def connect(settings: Settings, tls: ssl.SSLContext | None = None) -> SMTP:
@@ -53,6 +54,7 @@ async def connect(settings: Settings, tls: ssl.SSLContext | None = None) -> SMTP
                 if not smtp.supports_extension("starttls"):
                     raise ProviderError(f"{SERVER} does not offer STARTTLS. Try smtps://.", Fate.OUR_FAULT)
                 await smtp.starttls()
+                await smtp.ehlo()
             if server.user:
                 await smtp.login(server.user, server.password)
     except BaseException as error:
@@ -86,22 +88,37 @@ def _not_connected(error: Exception) -> ProviderError:
 
 
 def _refusal(stage: str, error: SMTPResponseException) -> Outcome:
-    status = found[0] if (found := _STATUS.match(error.message)) else ""
+    words = error.message
+    status = found[0] if (found := refusals.STATUS.match(words)) else ""
     codes = f"{error.code} {status}".strip()
+    if refusals.is_spent_quota(status, words):
+        return Outcome(Fate.OUR_FAULT, f"{SERVER} says that its sending limit is reached ({codes}).")
     if error.code < 500:
         return Outcome(Fate.LATER, f"{SERVER} asked us to try later ({codes}).")
-    no_relay = stage == "RCPT" and (status.startswith("5.7.") or "relay" in error.message.lower())
-    if stage == "RCPT" and status in _NO_SUCH_ADDRESS:
-        return Outcome(Fate.DEAD, f"The address does not exist ({codes}).")
-    if stage == "MAIL" or no_relay or error.code == 530 or status in _ABOUT_US:
-        remedy = "Check the user, the password and the daily sending limit"
-        return Outcome(Fate.OUR_FAULT, f"{SERVER} will not send for DARKDIARIES_MAIL_FROM ({codes}). {remedy}.")
-    if stage == "RCPT":
-        return Outcome(Fate.SUSPECT, f"{SERVER} refused the address ({codes}).")
-    return Outcome(Fate.REFUSED, f"{SERVER} refused this mail ({codes}).")
+    if refusals.is_too_large(status) or (error.code == 552 and not status and stage != "RCPT"):
+        return Outcome(Fate.TOO_LARGE, f"{SERVER} refused this mail for its size ({codes}).")
+    not_ours_to_send = f"{SERVER} will not send for DARKDIARIES_MAIL_FROM ({codes}). {refusals.SENDER_REMEDY}."
+    if stage == "MAIL" or error.code == 530 or status in _ABOUT_US or _UNVERIFIED.search(words):
+        return Outcome(Fate.OUR_FAULT, not_ours_to_send)
+    mailbox = refusals.of_mailbox(status, words)
+    if mailbox and (stage == "RCPT" or mailbox[0] is Fate.UNREACHABLE):
+        return Outcome(mailbox[0], f"{mailbox[1]} ({codes}).")
+    if stage == "DATA":
+        return Outcome(Fate.REFUSED, f"{SERVER} refused this mail ({codes}).")
+    if _NO_RELAY.search(words):
+        return Outcome(Fate.OUR_FAULT, not_ours_to_send)
+    if status.startswith("5.7."):
+        return Outcome(Fate.BARRED, f"{SERVER} does not let us write to this address ({codes}).")
+    return Outcome(Fate.SUSPECT, f"{SERVER} refused the address ({codes}).")
 
 
-class SmtpSender:
+def _largest(smtp: SMTP) -> int:
+    """A server may state no SIZE, or 0, which both mean that it has no limit (RFC 1870)."""
+    stated = smtp.esmtp_extensions.get("size", "")
+    return min(int(stated) or LARGEST_MESSAGE, LARGEST_MESSAGE) if stated.isdecimal() else LARGEST_MESSAGE
+
+
+class SmtpSender(Sender):
     def __init__(self, settings: Settings) -> None:
         assert settings.mail_from
         self._settings = settings
@@ -120,6 +137,11 @@ class SmtpSender:
             return error.outcome
         return await self._transmit(smtp, message.to, mail) or Outcome(Fate.LATER, f"{SERVER} hung up or fell silent.")
 
+    async def largest(self) -> int:
+        smtp = self._reuse() or await connect(self._settings, self._tls)
+        self._idle.append((smtp, time.monotonic()))
+        return _largest(smtp)
+
     def _reuse(self) -> SMTP | None:
         while self._idle:
             smtp, since = self._idle.pop()
@@ -130,6 +152,9 @@ class SmtpSender:
 
     async def _transmit(self, smtp: SMTP, to: str, mail: bytes) -> Outcome | None:
         """None if the connection gave out before any of the mail was sent."""
+        if len(mail) > (largest := _largest(smtp)):
+            self._idle.append((smtp, time.monotonic()))
+            return Outcome(Fate.TOO_LARGE, f"The mail is over the {largest / 1e6:.1f} MB that can be sent.")
         stage = "MAIL"
         usual = self._settings.provider_timeout
         try:

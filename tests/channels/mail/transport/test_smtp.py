@@ -1,6 +1,8 @@
+import asyncio
+
 import pytest
 
-from service.channels.base import Fate, File
+from service.channels.base import LARGEST_MESSAGE, Fate, File
 from service.channels.mail.transport import smtp as module
 from service.channels.mail.transport.smtp import SmtpSender
 from tests.channels.support import PLAYER, mail_settings, outgoing, send
@@ -74,12 +76,21 @@ def test_a_wrong_port_or_scheme_is_named(smtp):
         ("RCPT", Fault(f"450 4.2.0 <{PLAYER}> greylisted"), Fate.LATER),
         ("RCPT", Fault(f"550 5.1.1 <{PLAYER}> unknown"), Fate.DEAD),
         ("RCPT", Fault(f"550 <{PLAYER}> no"), Fate.SUSPECT),
-        ("RCPT", Fault("554 5.7.1 Access denied"), Fate.OUR_FAULT),
+        ("RCPT", Fault("554 5.7.1 Access denied"), Fate.BARRED),
+        ("RCPT", Fault("554 5.7.1 Relay access denied"), Fate.OUR_FAULT),
+        ("RCPT", Fault("553 5.7.1 Sender address rejected: not owned by user"), Fate.OUR_FAULT),
+        ("RCPT", Fault("550 5.2.1 The user you are trying to contact is receiving mail too quickly"), Fate.UNREACHABLE),
+        ("RCPT", Fault("550 5.2.1 The email account that you tried to reach is disabled"), Fate.DEAD),
+        ("RCPT", Fault("550 5.4.5 Daily sending quota exceeded"), Fate.OUR_FAULT),
+        ("RCPT", Fault("452 4.2.2 Mailbox over quota"), Fate.LATER),
         ("RCPT", Fault("550 Relay not permitted"), Fate.OUR_FAULT),
         ("RCPT", Fault("530 Authentication required"), Fate.OUR_FAULT),
         ("RCPT", Fault(hang=True), Fate.LATER),
         ("DATA", Fault("421 4.7.0 Closing"), Fate.LATER),
-        ("DATA", Fault("552 5.3.4 Too big"), Fate.REFUSED),
+        ("DATA", Fault("552 5.3.4 Too big"), Fate.TOO_LARGE),
+        ("DATA", Fault("554 5.6.0 Bad content"), Fate.REFUSED),
+        ("DATA", Fault(f"554 Message rejected: Email address is not verified: {ADDRESS}"), Fate.OUR_FAULT),
+        ("DATA", Fault("454 Throttling failure: Daily message quota exceeded"), Fate.OUR_FAULT),
         ("DATA", Fault("550 5.4.5 Daily user sending limit exceeded"), Fate.OUR_FAULT),
         ("DATA", Fault(hang=True), Fate.UNKNOWN),
         ("DATA", Fault(drop=True), Fate.UNKNOWN),
@@ -110,3 +121,36 @@ def test_an_address_that_is_not_ascii(smtputf8, fate, sent):
     with Smtp(smtputf8=smtputf8) as server:
         [outcome] = send(sender(server.url), outgoing("zoë@example.com"))
     assert (outcome.fate, [mail.to for mail in server.mails]) == (fate, sent)
+
+
+class Small(Smtp):
+    """It states a SIZE, and would take more."""
+
+    def __init__(self, size, *args):
+        super().__init__(*args)
+        self.size = size
+
+    async def handle_EHLO(self, server, session, envelope, hostname, responses):
+        session.host_name = hostname
+        return [f"250-SIZE {self.size}".strip() if "SIZE" in line else line for line in responses]
+
+
+@pytest.mark.parametrize(
+    ("stated", "largest"), [(50_000, 50_000), (0, LARGEST_MESSAGE), ("", LARGEST_MESSAGE), (10**9, LARGEST_MESSAGE)]
+)
+def test_the_largest_mail_is_what_the_server_states_after_starttls(trusted, far_away, stated, largest):
+    async def ask(mail):
+        try:
+            return await mail.largest()
+        finally:
+            await mail.close()
+
+    with Small(stated, trusted) as server:
+        assert asyncio.run(ask(sender(server.url))) == largest
+
+
+def test_a_mail_over_the_stated_size_is_not_offered():
+    book = outgoing(PLAYER, files=(File("book.pdf", "application/pdf", bytes(40_000)),))
+    with Small(50_000) as server:
+        assert [outcome.fate for outcome in send(sender(server.url), book, PROMPT)] == [Fate.TOO_LARGE, Fate.SENT]
+    assert (len(server.mails), server.connections) == (1, 1)
