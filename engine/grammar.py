@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 
 from engine.cards import JOKER, RANKS, Card
@@ -89,13 +90,19 @@ class Vocabulary:
         return [command for line in story.splitlines() if ":" in line and (command := self._line(line, inline=True))]
 
     def near_miss(self, story: str) -> str | None:
-        """The command that a story's first line may have been meant as: `pause please`, or `UNDO` above more text."""
+        """The command that a story's first line may have been meant as: `pause til friday`, or `Undo.` above more text."""
         line = story.partition("\n")[0]
         first = _FIRST_WORD.match(line)
         verbs = self._verbs.get(first[0].lower()) if first else None
         if first and verbs and not verbs[0].inline and (first[0].isupper() or len(line.split(maxsplit=3)) <= 3):
             return verbs[0].word
         return None
+
+    def misspelt(self, text: str) -> str | None:
+        """The command that a message of one bare word nearly is."""
+        if not (text.isalpha() and 3 < len(text) < 12 and (text.isupper() or text.islower())):
+            return None
+        return next(iter(get_close_matches(text.lower(), self._verbs, 1, 0.82)), None)
 
     def _line(self, line: str, *, inline: bool) -> Command | None:
         typed = plain(line)
@@ -121,19 +128,41 @@ _END = rf"(?:(?![\w'’])|(?={_SHORT_RANK}[sdhc]\b))"
 
 CARD = (
     rf"(?:(?:joker|jk|🃏){_END}|{_RANK} ?(?:of )?(?:{_SUIT_WORD}{_END}|{_SYMBOL})"
+    rf"|{_SUIT_WORD} {_RANK}(?![\w'’]| ?(?:of )?{_SUIT_WORD})|[sdhc](?:10|[2-9])(?![\w'’])"
     rf"|(?:{_SHORT_RANK}|(?:10|[2-9jqk])[\x20'’])[sdhc]{_END}|{_SYMBOL}{_SHORT_RANK}(?![\w'’]))"
 )
-"""Any one card as people write it: 7H, 7 h, Q's, TH, 7♥️, ♥7, 7 of hearts, seven hearts. Match it ignoring case."""
+"""Any one card as people write it: 7H, 7 h, Q's, TH, 7♥️, ♥7, 7 of hearts, seven hearts, hearts 7, H7.
 
-_PARTS = re.compile(rf"({_SYMBOL})?({_RANK})[ '’]?(?:of )?({_SUIT_WORD}|{_SYMBOL}|[sdhc])?", re.IGNORECASE)
+Match it ignoring case.
+"""
+
+_SUIT = rf"{_SUIT_WORD}|{_SYMBOL}|[sdhc]"
+_RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})[ '’]?(?:of )?(?P<suit>{_SUIT})", re.IGNORECASE)
+_SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT}) ?(?P<rank>{_RANK})", re.IGNORECASE)
 
 
 def card(text: str) -> Card:
     """The card meant by text that matches `CARD`."""
-    if not (parts := _PARTS.fullmatch(text)):
+    if not (parts := _RANK_FIRST.fullmatch(text) or _SUIT_FIRST.fullmatch(text)):
         return JOKER
-    suit = (parts[1] or parts[3])[0]
-    return _RANKS[parts[2].casefold()] + _SYMBOLS.get(suit, suit.upper())
+    suit = parts["suit"][0]
+    return _RANKS[parts["rank"].casefold()] + _SYMBOLS.get(suit, suit.upper())
+
+
+_LEAD_IN = re.compile(
+    r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?=[\s:])"
+    r"|ok(?:ay)?|k|u+m+|u+h+|h+m+|e+r+m*|oh|so|well|right|alright|yeah|yes|sure|fine|then|today|tonight|hi|hey|hello|sorry|oops"
+    r"|lol|ha(?:ha)+|actually|maybe|i guess|i think|how about|let['’]?s (?:do|go with|go|try|say)|going with|go with"
+    r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play|(?:my )?(?:cards?|picks?)(?: are)?"
+    r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!…–—-]*+){1,5}",
+    re.IGNORECASE,
+)
+
+
+def lead_in(text: str) -> int:
+    """The length of what people put in front of a play: `ok`, `(1/2)`, `um, I'll pick`. It is 0 if there is none."""
+    found = _LEAD_IN.match(plain(text[:100]))
+    return found.end() if found else 0
 
 
 _SEPARATOR = re.compile(r"(?:[^\S\n]*+(?:--|[:;,.!|/–—。、-])(?=\s|$)|[:;,.–—。、-](?![.-]))?[^\S\n]*+(?:\s*\n)?")

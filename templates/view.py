@@ -29,6 +29,8 @@ class View(ABC, Generic[C]):
     """All that the service knows of how one game looks. A game gives the abstract methods, and may give the rest."""
 
     title: str
+    premise = "join.premise"
+    """The phrase that tells a newcomer what the game is, in two sentences."""
     play_form = "plays/plain.html"
     """The part of today's web page that chooses a play."""
     scenes_heading = MEETINGS
@@ -62,10 +64,6 @@ class View(ABC, Generic[C]):
     def options(self, diary: Diary[C]) -> list[Suggestion]:
         """Words that may be added to a play just now. Those that share a first word exclude each other."""
         return []
-
-    def commands(self, brief: bool) -> str:
-        """The game's own commands, for COMMANDS."""
-        return ""
 
     @abstractmethod
     def cards(self, diary: Diary[C], brief: bool) -> list[Block]:

@@ -1,4 +1,4 @@
-"""Finding the two cards in a message: at its very start, or alone at its end."""
+"""Finding the two cards in a message: at its start, alone at its end, or each heading a paragraph."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,16 +11,36 @@ from engine.grammar import Command, Reading
 
 _LONGEST = 200
 """No assignment is longer, so no more of a message than this is searched."""
+_SEARCHED = 5000
+"""How far into a message cards are looked for, other than at its ends."""
 
 _ROLE = r"(?:(?P<positive>good|positive|pos)|(?P<negative>bad|negative|neg)|(?P<discard>discard|unused))\b"
 _PLACE = r"(?P<place>[123])(?![\w'’%]|[.:]\d)\)?"
 _PICK = rf"(?:(?:the )?(?P<card>{grammar.CARD})|{_PLACE})"
-_ROLE_FIRST = re.compile(rf"(?:{_ROLE}(?: card| event)?(?: is)?[ :=-]*+|(?P<sign>[+–-] ?))?{_PICK}", re.IGNORECASE)
-_ROLE_LAST = re.compile(rf"{_PICK}(?: is| as| for)?[ :=(-]*+{_ROLE}\)?", re.IGNORECASE)
+_ROLE_FIRST = re.compile(
+    rf"(?:(?:the |my )?{_ROLE}(?: card| event| one)?(?: is)?[ :=-]*+|(?P<sign>[+–-] ?))?{_PICK}", re.IGNORECASE
+)
+_ROLE_LAST = re.compile(
+    rf"{_PICK}(?: is| as| for)?(?: (?:the|my))?[ :=(-]*+{_ROLE}(?: (?:card|one)\b)?\)?", re.IGNORECASE
+)
 _BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|then)\s++|[&/]\s*+)?", re.IGNORECASE)
 _PAUSE = re.compile(r"[^\S\n]*+(?:$|\n|[:;,.!–—-])")
 _BY_PLACE = re.compile(_PLACE)
 _ONE_CARD = re.compile(grammar.CARD, re.IGNORECASE)
+_ANY_CARD = re.compile(rf"(?<![\w'’]){grammar.CARD}", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
+_LABEL = r"good|positive|pos|bad|negative|neg"
+_HEADING = re.compile(
+    rf"(?:^|(?<=[.!?,;] )|(?<!\w)(?=(?:{_LABEL})\b))"
+    rf"(?:(?P<before>{_LABEL})(?: card)?(?: is)?[ :=(-]*+)?(?P<card>{grammar.CARD})\)?"
+    rf"(?:(?: is| as| for)?[ (]*+(?P<after>{_LABEL})\b(?: card)?\)?(?= ?[:,.–—-]|$))?(?: ?[:,.–—-]+)?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COUNTED = re.compile(
+    r" (?:times|days?|nights?|weeks?|months?|years?|hours?|minutes?|mins?|seconds?|miles?|of|or|more|[ap]\.?m|o.clock)\b",
+    re.IGNORECASE,
+)
+"""After two numbers, what shows that they count something."""
 _ALSO_WORDS = {"as", "As", "ah", "Ah", "ad", "Ad"}
 
 
@@ -41,27 +61,78 @@ class _Pick:
 
 def read(text: str, hand: Sequence[Card], played: bool = False) -> Reading:
     """Take the assignment out of a message. If its cards cannot be played, every word stays in the story."""
+    if not hand:
+        return Reading(text)
     problem = None
-    for positive, negative, story in _candidates(text, hand) if hand else ():
+    for positive, negative, story in _candidates(text, hand):
         if not (fault := _fault(positive, negative, hand)):
-            # Once the hand is played, `2 3 times I knocked` is far more likely to be story.
+            # Once the hand is played, `2 3 men knocked` is far more likely to be story.
             is_story = played and story and _BY_PLACE.match(text) and not _ONE_CARD.match(text)
             return Reading(text if is_story else story, Command("play", (positive, negative)))
         problem = problem or fault
-    if not (problem or played) and (one := _ONE_CARD.match(text)) and one[0] not in _ALSO_WORDS:
-        problem = event("play.one_card", hand=tuple(hand)) if grammar.card(one[0]) in hand else None
-    return Reading(text, problem=problem)
+    return Reading(text, problem=problem if problem or played else _near_miss(text, hand))
+
+
+def _near_miss(text: str, hand: Sequence[Card]) -> Event | None:
+    """A message that names today's cards and plays none is always answered."""
+    written = [found[0] for found in _ANY_CARD.finditer(grammar.plain(text[:_SEARCHED])) if found[0] not in _ALSO_WORDS]
+    named = set(map(grammar.card, written)) & set(hand) - {JOKER}
+    if len(named) > 1:
+        return event("play.unclear", hand=tuple(hand))
+    return event("play.one_card", hand=tuple(hand)) if named else None
 
 
 def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
     if found := _assignment(text[:_LONGEST], hand):
         yield found[0], found[1], grammar.story_after(text, found[2])
+    if (start := grammar.lead_in(text)) and (found := _after_lead_in(text[start:], hand)):
+        yield found[0], found[1], grammar.story_after(text, start + found[2])
     for lines in (3, 2, 1):
         story, *tail = text.rsplit("\n", lines)
-        last = "\n".join(tail).strip()
-        found = _assignment(last, hand) if len(last) <= _LONGEST else None
-        if found and not grammar.story_after(last, found[2]):
+        if found := _alone("\n".join(tail).strip(), hand):
             yield found[0], found[1], story.rstrip()
+    yield from _headings(text, hand)
+    yield from _last_sentence(text, hand)
+
+
+def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
+    """After other words, bare numbers are places only if they stand apart: `So 2 3 of us went` is story."""
+    found = _assignment(text[:_LONGEST], hand)
+    if found and not _ONE_CARD.match(text) and _BY_PLACE.match(text) and not _PAUSE.match(text, found[2]):
+        return None
+    return None if text[:2] in _ALSO_WORDS and not text[2:3].isalpha() else found
+
+
+def _alone(line: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
+    """An assignment with nothing after it."""
+    if len(line) > _LONGEST:
+        return None
+    for rest in (line, line[grammar.lead_in(line) :]):
+        found = _assignment(rest, hand)
+        if found and not grammar.story_after(rest, found[2]):
+            return found
+    return None
+
+
+def _last_sentence(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
+    """A text has few line breaks, so its cards may follow the story's last full stop."""
+    for stop in _SENTENCE_END.finditer(text, max(0, len(text) - _LONGEST)):
+        last = text[stop.end() :]
+        if _ANY_CARD.search(last) and (found := _alone(last, hand)):
+            yield found[0], found[1], text[: stop.start()]
+
+
+def _headings(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
+    """`7H: what went well`, and under it or after it `QS: what did not`."""
+    found = [one for one in _HEADING.finditer(grammar.plain(text[:_SEARCHED])) if one["card"] not in _ALSO_WORDS]
+    if len(found) != 2 or found[0].start() > grammar.lead_in(text):
+        return
+    first, second = found
+    roles = [(one["before"] or one["after"] or "").lower() for one in found]
+    is_turned = roles[0].startswith(("bad", "neg")) or roles[1].startswith(("good", "pos"))
+    cards = [grammar.card(one["card"]) for one in (found[::-1] if is_turned else found)]
+    paragraphs = (text[first.end() : second.start()].strip(), text[second.end() :].strip())
+    yield cards[0], cards[1], "\n\n".join(filter(None, paragraphs))
 
 
 def _assignment(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
@@ -109,7 +180,7 @@ def _is_a_number(text: str, first: _Pick, second: _Pick) -> bool:
     """Whether what looks like places is the start of a sentence: `2-3 people`, `1 and 2 were gone`, `2 as always`."""
     if first.role and second.role:
         return False
-    if first.is_place != second.is_place:
+    if first.is_place != second.is_place or (first.is_place and _COUNTED.match(text, second.end)):
         return True
     linked = second.joined or (second.sign and not first.sign)
     return bool(first.is_place and linked and not _PAUSE.match(text, second.end))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 
 from engine.chance import Chance
 from engine.dark_diaries import names
@@ -24,14 +25,21 @@ CAPITALS = {
     "criminal dealings": (1, 1, 0, 1),
 }
 FIRST_MARKS: tuple[Mark, ...] = ("highlight", "pen", "pen", "pencil", "pencil")
+SUGGESTED_MARKS = "spades avoid,clubs sacrifice,hearts sacrifice,diamonds advantage,diamonds acquisition"
+_NUMBERS = ("one", "two", "three", "four", "five")
 
 
 def _menu(key: str, options: list[str]) -> Question:
     def read(text: str) -> str:
         words = set(re.findall(r"\w+", text.partition("\n")[0].lower()))
-        meant = [option for n, option in enumerate(options, 1) if words & {str(n), *option.split()}]
+        spellings = {option: {str(n), _NUMBERS[n - 1], *option.split()} for n, option in enumerate(options, 1)}
+        named = [
+            option for option in options if any(get_close_matches(word, option.split(), 1, 0.76) for word in words)
+        ]
+        meant = [option for option in options if words - {"one"} & spellings[option]] or named
+        meant = meant or [option for option in options if words & spellings[option]]
         if len(meant) != 1:
-            raise Refusal("setup.pick_one")
+            raise Refusal("making.pick_one")
         return meant[0]
 
     return Question(key, read, lambda chance: chance.shuffled(options)[0])
@@ -42,6 +50,8 @@ _MARK_OR_RULE = re.compile(rf"\b(highlight|pencil|pen)|({names.SUB_RULE_NAME})",
 
 def _read_marks(text: str) -> str:
     """Five sub-rules in the order highlight, pen, pen, pencil, pencil; or in any order, each after its mark."""
+    if text == "OK":
+        return SUGGESTED_MARKS
     mark = ""
     found = []
     for label, name in _MARK_OR_RULE.findall(text):
@@ -49,14 +59,14 @@ def _read_marks(text: str) -> str:
         if name:
             found.append((mark, names.sub_rules(name)[0]))
     if len(found) != len(FIRST_MARKS):
-        raise Refusal("setup.five_marks", count=len(found))
+        raise Refusal("making.five_marks", count=len(found))
     if any(mark for mark, _ in found):
         found.sort(key=lambda pair: pair[0])
         if tuple(mark for mark, _ in found) != FIRST_MARKS:
-            raise Refusal("setup.marks_order")
+            raise Refusal("making.marks_order")
     rules = [rule for _, rule in found]
     if twice := [rule for rule in rules if rules.count(rule) > 1]:
-        raise Refusal("setup.marked_twice", rule=twice[0])
+        raise Refusal("making.marked_twice", rule=twice[0])
     return ",".join(rules)
 
 

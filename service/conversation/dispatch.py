@@ -6,18 +6,17 @@ from functools import cache
 
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import story
-from service.conversation.commands import setup
+from service.conversation import recognise, story
+from service.conversation.commands import helping, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
+from service.conversation.reading import MOST_COMMANDS, Parts, take_apart
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES
 from service.photos import CleanPhoto
 from service.players import consent
 from service.store.inbox import InboxState
 from service.store.records import Player
-
-_MOST_COMMANDS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +33,7 @@ def _grammar_of(rulebook: str | None, seated: bool) -> tuple[Vocabulary, Command
     if not rulebook:
         return Vocabulary(ALWAYS.verbs), ALWAYS
     theirs = [c.commands for c in GATHERING_KINDS.values() if c.rulebook == rulebook or (seated and c.news)]
-    commands = Commands(SHARED, *(kind.for_anyone for kind in GATHERING_KINDS.values()), *theirs)
+    commands = Commands(ALWAYS, SHARED, *(kind.for_anyone for kind in GATHERING_KINDS.values()), *theirs)
     return Vocabulary([*commands.verbs, *GAMES[rulebook].rules.verbs]), commands
 
 
@@ -51,21 +50,19 @@ def is_command(player: Player, text: str) -> bool:
 def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: Reading | None = None) -> Result:
     """Take the turn of a player who is known to have written this. A form gives its own `reading` of the text."""
     player = turn.player
-    vocabulary, commands = _grammar(player)
+    parts = Parts() if reading else take_apart(_grammar(player)[0], helping.game_of(player).key, text)
+    if parts.is_noise:
+        player.confirming = turn.confirming
+        return Result(InboxState.IGNORED, player)
     consent.heard_from(turn.work, player, turn.contact)
+    making = setup.of(player)
     if reading:
         story.write(turn, text, photos, reading)
         return finish(turn, text)
-    found = vocabulary.commands(text)
-    making = setup.of(player)
-    if found and len(found) <= _MOST_COMMANDS:
-        _obey(turn, commands, found)
-        if photos and not making and not turn.erased:
-            story.write(turn, "", photos)
-    elif making and not turn.answers:
-        _set_up(turn, making, text)
+    if making and not turn.answers:
+        _set_up(turn, making, text, parts)
     elif text or photos:
-        _write(turn, text, photos)
+        _act(turn, parts, photos)
     elif not turn.heard.files:
         turn.say("page.empty_message")
     if others := len(turn.heard.files) - len(photos):
@@ -73,27 +70,74 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
     return finish(turn, text)
 
 
-def _set_up(turn: Turn, making: setup.Setup, text: str) -> None:
-    line, _, rest = text.partition("\n")
-    if line.isupper() and line.strip(".!") != "AUTO" and _grammar_of(making.rulebook, False)[0].commands(line):
+def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
+    line = text.partition("\n")[0]
+    if setup.is_a_move(making, line):
+        _take_answer(turn, making, text)
+    elif parts.before and not parts.story:
+        _obey(turn, ALWAYS, parts.before)
+    elif (parts.enquiry and not parts.story) or recognise.is_question(text):
+        turn.player.offer_to_keep(text)
+        if parts.enquiry:
+            helping.answer(turn, parts.enquiry)
+        else:
+            turn.say("making.a_question")
+            setup.ask(turn, making)
+    elif line.isupper() and _grammar_of(making.rulebook, False)[0].commands(line):
         turn.say("join.finish_first")
         setup.ask(turn, making)
     elif turn.player.notebook and making.question == "name" and len(line) > setup.LONGEST_NAME:
         story.write(turn, text, ())
         setup.ask(turn, making)
-    elif setup.answer(turn, making, text):
+    else:
+        _take_answer(turn, making, text)
+
+
+def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = False) -> None:
+    turn.player.offer_to_keep(None)
+    rest = text.partition("\n")[2].strip()
+    if setup.answer(turn, making, text, as_it_is=as_it_is):
         if making.then:
             _obey(turn, ALWAYS, [Command("join", (making.then,))])
         # Under a mail's answer there is only a signature.
-        if turn.brief and rest.strip():
-            _write(turn, rest.strip(), ())
+        if turn.brief and rest:
+            _write(turn, rest, ())
+    elif recognise.means_in_setup("go", rest) and (further := setup.of(turn.player)) and further != making:
+        turn.blocks = []
+        _take_answer(turn, further, rest)
+
+
+def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
+    vocabulary, commands = _grammar(turn.player)
+    if word := vocabulary.misspelt(parts.story):
+        turn.player.offer_to_keep(parts.story)
+        turn.say("help.did_you_mean", word=word)
+        turn.say("help.not_filed")
+        parts = Parts()
+    elif parts.story or parts.keepable:
+        turn.player.offer_to_keep(parts.keepable)
+    # AUTO under a story is the play of that story, which must not be asked for one.
+    first = [*parts.before, *(command for command in parts.after if command.word == "auto")]
+    _obey(turn, commands, first)
+    if (parts.story or photos) and not turn.erased:
+        _write(turn, parts.story, photos)
+    _obey(turn, commands, [command for command in parts.after if command not in first])
+    if parts.enquiry and not turn.erased:
+        turn.place = turn.place or turn.answers
+        helping.answer(turn, parts.enquiry, after_story=bool(parts.story))
+    elif parts.story and parts.keepable and not turn.erased:
+        turn.note("help.taken_as_command", words=", ".join(parts.keepable.splitlines()))
 
 
 def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = _grammar(turn.player)
+    if not turn.player.notebook:
+        turn.player.offer_to_keep(text)
+        turn.say("help.no_page")
+        return
     notebook = turn.notebook
     head, _, last = text.rpartition("\n")
-    before = vocabulary.commands(head)[:_MOST_COMMANDS]
+    before = vocabulary.commands(head)[:MOST_COMMANDS]
     if before and all(command.on_page for command in before):
         # UNDO or BONUS on one line, and just the play on the next.
         reading = notebook.game.rules.read(last, notebook.diary.page)
@@ -105,7 +149,20 @@ def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
     story.write(turn, text, photos)
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.
-        _obey(turn, commands, [replace(command, line="") for command in vocabulary.within(text)[:_MOST_COMMANDS]])
+        _obey(turn, commands, [replace(command, line="") for command in vocabulary.within(text)[:MOST_COMMANDS]])
+
+
+@ALWAYS.on("keep", "(?: (?:it|that))?")
+def keep(turn: Turn) -> None:
+    """Take as story, or as the answer, words that were taken for something else."""
+    if not (words := turn.player.keepable):
+        raise Refusal("help.nothing_to_keep")
+    turn.player.offer_to_keep(None)
+    if making := setup.of(turn.player):
+        _take_answer(turn, making, words, as_it_is=True)
+    else:
+        turn.player.acked_at = None
+        story.write(turn, words, (), Reading(words))
 
 
 def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:

@@ -210,7 +210,7 @@ class GatheringKind:
     news: Callable[[Work, Player], Sequence[Event]] | None = None
     """What the daily prompt adds for a player with a `table_id`. Only the kind that seats players has it."""
     suggestions: Callable[[Work, Player], Sequence[Suggestion]] | None = None
-    """The moves open to a player with a `table_id`. They go before their own game's."""
+    """The moves open to a player in one. It is asked of every player, and they go before their own game's."""
     how_to_play: Callable[[Work, Player, bool], str] | None = None
     """What HELP tells a player with a `table_id`, in the place of their own game's. Takes `brief`."""
     part: Callable[[Work, Gathering, Player, Player], None] | None = None

@@ -130,11 +130,31 @@ class Player:
     counted_on: int = 0
     messages: int = 0
     """How many they have sent on the UTC day `counted_on`."""
+    taught: str = ""
+    """The glossary's words that have been explained to them, with bars between."""
+    to_teach: str = ""
+    """Those that have come up, and wait for a letter with room."""
+    kept_words: str | None = None
+    kept_on: date | None = None
+    """Words that were not taken as story, and the date of the prompt that they followed."""
     contacts: list[Contact] = field(default_factory=list)
     notebook: Notebook | None = None
 
     def today(self, now: float) -> date:
         return datetime.fromtimestamp(now, ZoneInfo(self.zone)).date()
+
+    def learn(self, word: str) -> None:
+        if word not in self.taught.split("|"):
+            self.taught = "|".join(sorted([*filter(None, self.taught.split("|")), word]))
+
+    def offer_to_keep(self, words: str | None) -> None:
+        self.kept_words = words or None
+        self.kept_on = self.prompted_on if words else None
+
+    @property
+    def keepable(self) -> str | None:
+        """What KEEP would file. It lapses at the next prompt, under whose date it would be untrue."""
+        return self.kept_words if self.kept_on == self.prompted_on else None
 
     def contact(self, at: Address) -> Contact | None:
         return next((contact for contact in self.contacts if contact.at == at), None)

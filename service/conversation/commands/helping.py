@@ -1,10 +1,28 @@
-"""HELP and COMMANDS."""
+"""HELP and COMMANDS, and answers to questions about the game."""
 
 from service import games
+from service.conversation import next_steps
+from service.conversation.commands import setup
+from service.conversation.recognise import Asks, Enquiry
 from service.conversation.turn import Commands, Reply, Turn
-from service.games import Game
+from service.games import GAMES, Game
+from service.store.records import Player
+from templates import glossary
+from templates.glossary import Entry
+from templates.letter import Block
+from templates.wording import phrase
 
 always = Commands()
+
+_MOST_TEXTED = 5
+_MOST_LISTED = 9
+_ALWAYS_OF_USE = ("link", "time", "pause")
+
+
+def game_of(player: Player) -> Game:
+    if making := setup.of(player):
+        return making.game
+    return player.notebook.game if player.notebook else games.DEFAULT
 
 
 def explain(reply: Reply, how: str) -> None:
@@ -12,15 +30,97 @@ def explain(reply: Reply, how: str) -> None:
     reply.say("help.text", how=how, contact=settings.contact, support=settings.support_line)
 
 
-def _game(turn: Turn) -> Game:
-    return turn.player.notebook.game if turn.player.notebook else games.DEFAULT
+def _look_up(rulebook: str, typed: str) -> Entry | None:
+    """In the player's own game first."""
+    word = " ".join(typed.lower().split())
+    found = (lookup(key, word) for lookup in (glossary.exact, glossary.find) for key in (rulebook, *GAMES))
+    return next(filter(None, found), None)
 
 
-@always.on("help")
-def show_help(turn: Turn) -> None:
-    explain(turn, _game(turn).view.how_to_play(turn.brief))
+def _is_meant(line: str) -> bool:
+    """`Help came too late` is story."""
+    typed = line[len("help") :].strip(" :.!?,;…")
+    is_shouted = line.startswith("HELP") and len(typed.split()) == 1
+    return not typed or is_shouted or any(glossary.exact(key, typed.lower()) for key in GAMES)
 
 
-@always.on("commands")
-def list_commands(turn: Turn) -> None:
-    turn.say("help.commands", game=_game(turn).view.commands(turn.brief))
+@always.on("help", r"(?::? (?:with |on |about )?([\w-]+(?: [\w-]+){0,2}))?", accepts=_is_meant)
+def show_help(turn: Turn, typed: str) -> None:
+    if typed and (entry := _look_up(game_of(turn.player).key, typed)):
+        _define(turn, entry)
+    else:
+        if typed and typed.lower() != "me":
+            turn.say("help.unknown", word=typed)
+        explain(turn, _what_to_do(turn))
+    _ask_again(turn)
+
+
+def answer(turn: Turn, enquiry: Enquiry, *, after_story: bool = False) -> None:
+    player = turn.player
+    if enquiry.entry:
+        _define(turn, enquiry.entry)
+    elif enquiry.asks is Asks.WHAT_TO_DO:
+        turn.blocks.append(Block("text", _what_to_do(turn)))
+    if player.setup:
+        _ask_again(turn)
+        return
+    if after_story:
+        turn.note("help.question_not_filed")
+        return
+    if enquiry.asks is not Asks.WHAT_TO_DO and player.notebook and not turn.is_late:
+        turn.blocks.append(Block("text", player.notebook.game.view.needed(player.notebook.diary, turn.brief)))
+    turn.say("help.not_filed")
+
+
+def _define(turn: Turn, entry: Entry) -> None:
+    turn.blocks.append(Block("text", entry.means))
+    turn.player.learn(entry.word)
+    if entry.word == "time" and (next_cards := turn.next_prompt()):
+        turn.say("help.next_cards", next=next_cards, **setup.when(turn.player))
+
+
+def _ask_again(turn: Turn) -> None:
+    if making := setup.of(turn.player):
+        setup.ask(turn, making)
+
+
+def _what_to_do(turn: Turn) -> str:
+    """It fits where the player is."""
+    player = turn.player
+    if making := setup.of(player):
+        return phrase("help.setup", turn.brief, named="name" in making.answers, title=making.game.view.title)
+    notebook = player.notebook
+    if player.table_id or not notebook:
+        moves = next_steps.of(turn.work, player)[:_MOST_TEXTED]
+        return "\n".join([phrase("help.at_table", turn.brief), *(f"{one.send.strip()} - {one.does}" for one in moves)])
+    diary = notebook.diary
+    view = notebook.game.view
+    if diary.ended:
+        return phrase("diary.ended", turn.brief)
+    if diary.page.played:
+        facts = {"written": bool(diary.page.written), "next": turn.next_prompt(), **setup.when(player)}
+        return phrase("help.played", turn.brief, **facts)
+    return f"{view.how_to_play(turn.brief)}\n{view.needed(diary, turn.brief)}"
+
+
+@always.on("commands", "(?: (all))?")
+def list_commands(turn: Turn, everything: str) -> None:
+    game = game_of(turn.player)
+    if everything:
+        _list_everything(turn, game)
+        return
+    moves = [one for one in next_steps.of(turn.work, turn.player) if not one.is_play]
+    rows = [(one.send.strip(), one.does) for one in moves[: _MOST_TEXTED if turn.brief else _MOST_LISTED]]
+    if not turn.player.setup:
+        rows += [(entry.usage, entry.does) for word in _ALWAYS_OF_USE if (entry := glossary.exact(game.key, word))]
+    turn.blocks.append(Block("choices", phrase("help.now", turn.brief), tuple(rows)))
+    turn.say("help.more")
+
+
+def _list_everything(turn: Turn, game: Game) -> None:
+    commands = [entry for entry in glossary.entries(game.key) if entry.usage]
+    if turn.brief:
+        turn.blocks.append(Block("text", " ".join(dict.fromkeys(entry.word.upper() for entry in commands))))
+    else:
+        turn.blocks.append(Block("table", rows=(("", ""), *((entry.usage, entry.does) for entry in commands))))
+    turn.say("help.any_word")

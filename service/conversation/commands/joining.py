@@ -7,7 +7,7 @@ from functools import partial
 from engine.events import Refusal
 from service import games, limits
 from service.channels.registry import is_practice
-from service.conversation import held_mail, keywords
+from service.conversation import held_mail, keywords, recognise
 from service.conversation.commands import account, addresses, endings, helping, setup
 from service.conversation.keywords import JoinRequest
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -19,6 +19,7 @@ from service.settings import Settings
 from service.store import codes, counters
 from service.store.codes import Code
 from service.store.records import Player
+from templates.wording import phrase
 
 always = Commands()
 
@@ -57,12 +58,16 @@ def greet(reply: Reply, text: str) -> Turn | None:
         except Refusal as refusal:
             why = refusal.event.kind
     # Where the address may be anyone's, only a JOIN earns it an answer.
-    if (request or not reply.contact.medium.needs_proof) and not keywords.is_stop(text) and may_answer(reply):
+    if (request or not reply.contact.medium.needs_proof) and not _wants_no_answer(text) and may_answer(reply):
         reply.say(why)
         if keywords.is_help(text):
             helping.explain(reply, reply.blocks.pop().text)
         reply.send()
     return None
+
+
+def _wants_no_answer(text: str) -> bool:
+    return keywords.is_stop(text) or recognise.is_opt_out(text) or recognise.is_noise(text)
 
 
 def may_answer(reply: Reply) -> bool:
@@ -123,7 +128,7 @@ def _new_player(reply: Reply) -> Player:
 
 
 def _welcome(turn: Turn, game: Game, code: Code | None, later: Code | None) -> None:
-    turn.say("join.welcome", title=game.view.title)
+    turn.say("join.welcome", title=game.view.title, premise=phrase(game.view.premise, turn.brief))
     if code and code.kind == "notebook":
         endings.inherit(turn, code)
     setup.begin(turn, setup.Setup(game.key, then=later.code if later else None))

@@ -1,12 +1,22 @@
 """The commands that every rulebook has. A new module of them is a line here."""
 
-from service.conversation.commands import account, addresses, books, cast, day, endings, helping, joining, leaving
+from service.conversation.commands import (
+    account,
+    addresses,
+    books,
+    cast,
+    day,
+    endings,
+    helping,
+    joining,
+    leaving,
+    setup,
+)
 from service.conversation.turn import Commands
 
-ALWAYS = Commands(account.always, helping.always, joining.always, leaving.always)
+ALWAYS = Commands(account.always, helping.always, joining.always, leaving.always, setup.always)
 """Those that work even while a character is being made."""
 SHARED = Commands(
-    ALWAYS,
     account.commands,
     addresses.commands,
     books.commands,

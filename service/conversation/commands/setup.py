@@ -7,20 +7,31 @@ from pydantic import TypeAdapter
 
 from engine import diary
 from engine.cast import Cast
-from engine.events import Refusal, event
+from engine.events import Fact, Refusal, event
+from engine.grammar import SAYING
+from service.conversation import recognise
 from service.conversation.commands import account
-from service.conversation.turn import Turn
+from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
 from service.places import times
 from service.players import consent
 from service.store.records import Player
+from templates import glossary
+from templates.letter import Block
+from templates.view import Suggestion
 from templates.wording import phrase
 
+always = Commands()
+
 LONGEST_NAME = 40
-_AGREEMENT = re.compile(
-    r"(?:(?:ok(?:ay)?|k|auto|y|yes|yep|sure|fine|good|thanks|please|that.?s)\b\W*|👍\W*)+", re.IGNORECASE
+_MOST_WORDS_IN_A_NAME = 4
+_AROUND_A_NAME = re.compile(
+    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|oh|well|so|just|maybe|how about|let['’]?s (?:go with|say|do|use)"
+    r"|i['’]?ll (?:go with|be|use)|i['’]?m|i am|it['’]?s|(?:you can )?call (?:me|her|him|them)"
+    r"|(?:(?:my|her|his|their|the) )?(?:character['’]?s? )?name(?: is|['’]s))\b[\s,.!:]+)+(?=\S)"
+    r"|(?:[\s,.]+(?:i guess|i suppose|i think|is fine|is good|will do|works|please|thanks|then|lol|haha))+[.!]*$|[?!]+$",
+    re.IGNORECASE,
 )
-_INTRODUCTION = re.compile(r"^(?:i['’]?m|i am|my name is|call me) (?=\S)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,9 +47,15 @@ class Setup:
         return GAMES[self.rulebook]
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        return ("name", *(question.key for question in self.game.rules.questions), "time")
+
+    @property
     def question(self) -> str:
-        keys = ("name", *(question.key for question in self.game.rules.questions), "time")
-        return next(key for key in keys if key not in self.answers)
+        return next(key for key in self.keys if key not in self.answers)
+
+    def with_answer(self, key: str, answer: str) -> "Setup":
+        return replace(self, answers=self.answers | {key: answer})
 
 
 _SETUP = TypeAdapter(Setup)
@@ -48,62 +65,126 @@ def of(player: Player) -> Setup | None:
     return _SETUP.validate_json(player.setup) if player.setup else None
 
 
+def when(player: Player) -> dict[str, Fact]:
+    """Their prompt's time and place, for a phrase."""
+    return {"time": times.show(player.minute), "place": times.place(player.zone)}
+
+
 def begin(turn: Turn, setup: Setup) -> None:
     turn.player.setup = _SETUP.dump_json(setup).decode()
     ask(turn, setup)
 
 
-def ask(turn: Turn, setup: Setup) -> None:
-    player = turn.player
+def question_blocks(player: Player, setup: Setup, brief: bool) -> list[Block]:
     key = setup.question
-    view = setup.game.view
-    turn.subject = phrase("join.subject", number=len(setup.answers) + 1, question=key, title=view.title)
     if key in ("name", "time"):
-        turn.say(f"ask.{key}", time=times.show(player.minute), place=times.place(player.zone))
-    else:
-        turn.blocks += view.question(key, turn.brief)
+        return [Block("text", phrase(f"making.{key}", brief, **when(player)))]
+    return setup.game.view.question(key, brief)
 
 
-def answer(turn: Turn, setup: Setup, text: str) -> bool:
-    """Take an answer, and ask the next question. True once there are no more, and the first hand is dealt."""
+def ask(turn: Turn, setup: Setup) -> None:
+    number = len(setup.answers) + 1
+    turn.subject = phrase("making.subject", number=number, question=setup.question, title=setup.game.view.title)
+    if number == 2:
+        turn.say("making.named", name=setup.answers["name"], left=len(setup.keys) - 1)
+    turn.blocks += question_blocks(turn.player, setup, turn.brief)
+
+
+def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
     key = setup.question
+    if key == "name":
+        return [Suggestion("AUTO", phrase("making.any_name"))]
+    go, back = (Suggestion(word.upper(), glossary.names(glossary.SHARED)[word].does) for word in ("go", "back"))
+    if key == "time":
+        return [Suggestion("OK", phrase("making.take_time", **when(player))), back]
+    menus = [block for block in question_blocks(player, setup, brief=False) if block.kind == "choices"]
+    on_the_menu = [Suggestion(row[0], row[1]) for menu in menus for row in menu.rows]
+    return [go, *on_the_menu, Suggestion("AUTO", phrase("making.auto")), back]
+
+
+def is_a_move(setup: Setup, line: str) -> bool:
+    """Whether a line steers the set-up, and so is no question or command, whatever else it could be."""
+    if any(recognise.means_in_setup(word, line) for word in ("go", "back", "auto")):
+        return True
+    return setup.question != "name" and recognise.is_agreement(line)
+
+
+def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False) -> bool:
+    """Take an answer, and ask the next question. True once there are no more, and the first hand is dealt."""
+    line = " ".join(text.partition("\n")[0].split())
     try:
         if not text:
-            raise Refusal("setup.unanswered")
-        if key == "time":
-            _set_time(turn, text.partition("\n")[0])
+            raise Refusal("making.unanswered")
+        if recognise.means_in_setup("back", line):
+            setup = _back(setup)
+        elif recognise.means_in_setup("go", line):
+            _finish(turn, _by_chance(turn, setup), is_time_offered=True)
+            return True
+        elif setup.question == "time":
+            _set_time(turn, line)
             _finish(turn, setup)
             return True
-        setup = replace(setup, answers=setup.answers | {key: _read(turn, setup, text)})
+        else:
+            setup = setup.with_answer(setup.question, _read(turn, setup, line, text, as_it_is))
     except Refusal as refusal:
         turn.say(refusal.event.kind, **refusal.event.facts)
     begin(turn, setup)
     return False
 
 
-def _read(turn: Turn, setup: Setup, text: str) -> str:
-    line = " ".join(text.partition("\n")[0].split())
+def _back(setup: Setup) -> Setup:
+    answered = [key for key in setup.keys if key in setup.answers]
+    if not answered:
+        raise Refusal("making.no_way_back")
+    return replace(setup, answers={key: setup.answers[key] for key in answered[:-1]})
+
+
+def _by_chance(turn: Turn, setup: Setup) -> Setup:
+    if setup.question == "name":
+        raise Refusal("making.name_first")
+    for question in setup.game.rules.questions:
+        if question.key not in setup.answers:
+            if not question.pick:
+                raise Refusal("making.needs_answer")
+            setup = setup.with_answer(question.key, question.pick(turn.work.chance))
+    return setup
+
+
+def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str:
     chance = turn.work.chance
-    question = next((q for q in setup.game.rules.questions if q.key == setup.question), None)
-    if line.strip(" .!,").lower() == "auto" and (not question or question.pick):
-        pick = question.pick if question else None
-        picked = pick(chance) if pick else chance.shuffled(phrase("join.names").split("|"))[0]
-        turn.say("join.picked", answer=picked, question=setup.question)
+    question = next((one for one in setup.game.rules.questions if one.key == setup.question), None)
+    is_auto = recognise.means_in_setup("auto", line) and not as_it_is
+    if not question:
+        return chance.shuffled(phrase("making.names").split("|"))[0] if is_auto else _name(turn, line, as_it_is)
+    if is_auto and question.pick:
+        picked = question.pick(chance)
+        turn.say("making.picked_marks" if question.key == "marks" else "making.picked", answer=picked)
         return picked
-    if question:
-        return question.read(text)
-    line = _INTRODUCTION.sub("", line)
-    if len(line) > LONGEST_NAME:
-        raise Refusal("setup.name_length", most=LONGEST_NAME)
-    return line.removesuffix(".") if line.count(".") == 1 and len(line) > 1 else line
+    if recognise.is_agreement(line) and not as_it_is:
+        if not any(one.send == "OK" for one in suggestions(turn.player, setup)):
+            raise Refusal("making.go_or_answer")
+        text = "OK"
+    return question.read(text)
+
+
+def _name(turn: Turn, line: str, as_it_is: bool) -> str:
+    name = line if as_it_is else _AROUND_A_NAME.sub("", line[: 4 * LONGEST_NAME]).strip('"“” ') or line
+    if len(name) > LONGEST_NAME:
+        raise Refusal("making.name_length", most=LONGEST_NAME)
+    if not as_it_is and (len(name.split()) > _MOST_WORDS_IN_A_NAME or recognise.is_agreement(name)):
+        turn.player.offer_to_keep(line)
+        raise Refusal("making.not_a_name")
+    if name.count(".") == 1 and len(name) > 1:
+        name = name.removesuffix(".")
+    return name[0].upper() + name[1:] if name.islower() and " " not in name else name
 
 
 def _set_time(turn: Turn, line: str) -> None:
-    if not _AGREEMENT.fullmatch(line[:40]):
-        account.change_time(turn.player, line[5:] if line.lower().startswith("time ") else line)
+    if not (recognise.is_agreement(line) or recognise.means_in_setup("auto", line)):
+        account.change_time(turn.player, line[5:] if line.lower().startswith("time ") else line.rstrip("?"))
 
 
-def _finish(turn: Turn, setup: Setup) -> None:
+def _finish(turn: Turn, setup: Setup, *, is_time_offered: bool = False) -> None:
     work = turn.work
     player = turn.player
     game = setup.game
@@ -122,7 +203,19 @@ def _finish(turn: Turn, setup: Setup) -> None:
     player.acked_at = None
     consent.begin_diary(work, player)
 
-    ready = event("join.ready", name=name, time=times.show(player.minute), place=times.place(player.zone))
+    ready = event("making.ready", name=name, offered=is_time_offered, **when(player))
     if turn.brief:
         turn.tell([ready])
     turn.deal(step if turn.brief else replace(step, events=(ready, *step.events)))
+
+
+@always.on("name", SAYING)
+def rename(turn: Turn, typed: str) -> None:
+    name = _name(turn, " ".join(typed.split()), as_it_is=True)
+    if making := of(turn.player):
+        if "name" in making.answers and len(making.answers) > 1:
+            turn.say("making.renamed", name=name)
+        begin(turn, making.with_answer("name", name))
+    else:
+        turn.notebook.update(replace(turn.notebook.diary, name=name))
+        turn.say("making.renamed", name=name)
