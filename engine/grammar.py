@@ -76,6 +76,10 @@ class Vocabulary:
         for verb in verbs:
             self._verbs.setdefault(verb.word, []).append(verb)
 
+    @property
+    def words(self) -> list[str]:
+        return list(self._verbs)
+
     def commands(self, text: str) -> list[Command]:
         """The message's commands if all of it is commands, one a line; otherwise none."""
         found = []
@@ -90,7 +94,7 @@ class Vocabulary:
         return [command for line in story.splitlines() if ":" in line and (command := self._line(line, inline=True))]
 
     def near_miss(self, story: str) -> str | None:
-        """The command that a story's first line may have been meant as: `pause til friday`, or `Undo.` above more text."""
+        """The command that a story's first line may have been meant as, such as `pause til friday`."""
         line = story.partition("\n")[0]
         first = _FIRST_WORD.match(line)
         verbs = self._verbs.get(first[0].lower()) if first else None
@@ -151,7 +155,9 @@ def card(text: str) -> Card:
 
 _LEAD_IN = re.compile(
     r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?=[\s:])"
-    r"|ok(?:ay)?|k|u+m+|u+h+|h+m+|e+r+m*|oh|so|well|right|alright|yeah|yes|sure|fine|then|today|tonight|hi|hey|hello|sorry|oops"
+    r"|ok(?:ay)?|k|u+m+|u+h+|h+m+|e+r+m*|oh|so|well|right|alright"
+    r"|yeah|yes|sure|fine|then|today|tonight"
+    r"|hi|hey|hello|sorry|oops"
     r"|lol|ha(?:ha)+|actually|maybe|i guess|i think|how about|let['’]?s (?:do|go with|go|try|say)|going with|go with"
     r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play|(?:my )?(?:cards?|picks?)(?: are)?"
     r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!…–—-]*+){1,5}",

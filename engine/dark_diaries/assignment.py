@@ -37,7 +37,8 @@ _HEADING = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _COUNTED = re.compile(
-    r" (?:times|days?|nights?|weeks?|months?|years?|hours?|minutes?|mins?|seconds?|miles?|of|or|more|[ap]\.?m|o.clock)\b",
+    r" (?:times|days?|nights?|weeks?|months?|years?|hours?|minutes?|mins?|seconds?"
+    r"|miles?|of|or|more|[ap]\.?m|o.clock)\b",
     re.IGNORECASE,
 )
 """After two numbers, what shows that they count something."""
@@ -129,6 +130,8 @@ def _headings(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str
         return
     first, second = found
     roles = [(one["before"] or one["after"] or "").lower() for one in found]
+    if roles[0] and roles[0] == roles[1]:
+        return
     is_turned = roles[0].startswith(("bad", "neg")) or roles[1].startswith(("good", "pos"))
     cards = [grammar.card(one["card"]) for one in (found[::-1] if is_turned else found)]
     paragraphs = (text[first.end() : second.start()].strip(), text[second.end() :].strip())

@@ -10,7 +10,7 @@ from service.conversation import recognise, story
 from service.conversation.commands import helping, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
-from service.conversation.reading import MOST_COMMANDS, Parts, take_apart
+from service.conversation.reading import MOST_COMMANDS, Parts, take_apart, with_question_after_play
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES
 from service.photos import CleanPhoto
@@ -29,7 +29,7 @@ class Result:
 
 
 @cache
-def _grammar_of(rulebook: str | None, seated: bool) -> tuple[Vocabulary, Commands]:
+def grammar_of(rulebook: str | None, seated: bool) -> tuple[Vocabulary, Commands]:
     if not rulebook:
         return Vocabulary(ALWAYS.verbs), ALWAYS
     theirs = [c.commands for c in GATHERING_KINDS.values() if c.rulebook == rulebook or (seated and c.news)]
@@ -38,9 +38,7 @@ def _grammar_of(rulebook: str | None, seated: bool) -> tuple[Vocabulary, Command
 
 
 def _grammar(player: Player) -> tuple[Vocabulary, Commands]:
-    return _grammar_of(
-        player.notebook.rulebook if player.notebook and not player.setup else None, bool(player.table_id)
-    )
+    return grammar_of(player.notebook.rulebook if player.notebook and not player.setup else None, bool(player.table_id))
 
 
 def is_command(player: Player, text: str) -> bool:
@@ -83,7 +81,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         else:
             turn.say("making.a_question")
             setup.ask(turn, making)
-    elif line.isupper() and _grammar_of(making.rulebook, False)[0].commands(line):
+    elif line.isupper() and grammar_of(making.rulebook, False)[0].commands(line):
         turn.say("join.finish_first")
         setup.ask(turn, making)
     elif turn.player.notebook and making.question == "name" and len(line) > setup.LONGEST_NAME:
@@ -109,6 +107,8 @@ def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool =
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = _grammar(turn.player)
+    if turn.player.notebook and "\n" not in parts.story and not parts.enquiry:
+        parts = with_question_after_play(parts, turn.notebook.game, turn.notebook.diary.page)
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)
         turn.say("help.did_you_mean", word=word)

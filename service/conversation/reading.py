@@ -5,14 +5,17 @@ A play is found later, in the story, by the page's own rulebook.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from engine.diary import Page
 from engine.grammar import Command, Vocabulary
 from service.conversation import recognise
 from service.conversation.recognise import Asks, Enquiry
+from service.games import Game
 
 MOST_COMMANDS = 20
+_LONGEST_PLAY_AND_QUESTION = 100
 _CLOSED = re.compile(r"[.!?,;…。！？]$")
 _LAST_SENTENCE = re.compile(r"(?:(?<=[.!?])[^\S\n]+|\n)(?=[^.!?\n]{1,200}[?!.]*$)")
 
@@ -53,6 +56,18 @@ def take_apart(vocabulary: Vocabulary, rulebook: str, text: str) -> Parts:
         enquiry=enquiry,
         keepable="\n".join(filter(str.strip, [*first, asked, *last])),
     )
+
+
+def with_question_after_play(parts: Parts, game: Game, page: Page) -> Parts:
+    """`7H QS what does exhaust mean` is a play and a question, and has no story."""
+    if len(parts.story) > _LONGEST_PLAY_AND_QUESTION or not recognise.is_surely_to_us(parts.story):
+        return parts
+    found = game.rules.read(parts.story, page)
+    is_at_the_start = found.play and found.story and parts.story.endswith(found.story)
+    enquiry = recognise.enquiry(game.key, found.story) if is_at_the_start else None
+    if not enquiry or not (enquiry.asks is Asks.ABOUT_A_WORD and recognise.is_surely_to_us(found.story)):
+        return parts
+    return replace(parts, story=parts.story.removesuffix(found.story).rstrip(), enquiry=enquiry, keepable=found.story)
 
 
 def _with_courtesy(vocabulary: Vocabulary, text: str) -> list[Command]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from anyascii import anyascii
 
+from engine import grammar
 from templates import glossary
 from templates.glossary import Entry
 
@@ -18,6 +19,7 @@ _MOST_WORDS = 28
 _SENTENCE_BREAK = re.compile(r"[.,;:!?\n…]+|\s[-–—]+\s")
 _QUOTED = re.compile(r"[\"“”«»]")
 _NOT_A_LETTER = re.compile(r"[^\w\s]|_")
+_CARD = re.compile(rf"{grammar.CARD}|[123]\b", re.IGNORECASE)
 _APOSTROPHE = re.compile(r"['’‘`]")
 
 
@@ -153,10 +155,15 @@ def _one_enquiry(rulebook: str, text: str) -> Enquiry | None:
         return Enquiry(Asks.WHAT_TO_DO)
     is_question = is_marked or _somewhere("question", "openings").match(bare)
     game_word = _somewhere("question", "game_words").search(bare)
-    if not is_question or not game_word or _is_narration(bare) or _has_statement(text):
+    if not is_question or not game_word or _begins_with_cards(text) or _is_narration(bare) or _has_statement(text):
         return None
     entry = glossary.exact(rulebook, game_word[0]) or glossary.exact(rulebook, game_word[0].split()[-1])
     return Enquiry(Asks.ABOUT_A_WORD, entry) if entry and entry.word != "cards" else Enquiry(Asks.WHAT_TO_DO)
+
+
+def _begins_with_cards(text: str) -> bool:
+    """Then it is a play, whatever follows."""
+    return bool(_CARD.match(text, grammar.lead_in(text)))
 
 
 def _has_statement(text: str) -> bool:

@@ -98,6 +98,10 @@ class Work:
     def player(self, player_id: int) -> Player | None:
         return next(iter(self.players([player_id])), None)
 
+    def loaded_player(self, player_id: int) -> Player | None:
+        """The player, only if this work has them already."""
+        return self._players.get(player_id)
+
     def player_without_diary(self, player_id: int) -> Player | None:
         """For the operator, since a diary may be the very thing that is broken. Its `notebook` is None."""
         self._load(_FIND_BY_ID, {"ids": [player_id]}, with_diaries=False)

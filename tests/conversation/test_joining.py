@@ -17,7 +17,9 @@ def closed(open_room):
 
 
 def test_the_welcome_says_what_this_is_and_how_to_stop(room):
-    assert all(word in room.phone().say("Join please!") for word in ("horror fiction", "a day", "STOP", "name?"))
+    assert all(
+        word in room.phone().say("Join please!") for word in ("real days", "horror fiction", "a day", "STOP", "name?")
+    )
 
 
 def test_menus_take_numbers_names_and_auto(room):

@@ -77,7 +77,7 @@ def connected(turn: Turn) -> None:
     for old in others:
         notice = Block("text", phrase("connect.notice", channel=new.channel, replaced=old in replaced))
         enqueue.send(work, old, Letter(enqueue.title(player), (notice,)), LetterKind.NOTICE)
-    turn.say("connect.done", name=turn.notebook.diary.name, replaced=bool(replaced))
+    turn.say("connect.done", name=turn.notebook.diary.name, replaced=bool(replaced), several=len(player.reachable) > 1)
 
 
 def _named(word: str) -> Channel | None:

@@ -3,6 +3,7 @@
 from service import games
 from service.conversation import next_steps
 from service.conversation.commands import setup
+from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.recognise import Asks, Enquiry
 from service.conversation.turn import Commands, Reply, Turn
 from service.games import GAMES, Game
@@ -90,9 +91,11 @@ def _what_to_do(turn: Turn) -> str:
     if making := setup.of(player):
         return phrase("help.setup", turn.brief, named="name" in making.answers, title=making.game.view.title)
     notebook = player.notebook
-    if player.table_id or not notebook:
-        moves = next_steps.of(turn.work, player)[:_MOST_TEXTED]
-        return "\n".join([phrase("help.at_table", turn.brief), *(f"{one.send.strip()} - {one.does}" for one in moves)])
+    for kind in GATHERING_KINDS.values():
+        if player.table_id and kind.how_to_play:
+            return kind.how_to_play(turn.work, player, turn.brief)
+    if not notebook:
+        return phrase("help.no_page")
     diary = notebook.diary
     view = notebook.game.view
     if diary.ended:

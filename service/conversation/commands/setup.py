@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from engine import diary
 from engine.cast import Cast
+from engine.diary import Step
 from engine.events import Fact, Refusal, event
 from engine.grammar import SAYING
 from service.conversation import recognise
@@ -26,10 +28,11 @@ always = Commands()
 LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _AROUND_A_NAME = re.compile(
-    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|oh|well|so|just|maybe|how about|let['’]?s (?:go with|say|do|use)"
+    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|oh|well|so|just|maybe|how about"
+    r"|let['’]?s (?:go with|say|do|use)"
     r"|i['’]?ll (?:go with|be|use)|i['’]?m|i am|it['’]?s|(?:you can )?call (?:me|her|him|them)"
     r"|(?:(?:my|her|his|their|the) )?(?:character['’]?s? )?name(?: is|['’]s))\b[\s,.!:]+)+(?=\S)"
-    r"|(?:[\s,.]+(?:i guess|i suppose|i think|is fine|is good|will do|works|please|thanks|then|lol|haha))+[.!]*$|[?!]+$",
+    r"|(?:[\s,.]+(?:i guess|i suppose|i think|is fine|is good|will do|works|please|thanks|then|lol))+[.!]*$|[?!]+$",
     re.IGNORECASE,
 )
 
@@ -127,6 +130,7 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False) -> bo
         else:
             setup = setup.with_answer(setup.question, _read(turn, setup, line, text, as_it_is))
     except Refusal as refusal:
+        turn.declined = True
         turn.say(refusal.event.kind, **refusal.event.facts)
     begin(turn, setup)
     return False
@@ -184,13 +188,12 @@ def _set_time(turn: Turn, line: str) -> None:
         account.change_time(turn.player, line[5:] if line.lower().startswith("time ") else line.rstrip("?"))
 
 
-def _finish(turn: Turn, setup: Setup, *, is_time_offered: bool = False) -> None:
+def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast = ()) -> Step[Any]:
+    """End the set-up with a new diary. Gives the step that dealt its first page, which has not been sent."""
     work = turn.work
     player = turn.player
-    game = setup.game
-    name = setup.answers["name"]
-    turn.today = today = player.today(work.now)
-    step = diary.begin(game.rules, name, game.rules.create(setup.answers), setup.cast, today, work.chance)
+    turn.today = player.today(work.now)
+    step = diary.begin(game.rules, name, character, cast, turn.today, work.chance)
     waiting = [notebook for notebook in work.notebooks(player) if notebook.inherited and not notebook.heir_id]
     player.notebook = notebook = work.add_notebook(player, game, step.diary)
     notebook.changed_pages[1] = step.diary.page
@@ -202,7 +205,13 @@ def _finish(turn: Turn, setup: Setup, *, is_time_offered: bool = False) -> None:
     player.setup = None
     player.acked_at = None
     consent.begin_diary(work, player)
+    return step
 
+
+def _finish(turn: Turn, setup: Setup, *, is_time_offered: bool = False) -> None:
+    player = turn.player
+    name = setup.answers["name"]
+    step = open_diary(turn, setup.game, name, setup.game.rules.create(setup.answers), setup.cast)
     ready = event("making.ready", name=name, offered=is_time_offered, **when(player))
     if turn.brief:
         turn.tell([ready])

@@ -27,6 +27,8 @@ SPELLINGS = [
     *("7H good, QS bad", "QS bad 7H good", "QS (negative) 7H (positive)", "good card is 7H and bad card is QS"),
     *("7 of hearts, queen of spades", "Seven hearts Queen spades", "the 7 of hearts and the queen of spades"),
     *("1 2", "1,2", "1, 2", "good 1 bad 2", "bad 2 good 1", "+1 -2", "1) 2)"),
+    *("ok 7H QS", "(1/2) 7H QS", "um, I'll pick 7h and qs", "H7 spades queen", "hearts 7, spades Q", "Day 3: 7H QS"),
+    *("ok 7 of hearts good and queen of spades bad", "7H is the good one, QS is the bad one"),
     *("7H QS 10C", "7h qs tc", "1 2 3", "good 7H bad QS discard 10C", "Good: 7H\nBad: QS\nDiscard: 10C"),
 ]
 
@@ -63,8 +65,9 @@ def test_a_story_keeps_what_only_looks_like_the_discard():
     "story",
     [
         *("2-3 people came", "1/2 of it was gone", "3:15 and awake", "1,200 steps", "1.2 miles on", "1 or 2 of them"),
-        *("1 and 2 were locked", "2 as always", "21 days", "I held 7H QS all day", "4 5 six"),
-        *("Good morning, bad news", "2 2nd chances", "good 7H good QS"),
+        *("1 and 2 were locked", "2 as always", "21 days", "4 5 six"),
+        *("Good morning, bad news", "2 2nd chances"),
+        *("2 3 times a night I wake.", "So 2 3 of us went", "Well as ah said", "1 2 am and no sleep"),
     ],
 )
 def test_story_that_is_no_play(story):
@@ -78,6 +81,8 @@ def test_story_that_is_no_play(story):
         ("7H 9D I woke", "play.not_in_hand"),
         ("7H 7H I woke", "play.same_card"),
         ("7H\nand nothing else", "play.one_card"),
+        ("I held 7H QS all day", "play.unclear"),
+        ("good 7H good QS", "play.unclear"),
         ("2 2", "play.same_card"),
         ("JK 7H I woke", "play.joker"),
         ("1 3", "play.joker"),
@@ -86,6 +91,23 @@ def test_story_that_is_no_play(story):
 def test_cards_that_cannot_be_played_lose_no_word(text, why):
     reading = assignment.read(text, ("7H", "QS", "JK"))
     assert (reading.play, reading.story, reading.problem.kind) == (None, text, why)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7H: It sang.\nQS: It bit.",
+        "QS (bad) - It sang.\n\n7H (good) - It bit.",
+        "good 7h: It sang. bad qs: It bit.",
+        "7H good, It sang. QS bad, It bit.",
+    ],
+)
+def test_each_card_heading_its_own_paragraph(text):
+    assert read(text) == ("7H QS", "It sang.\n\nIt bit.")
+
+
+def test_a_play_after_the_last_full_stop():
+    assert read(f"{STORY} 7h good qs bad") == ("7H QS", STORY)
 
 
 def test_a_false_start_does_not_hide_a_play_on_the_last_line():
@@ -169,7 +191,9 @@ def test_any_message_is_read_and_only_the_assignment_is_taken_out(text):
     if not reading.play:
         assert reading.story == text
         return
-    assert text.startswith(reading.story) or text.endswith(reading.story)
+    if not (text.startswith(reading.story) or text.endswith(reading.story)):
+        assert all(paragraph in text for paragraph in reading.story.split("\n\n"))
+        return
     taken = text.removesuffix(reading.story) if text.endswith(reading.story) else text.removeprefix(reading.story)
     rest = re.sub(grammar.CARD, " ", re.sub(r"[^\S\n]", " ", grammar.plain(taken)), flags=re.IGNORECASE)
     labels = "good bad positive negative pos neg discard unused card event is as for and then the 1 2 3"

@@ -1,0 +1,150 @@
+"""What people send when they have read nothing, and stories that only look like it. The samples are model-written."""
+
+import pytest
+
+from service.conversation import recognise
+from service.conversation.recognise import Asks
+
+GATE = "The gate was open."
+
+OPT_OUTS = """
+please stop|Stop texting me|wrong number|STOP PLEASE!!|pls stop|stop it|Please unsubscribe me
+take me off this list|remove me from your mailing list|Do not text me again|dont message me anymore
+no more texts thanks|I want to opt out|sorry, wrong number|Who is this? Stop texting me.
+I never signed up for this, stop|can you stop sending me these?|stooop|leave me alone
+I don't want these texts anymore|You have the wrong number. There is no Mara living at this house
+Hi, please stop emailing me. Thanks|cancel my subscription|quit texting me|unsubscribe me from this
+I don’t want to play anymore
+"""
+NOT_OPT_OUTS = """
+Stop the car, I said.|Stop texting me, I told him.|"Please stop," said the wall.|The bus did not stop.
+It was a wrong number, they said.|I can't stop|Stop me if you have heard this one.|Please stop, I said
+No more milk.|I want to quit my job|Ada took me off the rota|The knocking will not stop|don't stop
+Someone rang the wrong number twice
+"""
+QUESTIONS = {
+    "exhaust": "what does exhaust mean?|wat does exhausted mean|whats exhaust|exhaust?|wait what does exaust mean lol",
+    "pencil": "what does pencilled mean|how does pencil work?|explain pencil",
+    "Strained": "why am i strained|What is Strained?|what does it mean that I am strained",
+    "time": "how do I change the time|can you text me earlier?|can i get these at 9pm|when do i get the next one?",
+    "game": "Who is this?|is this a bot|what is this??|are you a real person",
+    "story": "what do i write|does it have to be real?|how long should it be|do i just make stuff up",
+    "stop": "how do i stop these texts|how do I unsubscribe?",
+    "suit": "what does QS mean|what is 7h",
+    "privacy": "does anyone read this?|is this private",
+    "undo": "can i change my cards|oops wrong card|undo that",
+    "skip": "what if i miss a day?",
+    "name": "wait do i use my real name?|how do i change my name",
+}
+CONFUSION = (
+    "?|??|what do I do|huh|I don't get it|ok now what|im confused. what do i do?|help me|which card is better for me?"
+)
+STORIES = """
+Who left the gate open?|Why do I avoid her?|Where did the time go?|What is that noise?|Is anyone in the attic?
+Who is this man in my photos?|How do I tell Ada?|What did she mean?|Why were my cards on the floor?
+I don't understand him.|I am driving to Leeds with a box that hums.|What is behind the door|Help came too late.
+Do I know you from the stairs?|Yes|No.|I lost the game. Which cards are left in the box?|Thanks to Ada I slept.
+How does it end?|What do I do about the smell?
+"""
+NOISE = """
+I’m driving with Focus turned on. I’ll see your message when I get where I’m going.
+(I'm not receiving notifications. If this is urgent, reply "urgent" to send a notification.)
+I'm driving right now, I'll get back to you later. Sent from My Car|Auto-reply: I am away
+Sorry, I can't talk right now.
+"""
+
+
+def each(samples):
+    return samples.strip().replace("\n", "|").split("|")
+
+
+@pytest.mark.parametrize("text", each(OPT_OUTS))
+def test_an_opt_out_in_ordinary_words(text):
+    assert recognise.is_opt_out(text)
+
+
+@pytest.mark.parametrize("text", each(NOT_OPT_OUTS) + each(STORIES))
+def test_a_story_that_only_looks_like_something_else(text):
+    found = recognise.is_opt_out(text), recognise.enquiry("dark-diaries", text), recognise.is_noise(text)
+    assert found == (False, None, False)
+
+
+@pytest.mark.parametrize(("word", "text"), [(word, text) for word, texts in QUESTIONS.items() for text in each(texts)])
+def test_a_question_about_the_game(word, text):
+    assert recognise.enquiry("dark-diaries", text).entry.word == word
+
+
+@pytest.mark.parametrize("text", each(CONFUSION))
+def test_confusion(text):
+    assert recognise.enquiry("dark-diaries", text).asks is Asks.WHAT_TO_DO
+
+
+@pytest.mark.parametrize("text", each(NOISE))
+def test_a_phones_own_reply(text):
+    assert recognise.is_noise(text)
+
+
+def test_a_driving_reply_gets_no_answer_and_ends_no_silence(room):
+    mara = room.phone().join()
+    room.wait(days=8)
+    assert (mara.say(each(NOISE)[0]), mara.export()["player"]["status"], mara.page["story"]) == ("", "paused", None)
+
+
+@pytest.mark.parametrize("way", ["phone", "mailbox"])
+def test_an_opt_out_is_confirmed_once_and_is_not_story(room, way):
+    mara = getattr(room, way)().join()
+    assert ("START" in mara.say("please stop"), mara.say("I said stop"), room.tomorrow()) == (True, "", [])
+    assert (mara.export()["player"]["status"], mara.page["story"]) == ("stopped", None)
+
+
+@pytest.mark.parametrize("text", ["Who is this?", "thanks!", "comands"])
+def test_keep_files_what_was_taken_for_something_else(room, text):
+    mara = room.phone().join()
+    assert ("KEEP" in mara.say(text), mara.page["story"]) == (True, None)
+    assert ("Filed" in mara.say("KEEP"), mara.page["story"]) == (True, text)
+    assert "nothing to keep" in mara.say("KEEP")
+
+
+def test_keep_lapses_with_the_day(room):
+    mara = room.phone().join()
+    mara.say("Who is this?")
+    room.tomorrow()
+    assert "nothing to keep" in mara.say("KEEP")
+
+
+@pytest.mark.parametrize(
+    ("text", "positive", "story", "status"),
+    [
+        (f"AUTO\n\n{GATE}", "QS", GATE, "active"),
+        (f"{GATE}\nAUTO", "QS", GATE, "active"),
+        (f"7H QS {GATE}\nPAUSE 3", "7H", GATE, "paused"),
+        (f"STOP\n\n{GATE}", None, GATE, "stopped"),
+        (f"Stop.\n{GATE}", None, f"Stop.\n{GATE}", "active"),
+        (f"{GATE}\nSTOP!", None, f"{GATE}\nSTOP!", "active"),
+        ("pause please", None, None, "paused"),
+        (f"7H QS {GATE} btw what does exhaust mean?", "7H", GATE, "active"),
+        (f"7H QS {GATE} Who is this?", "7H", f"{GATE} Who is this?", "active"),
+        ("7H QS\nwhat does exhaust mean", "7H", None, "active"),
+        ("7h qs what does exhaust mean", "7H", None, "active"),
+    ],
+)
+def test_a_command_or_a_question_beside_a_story(room, text, positive, story, status):
+    mara = room.phone().join()
+    assert mara.say(text)
+    assert (mara.page["positive"], mara.page["story"], mara.export()["player"]["status"]) == (positive, story, status)
+
+
+def test_a_last_line_that_was_story_after_all(room):
+    mara = room.mailbox().join()
+    assert "KEEP" in mara.say("On the wall it said\nHELP")
+    mara.say("KEEP")
+    assert mara.page["story"] == "On the wall it said\n\nHELP"
+
+
+def test_naming_todays_cards_is_always_answered(room):
+    mara = room.phone().join()
+    mara.say("Dark already.")
+    assert all(
+        "7H" in mara.say(text) for text in ("I dreamt of the 7H and then the QS.", "the queen of spades I guess")
+    )
+    assert mara.page["positive"] is None
