@@ -159,7 +159,8 @@ _LEAD_IN = re.compile(
     r"|yeah|yes|sure|fine|then|today|tonight"
     r"|hi|hey|hello|sorry|oops"
     r"|lol|ha(?:ha)+|actually|maybe|i guess|i think|how about|let['’]?s (?:do|go with|go|try|say)|going with|go with"
-    r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play|(?:my )?(?:cards?|picks?)(?: are)?"
+    r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play"
+    r"|(?:my )?(?:cards?|picks?)(?: are)?"
     r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!…–—-]*+){1,5}",
     re.IGNORECASE,
 )

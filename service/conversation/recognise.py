@@ -158,7 +158,8 @@ def _one_enquiry(rulebook: str, text: str) -> Enquiry | None:
     if not is_question or not game_word or _begins_with_cards(text) or _is_narration(bare) or _has_statement(text):
         return None
     entry = glossary.exact(rulebook, game_word[0]) or glossary.exact(rulebook, game_word[0].split()[-1])
-    return Enquiry(Asks.ABOUT_A_WORD, entry) if entry and entry.word != "cards" else Enquiry(Asks.WHAT_TO_DO)
+    is_about_the_hand = not entry or entry.word in ("cards", "play")
+    return Enquiry(Asks.WHAT_TO_DO) if is_about_the_hand else Enquiry(Asks.ABOUT_A_WORD, entry)
 
 
 def _begins_with_cards(text: str) -> bool:

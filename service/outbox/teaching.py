@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from service.store.records import Player
-from templates import glossary
+from service.store.outbox import LetterKind
+from service.store.records import Contact
+from service.store.work import Work
+from templates import glossary, gsm
 from templates.glossary import Entry
 from templates.letter import Block, Letter
 
@@ -13,6 +15,9 @@ _OUR_OWN_WORDS = ("text", "table", "cards", "choices")
 """The kinds of block that hold the game's terms, and not a question or a player's story."""
 _MOST_AT_ONCE = 4
 _MOST_TEXTED = 2
+_SEGMENTS = {LetterKind.PROMPT: 3, LetterKind.REPLY: 2, LetterKind.NOTICE: 2}
+"""The letters that explain new words, and the size within which a text does so once the first days are over."""
+_FIRST_DAYS = 3
 
 
 @lru_cache(maxsize=1024)
@@ -21,10 +26,19 @@ def _untaught(rulebook: str, taught: str) -> tuple[Entry, ...]:
     return tuple(entry for entry in glossary.entries(rulebook) if entry.teach and entry.word not in known)
 
 
-def with_lessons(player: Player, letter: Letter, brief: bool, fits: Callable[[Sequence[Block]], bool]) -> Letter:
+def with_lessons(
+    work: Work, to: Contact, letter: Letter, kind: LetterKind, as_text: Callable[[Sequence[Block]], str]
+) -> Letter:
     """A lesson for which there is no room waits for the next letter that has some."""
-    if not player.notebook or player.setup:
+    player = work.loaded_player(to.player_id or 0)
+    if kind not in _SEGMENTS or not player or not player.notebook or player.setup:
         return letter
+    brief = to.brief
+    is_early = player.notebook.diary.page.number <= _FIRST_DAYS
+
+    def fits(blocks: Sequence[Block]) -> bool:
+        return not brief or is_early or gsm.segments(as_text(blocks)) <= _SEGMENTS[kind]
+
     untaught = _untaught(player.notebook.rulebook, player.taught)
     ours = [block for block in letter.blocks if block.kind in _OUR_OWN_WORDS] if untaught else []
     text = "\n".join([block.text for block in ours] + [cell for block in ours for row in block.rows for cell in row])
