@@ -7,7 +7,7 @@ import logging
 from datetime import date, timedelta
 
 from service.players import links, prompt_times
-from service.store import codes, outbox, roster
+from service.store import aliases, codes, outbox, roster
 from service.store.records import Contact, Pause, Player
 from service.store.work import Work
 
@@ -60,8 +60,9 @@ def remove_address(work: Work, player: Player, contact: Contact) -> None:
 
 
 def close_ways_in(work: Work, player: Player) -> None:
-    """End every link, every code for a second address, and any connection that one of those has begun."""
+    """End every link and alias, every code for a second address, and any connection that one of those has begun."""
     codes.revoke(work, player, *links.KINDS, "address")
+    aliases.forget(work, player)
     for pending in [contact for contact in player.contacts if not contact.confirmed]:
         remove_address(work, player, pending)
 
