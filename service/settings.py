@@ -223,6 +223,8 @@ class Settings(BaseModel):
     connections: Whole = Field(default=2, gt=0, le=1000)
     sms_daily_cap: Whole = Field(default=1000, ge=0)
     sms_player_cap: Whole = Field(default=60, ge=0)
+    sms_price: Number = Field(default=0.013, ge=0)
+    """Dollars for one segment, sent or received, with the carrier's fee."""
     provider_timeout: Number = Field(default=20, gt=0)
     """Seconds that one attempt to send may take."""
     poll_seconds: Number = Field(default=10, gt=0)
