@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.cards import SUITS
-from engine.dark_diaries import creation, day
+from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
 from engine.dark_diaries.sheet import KINDS, RESERVE, Character
 from engine.diary import Page
 from engine.events import Event
-from templates.dark_diaries import outlook, prompt, sparks
+from templates.dark_diaries import outlook, prompt, setup, sparks
 from templates.letter import Block, Letter
 from templates.view import Facts, View, score_facts, score_line, speech
 from templates.wording import phrase, say, short_date
 
-_MENUS = {"class": creation.CLASSES, "capital": creation.CAPITALS}
-_RESERVES = tuple(name.capitalize() for name in RESERVE.values())
 _ROOM = 160 - len("Filed.\n\n")
 """What a receipt and its spark may take of one segment."""
 _CHANGE_THE_SCORES = {"boosted", "offer.paid", "offer.helped"}
@@ -26,13 +24,7 @@ class DarkDiariesView(View[Character]):
     play_form = "plays/dark-diaries.html"
 
     def question(self, key: str, brief: bool) -> list[Block]:
-        asked = [Block("text", phrase(f"ask.{key}", brief))]
-        if key in _MENUS:
-            rows = [(f"{n}) {name.title()}", *map(str, row)) for n, (name, row) in enumerate(_MENUS[key].items(), 1)]
-            if brief:
-                return [*asked, Block("text", "\n".join(f"{row[0]} {'/'.join(row[1:])}" for row in rows))]
-            return [*asked, Block("table", rows=((key.capitalize(), *_RESERVES), *rows))]
-        return asked if brief else [*asked, _glossary()]
+        return setup.question(key, brief)
 
     def prompt(self, diary: DarkDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         return prompt.letter(diary, news, earlier, brief)
@@ -62,9 +54,6 @@ class DarkDiariesView(View[Character]):
 
     def how_to_play(self, brief: bool) -> str:
         return phrase("how_to_play", brief)
-
-    def commands(self, brief: bool) -> str:
-        return phrase("help.dark-diaries", brief)
 
     def cards(self, diary: DarkDiary, brief: bool) -> list[Block]:
         page = diary.page
