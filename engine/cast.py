@@ -9,6 +9,10 @@ from engine.events import Event, Refusal, event
 KINDS = ("person", "object", "ability")
 LONGEST_NAME = 40
 LONGEST_DESCRIPTION = 500
+LONGEST_DREAD = 60
+MOST_GONE = 20
+
+_LINE = re.compile(rf"^[^\S\n]*+({'|'.join(KINDS)}|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +23,16 @@ class Member:
     lost: bool = False
     gone: bool = False
     """The player has marked them dead or missing."""
+    doubted: bool = False
+    """The story reads as if they were gone, so no question names them until the player says which."""
 
 
 Cast = tuple[Member, ...]
 
 
 def present(cast: Cast, kind: str) -> list[Member]:
-    """Those of one kind who are not lost, oldest first."""
-    return [member for member in cast if member.kind == kind and not member.lost]
+    """Those of one kind who are neither lost nor gone, oldest first. Only they take up room."""
+    return [member for member in cast if member.kind == kind and not (member.lost or member.gone)]
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -34,19 +40,33 @@ def _split(text: str) -> tuple[str, str]:
     return " ".join(name.split()).rstrip(".!"), "".join(about).strip()
 
 
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.casefold())) - {"the", "a", "an", "my", "our"}
+
+
+def find(cast: Cast, name: str) -> Member | None:
+    """The one who is meant: by the whole name, or else the only one that `key` or `Ada died` can mean."""
+    if same := [member for member in cast if member.name.casefold() == name.casefold()]:
+        return same[-1]
+    words = _words(name)
+    near = [member for member in cast if words and words <= _words(member.name)]
+    near = near or [member for member in cast if name.casefold().startswith(member.name.casefold() + " ")]
+    return near[0] if len(near) == 1 else None
+
+
 def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
-    """Add `Ada, my landlady`. A name that is already there is described afresh, or found again if it was lost."""
+    """Add `Ada, my landlady`. A name that is already there is described afresh, or found again if lost or gone."""
     name, about = _split(text)
     if not name or len(name) > LONGEST_NAME or len(about) > LONGEST_DESCRIPTION:
         raise Refusal("cast.unnamed", kind=kind, name=LONGEST_NAME, about=LONGEST_DESCRIPTION)
     known = next((member for member in cast if (member.kind, member.name.casefold()) == (kind, name.casefold())), None)
     member = Member(kind, name, about or (known.about if known else ""))
-    if known and not known.lost:
+    if known and not (known.lost or known.gone):
         return tuple(member if other is known else other for other in cast), event("cast.described", name=name)
     names = tuple(other.name for other in present(cast, kind))
     if len(names) >= limit:
         raise Refusal("cast.full", kind=kind, limit=limit, names=names)
-    added = event("cast.added", kind=kind, name=name, count=len(names) + 1, limit=limit)
+    added = event("cast.returned" if known else "cast.added", kind=kind, name=name, count=len(names) + 1, limit=limit)
     return (*(other for other in cast if other is not known), member), added
 
 
@@ -58,6 +78,46 @@ def forget(cast: Cast, text: str) -> tuple[Cast, Event]:
     raise Refusal("cast.unknown", name=name[:LONGEST_NAME])
 
 
+def mark_gone(cast: Cast, text: str, strangers: Cast) -> tuple[Cast, Event]:
+    """Mark `Ada, found by the canal` as dead or missing. `strangers` are in the story, though not yet in the cast."""
+    name, how = _split(text)
+    known = find(cast, name)
+    member = known or find(strangers, name)
+    if not member:
+        raise Refusal("cast.unknown", name=name[:LONGEST_NAME])
+    about = "; ".join(dict.fromkeys(filter(None, (member.about, how))))
+    if len(about) > LONGEST_DESCRIPTION:
+        raise Refusal("cast.unnamed", kind="gone", name=LONGEST_NAME, about=LONGEST_DESCRIPTION - len(member.about))
+    gone = [other.name for other in cast if other.gone and other is not known]
+    if len(gone) >= MOST_GONE:
+        raise Refusal("cast.too_many_gone", most=MOST_GONE, name=gone[0])
+    marked = replace(member, about=about, gone=True, doubted=False)
+    members = tuple(marked if other is known else other for other in cast) if known else (*cast, marked)
+    return members, event("cast.gone", kind=member.kind, name=member.name)
+
+
+def has_lines(story: str) -> bool:
+    return bool(_LINE.search(story))
+
+
+def prose(story: str, cast: Cast = (), dread: str = "") -> str:
+    """A story less its `PERSON:`, `GONE:` and `DREAD:` lines. One that only looks like a command stays."""
+
+    def unless_command(line: re.Match[str]) -> str:
+        word = line[1]
+        if word.lower() == "dread":
+            name = line[2].strip(" .!")
+            is_command = len(name) <= LONGEST_DREAD if word.isupper() else name.casefold() == dread.casefold()
+        else:
+            name, about = _split(line[2])
+            fits = len(name) <= LONGEST_NAME and len(about) <= LONGEST_DESCRIPTION
+            is_command = fits and (word.isupper() or find(cast, name) is not None)
+        return "" if is_command else line[0]
+
+    kept = _LINE.sub(unless_command, story)
+    return story if kept == story else re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
+
+
 def fit(cast: Cast, limits: Mapping[str, int]) -> tuple[Cast, tuple[Member, ...]]:
     """Mark as lost the newest of any kind that is over its limit. Returns the cast, and those just lost."""
     over = [member for kind, limit in limits.items() for member in present(cast, kind)[limit:]]
@@ -66,4 +126,5 @@ def fit(cast: Cast, limits: Mapping[str, int]) -> tuple[Cast, tuple[Member, ...]
 
 
 def restore(cast: Cast, lost: tuple[Member, ...]) -> Cast:
-    return tuple(replace(member, lost=False) if member in lost else member for member in cast)
+    found = {(member.kind, member.name) for member in lost}
+    return tuple(replace(member, lost=False) if (member.kind, member.name) in found else member for member in cast)
