@@ -42,6 +42,18 @@ class View(ABC, Generic[C]):
     def question(self, key: str, brief: bool) -> list[Block]:
         """One of the rulebook's set-up questions."""
 
+    def ask(self, diary: Diary[C], news: Sequence[Event]) -> Diary[C]:
+        """Choose, with an `asking.Asker`, whatever questions the open page lacks. Called before a prompt or receipt."""
+        return diary
+
+    def answering(self, diary: Diary[C], brief: bool) -> tuple[str, ...]:
+        """The questions that the open page's story answers."""
+        return diary.page.questions
+
+    def cast_wanted(self, diary: Diary[C]) -> tuple[str, ...]:
+        """The kinds of cast that the open page's play suggests."""
+        return ()
+
     @abstractmethod
     def prompt(self, diary: Diary[C], news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         """A day's prompt. `earlier` quotes a line from an earlier page."""
