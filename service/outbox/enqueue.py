@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from engine.events import Event
 from service import games
+from service.outbox import teaching
 from service.players import tokens
 from service.store import outbox
 from service.store.outbox import LetterKind
@@ -29,6 +30,7 @@ def send(
 ) -> None:
     """`place` is where a reply to this will be filed; without one, on whatever page is then open."""
     medium = to.medium
+    letter = teaching.with_lessons(work, to, letter, kind, as_text)
     if medium.has_footer and kind is LetterKind.PROMPT:
         letter = Letter(letter.subject, (*letter.blocks, Block("note", phrase("mail.footer"))), letter.enclosures)
     for part, segments in _as_texts(letter) if medium.brief else [(letter, 0)]:
