@@ -1,7 +1,6 @@
-"""Settings, from the environment and `.env`. A wrong one is reported by name, with the remedy."""
+"""Settings, from the environment and the settings file. A wrong one is reported by name, with the remedy."""
 
 import difflib
-import io
 import ipaddress
 import os
 import re
@@ -13,7 +12,6 @@ from typing import Annotated, Literal, Self
 from urllib.parse import SplitResult, unquote, urlsplit
 
 import platformdirs
-from dotenv.parser import parse_stream
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -25,14 +23,13 @@ from pydantic import (
     model_validator,
 )
 
-from service import addresses
+from service import addresses, settings_file
 from service.errors import PlainError
 
 PREFIX = "DARKDIARIES_"
 _ESCAPED = "with any @ / ? # [ ] or % in the password written %40 %2F %3F %23 %5B %5D or %25"
-_MEANT_FOR_US = re.compile("DARK[_-]?DIARIES[_-]", re.IGNORECASE)
-_PARTLY_QUOTED = re.compile(r"""[^=]*=\s*(["']).*?\1""")
-INSTALL_EXTRAS = "In the clone, run: pip install '.[postgres,celery]' -c deploy/constraints.txt"
+FIND_SETTINGS = "Give the service's settings with --env-file FILE, or run this in the folder that holds its .env."
+INSTALL_EXTRAS = "Install Dark Diaries again as you did before, with [postgres,celery] after its name or path."
 
 
 class SettingsError(PlainError):
@@ -188,7 +185,7 @@ def variable(name: str) -> str:
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=variable, validate_by_name=True, allow_inf_nan=False)
 
-    data_dir: FilePath = platformdirs.user_data_path("darkdiaries")
+    data_dir: FilePath = Field(default_factory=lambda: platformdirs.user_data_path("darkdiaries"))
     database_url: Annotated[str, AfterValidator(_database)] | None = Field(default=None, repr=False)
     broker_url: Annotated[str, AfterValidator(_broker)] | None = Field(default=None, repr=False)
     host: str = "127.0.0.1"
@@ -198,6 +195,7 @@ class Settings(BaseModel):
     contact: str = ""
     """How players reach the operator."""
     support_line: str = "findahelpline.com"
+    ca_certificate: FilePath | None = None
     metrics_token: Secret | None = Field(default=None, repr=False)
 
     twilio_account_sid: (
@@ -265,7 +263,7 @@ def parse(values: Mapping[str, str | None]) -> Settings:
     problems = [
         f"{name} is not a setting. Did you mean {difflib.get_close_matches(name.upper(), known, 1, 0)[0]}?"
         for name in given
-        if _MEANT_FOR_US.match(name) and name not in known
+        if settings_file.MEANT_FOR_US.match(name) and name not in (*known, settings_file.CHOSEN)
     ]
     try:
         settings = Settings.model_validate({name: given[name] for name in known if name in given})
@@ -279,24 +277,24 @@ def parse(values: Mapping[str, str | None]) -> Settings:
     return settings
 
 
-def load() -> Settings:
-    try:
-        text = Path(".env").read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        text = ""
-    except UnicodeError:
-        raise SettingsError(".env is not UTF-8 text. Save it again with the encoding UTF-8.") from None
-    except OSError as error:
-        raise SettingsError(f".env cannot be read: {error.strerror}.") from None
-    saved: dict[str, str | None] = {}
-    for line in parse_stream(io.StringIO(text)):
-        # A line that is passed over could leave a channel off, or the diaries in another folder.
-        if line.error or (line.key and line.value is None):
-            whole = line.original.string
-            number = line.original.line + whole[: -len(whole.lstrip())].count("\n")
-            if _PARTLY_QUOTED.match(whole):
-                raise SettingsError(f".env, line {number}: put the quotes around the whole value, or leave them out.")
-            raise SettingsError(f".env, line {number}: write it as NAME=value, and close any quotes.")
-        if line.key:
-            saved[line.key] = line.value
-    return parse({**saved, **os.environ})
+def _with_secrets(values: Mapping[str, str]) -> dict[str, str]:
+    """NAME_FILE gives NAME as the contents of a file, which is how Docker and systemd hand over secrets."""
+    found = dict(values)
+    for name in map(variable, Settings.model_fields):
+        if not (file := found.pop(f"{name}_FILE", "").strip()):
+            continue
+        if found.get(name):
+            raise SettingsError(f"{name} and {name}_FILE are both set. Keep one.")
+        try:
+            found[name] = settings_file.text_of(_path(Path(file))).strip()
+        except (settings_file.UnreadableFile, ValueError) as error:
+            raise SettingsError(f"{name}_FILE: {error}") from None
+        if not found[name]:
+            raise SettingsError(f"{name}_FILE: {file} is empty.")
+    return found
+
+
+def load(unsaved: Mapping[str, str] | None = None) -> Settings:
+    """The environment comes before the settings file. `unsaved` stands in for that file's lines."""
+    saved = settings_file.read() if unsaved is None else unsaved
+    return parse(_with_secrets(saved) | _with_secrets(os.environ))

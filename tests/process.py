@@ -16,7 +16,8 @@ fetch = build_opener(ProxyHandler({})).open
 def environment(folder, settings):
     """This process's environment, less any real settings of the product."""
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("DARKDIARIES_", "TWILIO_"))}
-    return plain | {"DARKDIARIES_DATA_DIR": str(Path(folder, "data"))} | settings
+    folders = {"DARKDIARIES_DATA_DIR": str(Path(folder, "data")), "XDG_CONFIG_HOME": str(Path(folder, "config"))}
+    return plain | folders | settings
 
 
 def run(folder, *args, settings=None, typed=None, command=COMMAND):
@@ -25,13 +26,13 @@ def run(folder, *args, settings=None, typed=None, command=COMMAND):
 
 
 @contextmanager
-def serving(folder, settings=None, command=COMMAND):
+def serving(folder, settings=None, command=COMMAND, options=()):
     """`darkdiaries serve`, until the block ends. It has a `url`, and its output goes to serve.log in the folder."""
     settings = {"DARKDIARIES_PORT": str(free_port())} | (settings or {})
     log = Path(folder, "serve.log")
     with log.open("ab") as out:
         env = environment(folder, settings)
-        server = subprocess.Popen([command, "serve"], cwd=folder, env=env, stdout=out, stderr=out)
+        server = subprocess.Popen([command, "serve", *options], cwd=folder, env=env, stdout=out, stderr=out)
     server.url = f"http://127.0.0.1:{settings['DARKDIARIES_PORT']}"
 
     def is_up():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from service import settings
+from service import settings, settings_file
 from service.channels.registry import is_practice
 from service.settings import Settings, SettingsError
 
@@ -85,7 +85,7 @@ def test_a_line_that_cannot_be_read_stops_start_up(line, darkdiaries):
 @pytest.mark.parametrize("page", ["docs/running.md", "deploy/settings.example"])
 def test_every_setting_is_described(page):
     named = set(re.findall(r"\b(?:DARKDIARIES|TWILIO)_[A-Z_]+", (ROOT / page).read_text()))
-    assert named == set(map(settings.variable, Settings.model_fields))
+    assert named - {settings_file.CHOSEN} == set(map(settings.variable, Settings.model_fields))
 
 
 def test_the_example_is_accepted_with_every_line_in_use():
@@ -117,3 +117,32 @@ def test_only_the_path_of_the_public_url_keeps_its_case():
 def test_a_slip_is_answered_with_its_remedy(line, remedy, darkdiaries):
     Path(".env").write_text(line)
     assert remedy in darkdiaries("status").stderr
+
+
+def test_one_file_counts_and_the_home_is_found_from_any_folder(darkdiaries, tmp_path, monkeypatch):
+    home = settings_file.home()
+    settings_file.update(home, {"DARKDIARIES_PORT": "8001", "DARKDIARIES_CONTACT": "Zoë's $5 \\ #1"})
+    assert (home.is_relative_to(tmp_path), home.stat().st_mode & 0o777) == (True, 0o600)
+    assert (settings.load().port, settings.load().contact) == (8001, "Zoë's $5 \\ #1")
+    Path(".env").write_text("ANOTHER PROGRAM'S")
+    assert settings.load().port == 8001
+    Path(".env").write_text("DARKDIARIES_PORT=8002")
+    assert (settings.load().port, settings.load().contact) == (8002, "")
+
+
+@pytest.mark.parametrize("command", ["--env-file club/env players list", "players list --env-file club/env"])
+def test_a_file_can_be_named_and_its_paths_start_from_its_folder(darkdiaries, tmp_path, command):
+    assert "club/env cannot be read: No such file" in darkdiaries(*command.split()).stderr
+    settings_file.update(Path("club/env"), {"DARKDIARIES_DATA_DIR": "data"})
+    assert f"database at {tmp_path}/club/data/" in darkdiaries(*command.split(), data_dir=None).stderr
+
+
+def test_a_secret_can_come_from_a_file(darkdiaries, monkeypatch):
+    Path("token").write_bytes(b"a token of some length\r\n")
+    Path(".env").write_text("DARKDIARIES_METRICS_TOKEN=the one that is overruled")
+    monkeypatch.setenv("DARKDIARIES_METRICS_TOKEN_FILE", "token")
+    assert settings.load().metrics_token == "a token of some length"
+    assert "are both set" in darkdiaries("status", metrics_token="x" * 16, metrics_token_file="token").stderr
+    assert "TOKEN_FILE: lost cannot be read" in darkdiaries("status", metrics_token_file="lost").stderr
+    Path("token").write_text("\n")
+    assert "TOKEN_FILE: token is empty" in darkdiaries("status", metrics_token_file="token").stderr

@@ -4,19 +4,23 @@ import os
 
 import click
 
-from service.cli import players, running, upkeep
-from service.cli.common import PlainErrorGroup
+from service.cli import backups, players, running, upkeep
+from service.cli.common import PlainErrorGroup, take_env_file
 
 
 @click.group(
     cls=PlainErrorGroup,
-    commands=[*running.COMMANDS, *players.COMMANDS, *upkeep.COMMANDS],
+    commands=[*running.COMMANDS, *players.COMMANDS, *upkeep.COMMANDS, *backups.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="dark-diaries")
 def main() -> None:
     """A solo journaling horror game, played by SMS and email.
 
-    Settings come from the environment and from .env in the current folder.
+    Start with `init`. Settings come from the environment, and then from one file: the one given with --env-file, or
+    .env in the current folder, or the one that `init` wrote.
     """
     os.umask(0o077)
+
+
+take_env_file(main)

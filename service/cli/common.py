@@ -1,5 +1,6 @@
 """What the commands share."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -25,6 +26,21 @@ class PlainErrorGroup(click.Group):
             raise click.ClickException(_explain(error)) from None
 
 
+def take_env_file(command: click.Command) -> None:
+    """Give a command, and each one under it, the option --env-file."""
+
+    def choose(ctx: click.Context, option: click.Parameter, file: str | None) -> None:
+        if file:
+            from service import settings_file
+
+            os.environ[settings_file.CHOSEN] = file
+
+    told = "Read the settings from FILE."
+    click.option("--env-file", metavar="FILE", callback=choose, expose_value=False, is_eager=True, help=told)(command)
+    for under in command.commands.values() if isinstance(command, click.Group) else ():
+        take_env_file(under)
+
+
 def _explain(error: Exception) -> str:
     from service import errors
 
@@ -37,11 +53,21 @@ def _explain(error: Exception) -> str:
     return f"an unexpected fault: {errors.describe(error)}."
 
 
-def has_real_database(settings: "Settings") -> bool:
-    from service.channels.registry import is_practice
+def real_database(settings: "Settings") -> str | None:
+    """Where the real service's database is, if these settings or their data folder show that there is one."""
+    from service.store import locations
     from service.store.context import database_location
 
-    return bool(not is_practice(settings) or settings.database_url or Path(database_location(settings)).exists())
+    place = database_location(settings)
+    if settings.database_url:
+        return place
+    return locations.database_elsewhere(settings) or (place if Path(place).exists() else None)
+
+
+def has_real_database(settings: "Settings") -> bool:
+    from service.channels.registry import is_practice
+
+    return bool(not is_practice(settings) or real_database(settings))
 
 
 def database_name(settings: "Settings") -> str:
@@ -49,7 +75,7 @@ def database_name(settings: "Settings") -> str:
     from service.store.context import database_location
 
     if not has_real_database(settings) and Path(database_location(settings, "practice")).exists():
-        click.echo("No SMS or mail is set up here, so this is the practice room's database.", err=True)
+        click.echo("No channel is set up here, so this is the practice room's database.", err=True)
         return "practice"
     return "diaries"
 

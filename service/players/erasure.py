@@ -1,13 +1,14 @@
 """Removing every page, message, photo and address of a player's."""
 
 from service.channels.base import NAMELESS, Address
-from service.store import counters, inbox, outbox, roster, transcript
+from service.store import counters, inbox, ledger, outbox, roster, transcript
 from service.store.records import Player
 from service.store.work import Work
 
 
 def erase(work: Work, player: Player) -> None:
     """They must have left their gatherings first."""
+    ledger.note_erased(work, player)
     work.remove_player(player)
     addresses = _addresses_left_by(work, player)
     inbox.erase_player(work, player.id, addresses)

@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import ExitStack
 
+from flask import abort, request
 from waitress.server import create_server
 
 from service import limits
@@ -15,17 +16,20 @@ from service.practice import Practice
 from service.server.background import Background
 from service.server.gc_tuning import freeze_startup_objects
 from service.settings import Settings, SettingsError, is_loopback, variable
+from service.store import locations
 from service.store.context import Context, database_location
 from service.web import app, health
 
 log = logging.getLogger(__name__)
 
+_SET_BY_PROXIES = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
+
 
 def serve(settings: Settings) -> None:
     if is_practice(settings) and not is_loopback(settings.host):
         raise SettingsError(
-            f"{variable('host')}: with no SMS or mail settings this is the practice room, which has no sign-in "
-            "and listens on loopback only. Set up a channel, or use 127.0.0.1"
+            f"{variable('host')}: the practice room has no sign-in, and listens on loopback only. "
+            "Use 127.0.0.1, or set up a channel with `darkdiaries init`."
         )
     with ExitStack() as stack:
         room = Practice(settings) if is_practice(settings) else None
@@ -34,9 +38,18 @@ def serve(settings: Settings) -> None:
         receiver = room.receiver if room else Receiver(context)
         site = app.create(context, receiver, room)
         site.register_blueprint(health.blueprint(context))
+        if room:
+            site.before_request(_refuse_proxies)
         try:
             server = create_server(
-                site, host=settings.host, port=settings.port, threads=8, max_request_body_size=limits.POSTED_BYTES
+                site,
+                host=settings.host,
+                port=settings.port,
+                threads=8,
+                max_request_body_size=limits.POSTED_BYTES,
+                # select() fails once any file descriptor in the process is past 1,023.
+                asyncore_use_poll=True,
+                clear_untrusted_proxy_headers=not room,
             )
         except (OSError, ValueError) as error:
             raise SettingsError(
@@ -47,6 +60,7 @@ def serve(settings: Settings) -> None:
         if room:
             log.info("The practice room is open at %s/ (Ctrl-C closes it).", links.base(settings))
         else:
+            locations.note_database(settings, database_location(settings))
             background = Background(context, receiver)
             stack.callback(background.stop)
             background.start()
@@ -57,6 +71,12 @@ def serve(settings: Settings) -> None:
         server.close()
         log.info("Finishing what is in flight.")
     log.info("Stopped.")
+
+
+def _refuse_proxies() -> None:
+    """A proxy that still points at this port would make the room public, and show a monitor a healthy service."""
+    if any(header in request.headers for header in _SET_BY_PROXIES):
+        abort(403)
 
 
 def _stop(*_: object) -> None:

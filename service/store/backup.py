@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from random import SystemRandom
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import (
@@ -25,14 +26,20 @@ from sqlalchemy import (
 )
 from sqlalchemy.engine import ExceptionContext
 
+from engine.chance import Chance
 from service.channels.registry import is_practice
 from service.errors import RequestRefused
 from service.settings import Settings
-from service.store import notes, schema, tables
+from service.store import ledger, locations, notes, schema, tables
 from service.store.context import database_location, open_database
+from service.store.database import Database
+from service.store.work import Work
 
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 """Takes the number of rows to copy, and gives a function to call with each number done."""
+
+RESTORED = "restored"
+"""A note, dated at the latest restore, of the time up to which its backup went."""
 
 _MARKS = {"diaries": 0x44447631, "practice": 0x44447072}
 """SQLite's `application_id`, by the database that a backup is of."""
@@ -42,8 +49,11 @@ _BOOKKEEPING = (tables.notes, tables.counters)
 
 
 def back_up(settings: Settings, name: str, file: Path, progress: Progress) -> int:
-    """Returns the number of players. The database is left as it is, even if it is an older release's."""
-    if file.exists() and file.stat().st_size and _backup_of(file) is None:
+    """Returns the number of players. The database is left as it is, even if it is an older release's.
+
+    The copy is read back and checked before it takes the file's place.
+    """
+    if file.exists() and file.stat().st_size and backup_of(file) is None:
         raise RequestRefused(f"{file} exists, and is not a backup. Give another name.")
     if not file.parent.is_dir():
         raise RequestRefused(f"There is no folder {file.parent}.")
@@ -56,12 +66,49 @@ def back_up(settings: Settings, name: str, file: Path, progress: Progress) -> in
                 schema.upgrade(target, schema.version(source) or "head")
                 shape = MetaData()
                 shape.reflect(target, only=lambda table, _: table != "alembic_version")
-                _copy(source, target, shape, progress)
+                counts = _copy(source, target, shape, progress)
                 target.exec_driver_sql(f"PRAGMA application_id = {_MARKS[name]}")
-                players = _count(target, tables.players)
+            with _scratch(draft) as copy:
+                _require_sound(copy)
+                if counts != {table.name: _count(copy, table) for table in shape.sorted_tables}:
+                    raise sqlite3.DatabaseError("rows are missing from the copy")
         except sqlite3.Error as error:
             raise RequestRefused(f"{file} cannot be written: {error}.") from None
-    return players
+    return counts["players"]
+
+
+def keep_ledger_in(settings: Settings, folder: Path) -> None:
+    """Put the ledger beside the backups, where the service then keeps it up to date."""
+    locations.note_backup_folder(settings, folder)
+    with closing(open_database(settings, create=False)) as db:
+        _save_ledger(settings, db)
+
+
+def _save_ledger(settings: Settings, db: Database) -> None:
+    @contextmanager
+    def read() -> Iterator[Work]:
+        with db.read() as connection:
+            yield _work(settings, connection, writing=False)
+
+    with read() as work:
+        secret = work.secret
+    ledger.save(read, secret, locations.ledger_folders(settings))
+
+
+def _work(settings: Settings, connection: Connection, *, writing: bool) -> Work:
+    work = Work(connection, time.time(), settings, Chance(SystemRandom()), writing=writing)
+    work.secret = notes.get(work, "secret") or ""
+    return work
+
+
+def last_use(settings: Settings) -> tuple[float | None, int]:
+    """When the service last ticked on the real database, and how many players that has."""
+    with closing(open_database(settings, create=False)) as db, db.read() as connection:
+        return _last_tick(connection), _count(connection, tables.players)
+
+
+def _last_tick(connection: Connection) -> float | None:
+    return connection.scalar(select(tables.notes.c.noted_at).where(tables.notes.c.key == notes.SCHEDULE_HEARTBEAT))
 
 
 @contextmanager
@@ -81,9 +128,11 @@ def _draft_of(file: Path) -> Iterator[Path]:
         ) from None
 
 
-def restore(settings: Settings, file: Path, progress: Progress) -> tuple[int, str]:
-    """All or nothing. Returns the number of players, and where they now are."""
-    if not (name := _backup_of(file)):
+def restore(
+    settings: Settings, file: Path, progress: Progress, amend: Callable[[Work], None] = lambda work: None
+) -> tuple[int, str]:
+    """All or nothing, `amend` included. Returns the number of players, and where they now are."""
+    if not (name := backup_of(file)):
         raise RequestRefused(f"{file} is not a whole backup made by `darkdiaries backup`.")
     if name == "practice" and not is_practice(settings):
         raise RequestRefused(f"{file} is a backup of the practice room, whose made-up players must not be written to.")
@@ -94,19 +143,30 @@ def restore(settings: Settings, file: Path, progress: Progress) -> tuple[int, st
         schema.upgrade(target)
         _make_room(target, settings, place)
         _copy(source, target, tables.metadata, progress)
+        went_up_to = target.scalar(select(func.max(tables.notes.c.noted_at))) or 0
         target.execute(delete(tables.notes).where(tables.notes.c.key.startswith(notes.HEARTBEAT)))
         # Mail sent after the backup was made is still out there, with links that name its id. None may be used again.
         _set_last_id(target, tables.outbox, max(_last_id(target, tables.outbox), int(time.time() * 1000)))
+        work = _work(settings, target, writing=True)
+        notes.put(work, RESTORED, str(went_up_to))
+        amend(work)
+        work.flush()
         return _count(target, tables.players)
 
     try:
         with _up_to_date(file) as source, closing(open_database(settings, name)) as db:
-            return db.write(load), place
+            players = db.write(load)
+            db.scrub()
+            if name == "diaries":
+                locations.note_database(settings, place)
+                _save_ledger(settings, db)
+            return players, place
     except sqlite3.Error as error:
         raise RequestRefused(f"{file} cannot be restored: {error}.") from None
 
 
-def _backup_of(file: Path) -> str | None:
+def backup_of(file: Path) -> str | None:
+    """Which database a file is a backup of, if it is one."""
     with file.open("rb") as opened:
         header = opened.read(100)
     mark = header.startswith(b"SQLite format 3\0") and int.from_bytes(header[68:72])
@@ -138,10 +198,14 @@ def _up_to_date(file: Path) -> Iterator[Connection]:
     with TemporaryDirectory(prefix="darkdiaries-") as folder:
         copy = shutil.copyfile(file, Path(folder, "copy"))
         with _scratch(copy) as connection:
-            if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
-                raise sqlite3.DatabaseError("it is damaged")
+            _require_sound(connection)
             schema.upgrade(connection)
             yield connection
+
+
+def _require_sound(connection: Connection) -> None:
+    if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+        raise sqlite3.DatabaseError("it is damaged")
 
 
 def _make_room(target: Connection, settings: Settings, place: str) -> None:
@@ -149,8 +213,7 @@ def _make_room(target: Connection, settings: Settings, place: str) -> None:
     for table in tables.metadata.tables.values():
         if table not in _BOOKKEEPING and target.scalar(select(exists().select_from(table))):
             raise RequestRefused(f"{place} already holds data, and is left as it is. Restore into an empty database.")
-    tick = select(tables.notes.c.noted_at).where(tables.notes.c.key == notes.SCHEDULE_HEARTBEAT)
-    if time.time() - (target.scalar(tick) or 0) < settings.patience:
+    if abs(time.time() - (_last_tick(target) or 0)) < settings.patience:
         raise RequestRefused(
             f"The service is using {place}. Stop it, wait {settings.patience:.0f} seconds, and try again."
         )
@@ -158,8 +221,10 @@ def _make_room(target: Connection, settings: Settings, place: str) -> None:
         target.execute(delete(table))
 
 
-def _copy(source: Connection, target: Connection, shape: MetaData, progress: Progress) -> None:
-    with progress(sum(_count(source, table) for table in shape.sorted_tables)) as advance:
+def _copy(source: Connection, target: Connection, shape: MetaData, progress: Progress) -> dict[str, int]:
+    """Returns the number of rows in each table of the source."""
+    counts = {table.name: _count(source, table) for table in shape.sorted_tables}
+    with progress(sum(counts.values())) as advance:
         for table in shape.sorted_tables:
             streamed = select(table).execution_options(yield_per=_AT_ONCE.get(table.name, 200))
             with source.execute(streamed) as rows:
@@ -168,6 +233,7 @@ def _copy(source: Connection, target: Connection, shape: MetaData, progress: Pro
                     advance(len(some))
             if "id" in table.c:
                 _set_last_id(target, table, _last_id(source, table))
+    return counts
 
 
 def _count(connection: Connection, table: Table) -> int:

@@ -1,7 +1,9 @@
 """Codes that people type, and keys that links carry."""
 
+import hmac
 import json
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,13 +11,15 @@ from sqlalchemy import delete, insert, select, update
 
 from engine.events import Refusal
 from service.store.records import Player
-from service.store.tables import codes
+from service.store.tables import codes, inbox
 from service.store.work import Work
 
 _LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ"
 _DIGITS = "23456789"
 SHAPE = f"[{_LETTERS}{_DIGITS}]{{10}}"
 """A pattern for a code as we write it."""
+_CLOCKS_DIFFER = 5
+"""Minutes by which a provider's clock may be behind ours."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,28 @@ def issue(work: Work, kind: str, player: Player | None, seconds: float, *, uses:
     characters = [secrets.choice(_LETTERS + _DIGITS) for _ in range(9)]
     characters.insert(secrets.randbelow(10), secrets.choice(_DIGITS))
     return _keep(work, "".join(characters), kind, player, seconds, uses, data)
+
+
+def derive(work: Work, kind: str, subject: str) -> str:
+    """A code that is made from the secret and the time and is not stored, so a restore cannot lose it."""
+    return _derived(work, kind, subject, int(work.now // 60))
+
+
+def is_derived(work: Work, typed: str, kind: str, subjects: Iterable[str], minutes: int, message_id: int) -> bool:
+    """Whether it was made for one of these subjects, in the minutes before this message was sent."""
+    sent_at = work.connection.scalar(select(inbox.c.received_at).where(inbox.c.id == message_id)) or work.now
+    sent = int(sent_at // 60)
+    return any(
+        hmac.compare_digest(typed.encode(), _derived(work, kind, subject, minute).encode())
+        for subject in subjects
+        for minute in range(sent - minutes, sent + _CLOCKS_DIFFER)
+    )
+
+
+def _derived(work: Work, kind: str, subject: str, minute: int) -> str:
+    first, *rest = hmac.digest(work.secret.encode(), f"{kind} {minute} {subject}".encode(), "sha256")[:10]
+    either = _LETTERS + _DIGITS
+    return _DIGITS[first % len(_DIGITS)] + "".join(either[byte % len(either)] for byte in rest)
 
 
 def issue_key(work: Work, kind: str, player: Player, seconds: float, **data: Any) -> str:

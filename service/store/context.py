@@ -13,7 +13,7 @@ from sqlalchemy import URL, Connection, exc, make_url
 from engine.chance import Chance
 from service.errors import Unavailable
 from service.settings import INSTALL_EXTRAS, Settings, SettingsError, variable
-from service.store import database, notes, schema
+from service.store import database, ledger, locations, notes, schema
 from service.store.database import Database
 from service.store.work import Work
 
@@ -41,8 +41,8 @@ def open_database(settings: Settings, name: str = "diaries", *, create: bool = T
     place = database_location(settings, name)
     setting = variable("database_url" if settings.database_url and name == "diaries" else "data_dir")
     missing = SettingsError(
-        f"{setting}: there is no Dark Diaries database at {place}. Run this with the same user, folder and settings "
-        "as `darkdiaries serve`, which makes one when it first starts."
+        f"{setting}: there is no Dark Diaries database at {place}. Run this with the same user and settings "
+        "as `darkdiaries serve`, or start with `darkdiaries init`."
     )
     with ExitStack() as on_failure:
         try:
@@ -81,6 +81,9 @@ class Context:
         self.chance = chance or Chance(SystemRandom())
         self.wake_ups: dict[str, Callable[[], object]] = {"scrub": lambda: self.db.scrub()}
         """What to call after a commit, by the names in `Work.wakes`."""
+        if name == "diaries":
+            self.wake_ups[ledger.WAKE] = self._save_ledger
+        self.secret = ""
         self.db = open_database(settings, name, create=create)
         try:
             self.secret = self._secret_if_ready() or self._prepare()
@@ -106,7 +109,7 @@ class Context:
         """Run a job as one transaction. It may be run again if that fails, so it must change nothing else."""
 
         def run(connection: Connection) -> tuple[T, set[str]]:
-            work = Work(connection, self.clock(), self.settings, self.chance, writing=True)
+            work = Work(connection, self.clock(), self.settings, self.chance, writing=True, secret=self.secret)
             result = job(work)
             work.flush()
             return result, work.wakes
@@ -119,7 +122,10 @@ class Context:
     @contextmanager
     def read(self) -> Iterator[Work]:
         with self.db.read() as connection:
-            yield Work(connection, self.clock(), self.settings, self.chance, writing=False)
+            yield Work(connection, self.clock(), self.settings, self.chance, writing=False, secret=self.secret)
+
+    def _save_ledger(self) -> None:
+        ledger.save(self.read, self.secret, locations.ledger_folders(self.settings))
 
     def close(self) -> None:
         self.db.close()

@@ -117,6 +117,7 @@ def test_a_backup_that_cannot_be_written_is_named_as_it_was_typed(real_room, dar
     def refuse(path, *_):
         raise PermissionError(13, "Permission denied", path)
 
+    real_room.phone().join()
     with monkeypatch.context() as patch:  # Permissions would not stop root.
         patch.setattr("os.mkdir", refuse)
         refused = darkdiaries("backup", "saved", database_url=database_url)

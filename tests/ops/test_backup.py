@@ -24,10 +24,11 @@ def quietly(total):
 
 
 def everything(context):
-    return {
+    found = {
         name: rows(context, select(table).order_by(*table.primary_key))
         for name, table in tables.metadata.tables.items()
     }
+    return found | {"notes": [note for note in found["notes"] if note.key != backup.RESTORED]}
 
 
 @pytest.fixture(params=["to a file", "to postgresql"])
@@ -169,3 +170,28 @@ def test_the_practice_room_restores_only_to_a_practice_room(tmp_path, darkdiarie
     assert "practice room" in darkdiaries("backup", "saved").stderr
     assert "made-up players" in darkdiaries("restore", "saved", data_dir=tmp_path / "new", **MAIL).stderr
     assert "practice.sqlite3" in darkdiaries("restore", "saved", data_dir=tmp_path / "new").stdout
+
+
+def test_a_folder_keeps_the_newest_and_all_that_is_not_its_own(saved, darkdiaries, tmp_path):
+    made = [darkdiaries("backup", "nightly", "--keep", 2).stdout.split()[5] for _ in range(2)]
+    (tmp_path / "nightly/by-hand.backup").write_bytes(saved.read_bytes())
+    last = darkdiaries("backup", "nightly", "--keep", 2).stdout
+    kept = {f"nightly/{file.name}" for file in tmp_path.glob("nightly/*.backup")}
+    assert kept == {made[1], last.split()[5], "nightly/by-hand.backup"}
+    assert "Dropped 1 older backup." in last
+    assert "--keep needs a folder" in darkdiaries("backup", saved, "--keep", 2).stderr
+
+
+def test_a_copy_that_fails_its_check_drops_nothing(saved, darkdiaries, tmp_path, monkeypatch):
+    darkdiaries("backup", "nightly/")
+    before = set(tmp_path.glob("nightly/*"))
+    copy = backup._copy
+
+    def losing_rows(source, target, shape, progress):
+        counts = copy(source, target, shape, progress)
+        target.execute(tables.passages.delete())
+        return counts
+
+    monkeypatch.setattr(backup, "_copy", losing_rows)
+    assert "rows are missing" in darkdiaries("backup", "nightly", "--keep", 1).stderr
+    assert set(tmp_path.glob("nightly/*")) == before
