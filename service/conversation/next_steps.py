@@ -33,6 +33,7 @@ def _shared(player: Player, notebook: Notebook) -> list[str]:
         "keep": player.keepable,
         "cards": not diary.page.played and not diary.ended,
         "page": diary.page.written,
+        "strike": diary.page.written,
         "sheet": not diary.ended,
         "pass": is_free and not notebook.passed,
         "new": is_free,

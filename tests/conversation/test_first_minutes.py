@@ -26,7 +26,7 @@ def test_the_fourth_message_is_a_story(room, way, word):
 
 
 @pytest.mark.parametrize(
-    "typed", ["june", "June?", "umm June i guess", "call her June", "my characters name is June.", "Let’s go with June"]
+    "typed", ["June?", "umm June i guess", "call her June", "my characters name is June.", "Let’s go with June"]
 )
 def test_a_name_as_people_give_it(room, typed):
     assert room.phone().join(name=typed).diary["name"] == "June"

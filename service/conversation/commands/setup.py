@@ -178,9 +178,7 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
     if not as_it_is and (len(name.split()) > _MOST_WORDS_IN_A_NAME or recognise.is_agreement(name)):
         turn.player.offer_to_keep(line)
         raise Refusal("making.not_a_name")
-    if name.count(".") == 1 and len(name) > 1:
-        name = name.removesuffix(".")
-    return name[0].upper() + name[1:] if name.islower() and " " not in name else name
+    return name.removesuffix(".") if name.count(".") == 1 and len(name) > 1 else name
 
 
 def _set_time(turn: Turn, line: str) -> None:
