@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from service.channels import registry
 from service.channels.channel import Channel
-from service.outbox import claims
+from service.outbox import backoff, claims
 from service.schedule import heartbeats
 from service.settings import Settings, variable
 from service.store import inbox, outbox, roster
@@ -36,7 +36,7 @@ def problems(work: Work) -> dict[str, str]:
         return {}
     found = {heartbeats.SCHEDULE: _late(work), **dict(_jobs(work)), "prompts": _prompts(work), "inbox": _inbox(work)}
     for channel in registry.with_providers():
-        found[channel.key] = _stalled(work, channel) or _failing(work, channel)
+        found[channel.key] = _backed_off(work, channel) or _stalled(work, channel) or _failing(work, channel)
     return {part: problem for part, problem in found.items() if problem}
 
 
@@ -52,7 +52,9 @@ def _jobs(work: Work) -> Iterator[tuple[str, str]]:
     overdue[heartbeats.SCHEDULE] = "The schedule has not run"
     for job, seconds in heartbeats.intervals(settings).items():
         beat = heartbeats.latest(work, job)
-        if not beat or work.now - beat.at > max(settings.patience, 3 * seconds):
+        if beat and beat.is_ahead(work.now):
+            yield job, f"{overdue[job]} since the clock was put back. {_IS_SERVING}"
+        elif not beat or work.now - beat.at > max(settings.patience, 3 * seconds):
             when = f"for {span(work.now - beat.at)}" if beat else "yet"
             ask = _who_works(settings) if job == heartbeats.SCHEDULE else _IS_SERVING
             yield job, f"{overdue[job]} {when}. {(beat and beat.trouble) or ask}"
@@ -79,6 +81,14 @@ def _inbox(work: Work) -> str | None:
     if oldest and work.now - oldest > work.settings.patience:
         return f"A message has waited {span(work.now - oldest)} to be read."
     return None
+
+
+def _backed_off(work: Work, channel: Channel) -> str | None:
+    if not channel.is_configured(work.settings) or not (found := backoff.of(work, channel.key)):
+        return None
+    left = span(found.seconds_left(work.now))
+    then = f"One has been taken, and the rest follow in {left}" if found.is_ending else f"The next try is in {left}"
+    return f"Nothing is going by {channel.key}: {found.reason} Its messages are kept. {then}."
 
 
 def _stalled(work: Work, channel: Channel) -> str | None:

@@ -19,6 +19,8 @@ RECENT_DAYS = 7
 class Metrics:
     now: float
     problems: dict[str, str]
+    warnings: list[str]
+    """What will go wrong if nothing is done."""
     beats: dict[str, heartbeats.Heartbeat | None]
     players: dict[str, int]
     outbox: dict[str, Backlog]
@@ -34,6 +36,7 @@ def gather(work: Work) -> Metrics:
     return Metrics(
         now=work.now,
         problems=health.problems(work),
+        warnings=list(filter(None, [caps.shortfall(work)])),
         beats={job: heartbeats.latest(work, job) for job in heartbeats.intervals(work.settings)},
         players=roster.count_by_state(work),
         outbox=dict.fromkeys(channels, Backlog()) | outbox.backlogs(work),

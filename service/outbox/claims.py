@@ -1,14 +1,16 @@
 """Claiming messages to send. A claim is a lease: while it holds, no other sender touches that address."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from pydantic import ValidationError
 
 from service import errors
 from service.channels import timeouts
 from service.channels.base import Fate, Outcome
 from service.channels.registry import CHANNELS
-from service.outbox import outcomes, usage
-from service.outbox.caps import Caps, NotSent
+from service.outbox import backoff, caps, night, outcomes, overflow, usage
+from service.outbox.caps import Caps
 from service.store import notes, outbox, roster
 from service.store.outbox import Failure, LetterKind, OutboxEntry, OutboxState
 from service.store.work import Work
@@ -17,7 +19,17 @@ _CLAIMED_AHEAD = 0.5
 """Seconds' worth of the pace that may be claimed at once."""
 _ASKED_AHEAD = 0.4
 """How long before the pace frees the next message to ask for it."""
+_LONGEST_TEXT = 48
+"""Segments, and so the furthest that one claim can move the pace."""
 AT_ONCE = 0.001
+
+
+class _Unwanted(Exception):
+    """Why a message is dropped."""
+
+    def __init__(self, failure: Failure, why: str) -> None:
+        super().__init__(why)
+        self.failure = failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +40,8 @@ class Claim:
     at: float
     strikes: int
     other_ids: frozenset[str]
+    is_trial: bool = False
+    """Its channel is backed off, and this is to see whether that can end."""
 
     @property
     def risks_a_copy(self) -> bool:
@@ -54,61 +68,86 @@ def claim(work: Work, channel: str, most: int, per_second: float | None) -> tupl
     With no `per_second` there is no pace, and no cap.
     """
     # Holding the pace keeps other processes out, so the pace and the caps are exact however many there are.
-    free_at = max(work.now, float(notes.hold(work, _pace_note(channel), "0")))
-    entries = outbox.due(work, channel, most)
-    caps = Caps(work, entries) if entries and per_second and CHANNELS[channel].metered else None
+    free_at = _free_at(work, float(notes.hold(work, _pace_note(channel), "0")), per_second)
+    backed_off = backoff.of(work, channel)
+    if backed_off and backed_off.seconds_left(work.now):
+        return [], None
+    due = outbox.due(work, channel, most)
+    entries = night.put_off(work, due)
+    if backed_off:
+        # Each has its turn, in case the fault lies with one of them after all.
+        entries.sort(key=lambda entry: entry.attempts if _is_sound(entry) else 0)
+    is_capped = entries and per_second and CHANNELS[channel].metered
+    purse = Caps(work, (entry.address for entry in entries)) if is_capped else None
     claims: dict[str, Claim] = {}
     wait = None
     for entry in entries:
         if free_at > work.now + _CLAIMED_AHEAD:
             wait = free_at - work.now - _ASKED_AHEAD
             break
-        if entry.address in claims or not (claimed := _claim_or_drop(work, entry, caps)):
+        if entry.address in claims or not (claimed := _claim_or_drop(work, entry, purse)):
             continue
-        claims[entry.address] = claimed
+        claims[entry.address] = replace(claimed, is_trial=True) if backed_off else claimed
         if per_second:
             free_at += (entry.segments or 1) / per_second
+        if backed_off:
+            backoff.begin_trial(work, channel, backed_off)
+            break
     if claims:
         outbox.claim(work, [(one.entry, one.strikes) for one in claims.values()], _lease_end(work))
         notes.put(work, _pace_note(channel), str(free_at))
-    if caps:
-        caps.save()
-    if not wait and len(claims) < len(entries):
+    if purse:
+        purse.save()
+    if not wait and len(claims) < len(due):
         # Those that were passed over took the places of others that could go.
         wait = AT_ONCE
     return list(claims.values()), wait
 
 
-def _claim_or_drop(work: Work, entry: OutboxEntry, caps: Caps | None) -> Claim | None:
-    if not all(isinstance(count, int) for count in (entry.attempts, entry.strikes, entry.segments)):
+def _free_at(work: Work, noted: float, per_second: float | None) -> float:
+    """A time further off than any claim could have set was written by a fast clock, or at a slower pace."""
+    is_believable = per_second and noted <= work.now + _LONGEST_TEXT / per_second + 2 * _CLAIMED_AHEAD
+    return max(noted, work.now) if is_believable else work.now
+
+
+def _is_sound(entry: OutboxEntry) -> bool:
+    return all(isinstance(count, int) for count in (entry.attempts, entry.strikes, entry.segments))
+
+
+def _claim_or_drop(work: Work, entry: OutboxEntry, purse: Caps | None) -> Claim | None:
+    if not _is_sound(entry):
         outcomes.give_up(work, entry, Failure.MESSAGE, "its row is damaged")
         return None
     try:
         _require_wanted(work, entry)
-        letter = caps.charge(entry) if caps else entry.letter
-    except NotSent as why:
+        if purse and not caps.is_paid_for(entry) and (cap := purse.charge(entry)):
+            overflow.divert(work, entry, cap)
+            return None
+    except _Unwanted as why:
         outcomes.give_up(work, entry, why.failure, str(why), OutboxState.DROPPED)
         return None
-    except TypeError as error:
+    except (TypeError, ValidationError) as error:
         outcomes.give_up(work, entry, Failure.MESSAGE, f"its row is damaged: {errors.describe(error)}")
         return None
     # A message in doubt is looked for by its words, which others to the same address may share.
     other_ids = outbox.provider_ids(work, entry.to) if entry.in_doubt_since else frozenset()
-    return Claim(entry, letter, work.now, _strikes(entry), other_ids)
+    return Claim(entry, entry.letter, work.now, _strikes(entry), other_ids)
 
 
 def _require_wanted(work: Work, entry: OutboxEntry) -> None:
-    """Raises `NotSent`."""
+    """Raises `_Unwanted`."""
     if entry.attempts and _is_stopped(work, entry):
-        raise NotSent(Failure.STOPPED, "its address was stopped while it was being tried")
+        raise _Unwanted(Failure.STOPPED, "its address was stopped while it was being tried")
     if entry.expires_at and entry.expires_at <= work.now:
-        raise NotSent(Failure.OVERTAKEN, "it could not be sent before the next prompt was due")
+        raise _Unwanted(Failure.OVERTAKEN, "it could not be sent in time")
     # Without tokens a reply is for the newest page, so an old one's cards would be played on the wrong hand.
-    would_mislead = entry.attempts and not CHANNELS[entry.channel].has_reply_tokens
+    would_mislead = entry.attempts and not entry.kind.keeps and not CHANNELS[entry.channel].has_reply_tokens
     if entry.overtaken and (entry.kind is LetterKind.PROMPT or would_mislead):
-        raise NotSent(Failure.OVERTAKEN, "a newer page was sent before it")
+        raise _Unwanted(Failure.OVERTAKEN, "a newer page was sent before it")
     if entry.strikes >= outcomes.MOST_STRIKES:
-        raise NotSent(Failure.IN_DOUBT, f"its sending was cut off {outcomes.MOST_STRIKES} times, and it may have gone")
+        raise _Unwanted(
+            Failure.IN_DOUBT, f"its sending was cut off {outcomes.MOST_STRIKES} times, and it may have gone"
+        )
 
 
 def _is_stopped(work: Work, entry: OutboxEntry) -> bool:
@@ -138,4 +177,8 @@ def record(work: Work, finished: Sequence[tuple[Claim, Outcome]]) -> None:
         for claimed, outcome in finished
     ]
     outbox.end_claims(work, ended)
-    usage.count_sent(work, (one.entry for one, outcome in finished if outcome.fate in (Fate.SENT, Fate.DELIVERED)))
+    went = [claimed for claimed, outcome in finished if outcome.fate in (Fate.SENT, Fate.DELIVERED)]
+    usage.count_sent(work, (claimed.entry for claimed in went))
+    for claimed in went:
+        if claimed.is_trial:
+            backoff.trial_went(work, claimed.entry.channel, claimed.at)

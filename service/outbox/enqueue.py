@@ -1,13 +1,14 @@
 """Writing to the outbox, in the same transaction as whatever the letter tells of."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from engine.events import Event
 from service import games
 from service.outbox import teaching
 from service.players import tokens
 from service.store import outbox
-from service.store.outbox import LetterKind
+from service.store.outbox import LetterKind, OutboxEntry
 from service.store.records import Contact, Place, Player
 from service.store.work import Work
 from templates import gsm, layout
@@ -31,8 +32,7 @@ def send(
     """`place` is where a reply to this will be filed; without one, on whatever page is then open."""
     medium = to.medium
     letter = teaching.with_lessons(work, to, letter, kind, as_text)
-    if medium.has_footer and kind is LetterKind.PROMPT:
-        letter = Letter(letter.subject, (*letter.blocks, Block("note", phrase("mail.footer"))), letter.enclosures)
+    letter = _with_footer(letter, to, kind)
     for part, segments in _as_texts(letter) if medium.brief else [(letter, 0)]:
         outbox.add(
             work,
@@ -41,11 +41,26 @@ def send(
             kind,
             player_id=to.player_id,
             place=place,
-            token=tokens.for_letter(work.secret, to.at, work.now) if medium.has_reply_tokens else None,
+            token=_token(work, to),
             thread=thread,
             segments=segments,
             expires_at=expires_at,
         )
+
+
+def readdress(work: Work, entry: OutboxEntry, to: Contact, letter: Letter) -> None:
+    """Send this in a waiting message's place, to another of its player's addresses."""
+    outbox.readdress(work, entry, to.at, _with_footer(letter, to, entry.kind), _token(work, to))
+
+
+def _with_footer(letter: Letter, to: Contact, kind: LetterKind) -> Letter:
+    if to.medium.has_footer and kind is LetterKind.PROMPT:
+        return replace(letter, blocks=(*letter.blocks, Block("note", phrase("mail.footer"))))
+    return letter
+
+
+def _token(work: Work, to: Contact) -> str | None:
+    return tokens.for_letter(work.secret, to.at, work.now) if to.medium.has_reply_tokens else None
 
 
 def _as_texts(letter: Letter) -> list[tuple[Letter, int]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from service.channels.base import Fate, Outcome
 from service.channels.registry import CHANNELS
-from service.outbox import caps
+from service.outbox import backoff, caps
 from service.players import consent
 from service.store import outbox
 from service.store.outbox import Failure, OutboxEntry, OutboxState, Progress
@@ -15,7 +15,8 @@ log = logging.getLogger(__name__)
 
 MOST_STRIKES = 3
 """Attempts that may have reached the player or been paid for, and so are not repeated without end."""
-_LONGEST_WAIT = 900
+_MOST_TAKEN_AND_REFUSED = 200
+"""Trials of one message, two days' worth, after which the fault that is blamed on us may well be its own."""
 _FIRST_WAIT = 0.5
 _FIRST_WAIT_IF_UNREACHABLE = 6
 """These two are in polls."""
@@ -40,6 +41,8 @@ def after_attempt(work: Work, entry: OutboxEntry, outcome: Outcome, strikes: int
     """`entry` is as it was before it was claimed."""
     if outcome.fate in _SUCCESSES:
         return _success(entry, outcome, strikes)
+    if outcome.fate is Fate.OUR_FAULT:
+        backoff.fault(work, entry.channel, outcome.reason, is_told_late=bool(outcome.provider_id))
     is_in_doubt = outcome.fate is Fate.UNKNOWN
     in_doubt_since = entry.in_doubt_since or (began if is_in_doubt else None)
     tried = replace(entry, attempts=entry.attempts + 1, strikes=strikes, in_doubt_since=in_doubt_since)
@@ -54,8 +57,14 @@ def report(work: Work, outbox_id: int, outcome: Outcome) -> None:
         return
     if outcome.fate in _SUCCESSES:
         outbox.move_on(work, entry, _success(entry, outcome, entry.strikes))
-    else:
-        outbox.move_on(work, entry, _setback(work, replace(entry, in_doubt_since=None), outcome, is_strike=True))
+        return
+    is_ours = outcome.fate is Fate.OUR_FAULT
+    if is_ours and entry.attempts >= _MOST_TAKEN_AND_REFUSED:
+        give_up(work, entry, Failure.SETTINGS, outcome.reason)
+        return
+    if is_ours:
+        backoff.fault(work, entry.channel, outcome.reason, is_told_late=True)
+    outbox.move_on(work, entry, _setback(work, replace(entry, in_doubt_since=None), outcome, is_strike=not is_ours))
 
 
 def _is_news(entry: OutboxEntry, provider_id: str | None) -> bool:
@@ -89,7 +98,9 @@ def _setback(work: Work, entry: OutboxEntry, outcome: Outcome, *, is_strike: boo
     progress = Progress(OutboxState.FAILED, None, strikes, None, provider_id, _FAILURES[fate], outcome.reason)
     if fate not in _PASSING or strikes >= MOST_STRIKES:
         return progress
-    if is_strike and CHANNELS[entry.channel].metered and not caps.charge_again(work, entry):
+    # One that fails through the operator's fault is charged when it is next claimed.
+    pays_now = is_strike and CHANNELS[entry.channel].metered and progress.failure is not Failure.SETTINGS
+    if pays_now and not caps.charge_again(work, entry):
         return progress
     progress.state = OutboxState.WAITING
     progress.due_at = work.now + _wait(work, fate, entry.attempts)
@@ -98,9 +109,11 @@ def _setback(work: Work, entry: OutboxEntry, outcome: Outcome, *, is_strike: boo
 
 
 def _wait(work: Work, fate: Fate, attempts: int) -> float:
+    if fate is Fate.OUR_FAULT:
+        return 0  # It waits with its whole channel.
     polls = _FIRST_WAIT_IF_UNREACHABLE if fate is Fate.UNREACHABLE else _FIRST_WAIT
     doubled = polls * 2.0 ** min(attempts - 1, 16)
-    return min(doubled * work.settings.poll_seconds, _LONGEST_WAIT)
+    return min(doubled * work.settings.poll_seconds, backoff.LONGEST_WAIT)
 
 
 def _blame_address(work: Work, entry: OutboxEntry, outcome: Outcome) -> None:

@@ -11,7 +11,7 @@ from service import errors
 from service.channels.base import Fate, Outcome, Sender
 from service.channels.errors import ProviderError
 from service.errors import Unavailable
-from service.outbox import claims, outcomes
+from service.outbox import backoff, claims, outcomes
 from service.outbox.attempt import Attempts
 from service.outbox.claims import Claim
 from service.store.context import Context
@@ -52,6 +52,7 @@ class SendLoop:
         self._attempts = Attempts(context, sender, self._stopping)
         self._in_flight: set[asyncio.Task[None]] = set()
         self._finished: Finished = []
+        self._may_be_mended = False
 
     def wake(self) -> None:
         """There may be more to send. Call it on the event loop."""
@@ -67,6 +68,8 @@ class SendLoop:
         self.wake()
 
     async def run(self, *, until_empty: bool = False) -> None:
+        # A mended setting takes a restart, which starts the lasting loop anew.
+        self._may_be_mended = not until_empty
         try:
             while await self._step(until_empty):
                 pass
@@ -108,6 +111,8 @@ class SendLoop:
         room = 0 if self._stopping.is_set() else self._window - len(self._in_flight)
 
         def job(work: Work) -> tuple[list[Claim], float | None]:
+            if self._may_be_mended:
+                backoff.hurry(work, self._channel)
             claims.record(work, finished)
             return claims.claim(work, self._channel, room, self._per_second) if room else ([], None)
 
@@ -120,6 +125,7 @@ class SendLoop:
             await asyncio.to_thread(self._record_singly, finished)
             claimed = []
             wait = claims.AT_ONCE
+        self._may_be_mended = False
         del self._finished[: len(finished)]
         self._in_flight |= {asyncio.create_task(self._send(claim)) for claim in claimed}
         return wait

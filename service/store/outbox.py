@@ -38,13 +38,20 @@ class LetterKind(StrEnum):
     PROMPT = "prompt"
     DIGEST = "digest"
     BOOK = "book"
+    ANNOUNCEMENT = "announcement"
+    CAPPED = "cap notice"
     FAREWELL = "farewell"
     """The answer to DELETE. It is all that is left of its player, so its row goes once it is settled."""
 
     @property
     def priority(self) -> int:
         """What someone is waiting for goes before what the clock sends."""
-        return SCHEDULED if self in (LetterKind.PROMPT, LetterKind.DIGEST, LetterKind.BOOK) else URGENT
+        return SCHEDULED if self.keeps or self in (LetterKind.PROMPT, LetterKind.DIGEST) else URGENT
+
+    @property
+    def keeps(self) -> bool:
+        """It is as good on another day."""
+        return self in (LetterKind.BOOK, LetterKind.ANNOUNCEMENT)
 
 
 URGENT = 0
@@ -226,6 +233,8 @@ def add(
         "written_at": work.now,
         "state": OutboxState.SENT if already_sent else OutboxState.WAITING,
         "due_at": None if already_sent else work.now,
+        "sent_at": work.now if already_sent else None,
+        "by_clock": work.by_clock,
         "expires_at": expires_at,
         "attempts": 0,
         "strikes": 0,
@@ -247,8 +256,25 @@ def drop_waiting(work: Work, to: Address) -> None:
     work.connection.execute(waiting.values(state=OutboxState.DROPPED, due_at=None, failure=Failure.STOPPED))
 
 
-def replace_letter(work: Work, message_id: int, letter: str, segments: int) -> None:
-    work.connection.execute(_CHANGE, {"this": message_id, "letter": letter, "segments": segments})
+def readdress(work: Work, entry: OutboxEntry, to: Address, letter: Letter, token: str | None) -> None:
+    """Start a message afresh on a channel that counts no segments."""
+    afresh = Progress(OutboxState.WAITING, work.now, 0, None, None, None, None)
+    change = {"letter": LETTER.dump_json(letter).decode(), "token": token, "thread": "", "segments": 0, "attempts": 0}
+    work.connection.execute(_CHANGE, _change(work, entry, afresh) | to._asdict() | change)
+    work.wakes.add(to.channel)
+
+
+def put_off(work: Work, entry: OutboxEntry, until: float) -> None:
+    """It keeps back nothing else to its address meanwhile."""
+    attempts = entry.attempts and max(entry.attempts, ATTEMPTS_THAT_HOLD_ORDER)
+    change = {"this": entry.id, "state": OutboxState.WAITING, "due_at": until, "attempts": attempts}
+    work.connection.execute(_CHANGE, change)
+
+
+def hold_over(work: Work, entry: OutboxEntry, until: float, failure: Failure, why: str) -> None:
+    """Put off a text that has not been paid for."""
+    waiting = Progress(OutboxState.WAITING, until, entry.strikes, entry.in_doubt_since, entry.provider_id, failure, why)
+    work.connection.execute(_CHANGE, _change(work, entry, waiting) | {"attempts": 0})
 
 
 # Sending.
@@ -291,7 +317,7 @@ def end_claims(work: Work, ended: Sequence[tuple[OutboxEntry, Progress]]) -> Non
         if _leaves_no_trace(entry, progress):
             move_on(work, entry, progress)
         else:
-            rows.append(_change(entry, progress) | {"attempt": entry.attempts + 1})
+            rows.append(_change(work, entry, progress) | {"attempt": entry.attempts + 1})
     if rows:
         work.connection.execute(_CHANGE_IF_CLAIMED, rows)
 
@@ -301,15 +327,27 @@ def move_on(work: Work, entry: OutboxEntry, progress: Progress) -> None:
         work.connection.execute(delete(outbox).where(outbox.c.id == entry.id))
         work.wakes.add("scrub")
     else:
-        work.connection.execute(_CHANGE, _change(entry, progress))
+        work.connection.execute(_CHANGE, _change(work, entry, progress))
 
 
 def _leaves_no_trace(entry: OutboxEntry, progress: Progress) -> bool:
     return entry.kind is LetterKind.FAREWELL and not progress.due_at
 
 
-def _change(entry: OutboxEntry, progress: Progress) -> dict[str, object]:
-    return {name: getattr(progress, name) for name in Progress.__dataclass_fields__} | {"this": entry.id}
+def _change(work: Work, entry: OutboxEntry, progress: Progress) -> dict[str, object]:
+    sent_at = (entry.sent_at or work.now) if progress.state in _WENT else None
+    change = {name: getattr(progress, name) for name in Progress.__dataclass_fields__}
+    return change | {"this": entry.id, "sent_at": sent_at}
+
+
+def unpaid_urgent_segments(work: Work, to: Address) -> tuple[int, int]:
+    """Of the texts that would go before a new answer: those to this address, and those to others."""
+    is_theirs = (outbox.c.address == to.address).label("is_theirs")
+    found = select(is_theirs, func.sum(outbox.c.segments)).where(
+        outbox.c.channel == to.channel, outbox.c.priority == URGENT, outbox.c.due_at <= work.now, outbox.c.attempts == 0
+    )
+    sums = dict(work.connection.execute(found.group_by(is_theirs)).all())
+    return sums.get(True, 0), sums.get(False, 0)
 
 
 def provider_ids(work: Work, to: Address) -> frozenset[str]:
@@ -332,6 +370,17 @@ def by_token(work: Work, channel: str, tokens: Sequence[str]) -> list[OutboxEntr
 
 def latest(work: Work, to: Address, most: int) -> list[OutboxEntry]:
     return _entries(work, _LATEST, channel=to.channel, address=to.address, most=most)
+
+
+def latest_of_kind(work: Work, to: Address, kind: LetterKind) -> OutboxEntry | None:
+    found = _entries(work, _LATEST.where(outbox.c.kind == kind), **to._asdict(), most=1)
+    return found[0] if found else None
+
+
+def went_after(work: Work, entry: OutboxEntry) -> bool:
+    """Whether a later message has gone to its address."""
+    later = exists().where(_to(entry.to), outbox.c.id > entry.id, outbox.c.state.in_(_WENT))
+    return bool(work.connection.scalar(select(later)))
 
 
 def place_of(work: Work, message_id: int) -> Place | None:

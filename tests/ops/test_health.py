@@ -132,9 +132,6 @@ def test_waiting_for_the_pace_is_no_stall(service):
 def test_a_provider_that_will_not_take_messages(service, darkdiaries):
     service.deal(last=1)
     service.try_sending(codes.of_refusal(401, 20003))
-    assert service.health == "ok"
-    service.wait(61)
-    service.try_sending(codes.of_refusal(401, 20003))
     assert service.health == "failing: sms"
     shown = darkdiaries("status", env=service.env, data_dir=service.context.settings.data_dir)
     assert (shown.exit_code, "Twilio refused TWILIO_ACCOUNT_SID" in shown.stdout) == (1, True)
@@ -173,12 +170,25 @@ def test_prompts_that_all_fail_are_not_excused_by_a_reply_that_goes(service):
 def test_texts_that_twilio_takes_and_carriers_refuse(service):
     service.deal(last=1)
     ((sent,),) = rows(service.context, select(outbox.c.id))
-    for attempt in range(3):
-        service.try_sending(Outcome(Fate.SENT, provider_id=f"SM{attempt}"))
-        Receiver(service.context).report(sent, codes.of_status("undelivered", 30034, f"SM{attempt}"))
-        service.wait(40)
+    service.try_sending(Outcome(Fate.SENT, provider_id="SM1"))
+    Receiver(service.context).report(sent, codes.of_status("undelivered", 30034, "SM1"))
     assert service.health == "failing: sms"
     assert "needs 10DLC registration" in service.status
+
+
+def test_players_who_outnumber_the_cap_are_warned_of_before_any_goes_without(service, darkdiaries):
+    def shown(cap):
+        place = {"env": service.env, "data_dir": service.context.settings.data_dir}
+        return darkdiaries("status", sms_daily_cap=cap, **place).stdout
+
+    assert "WARNING  The players by text (4) need about 20 segments a day" in shown(19)
+    assert "WARNING" not in shown(20)
+
+
+def test_a_heartbeat_from_a_fast_clock_vouches_for_nothing(service):
+    service.now -= 3600
+    service.wait(0, but=heartbeats.SCHEDULE)
+    assert service.health == "failing: schedule"
 
 
 def test_a_prompt_that_cannot_be_made(service, darkdiaries):

@@ -1,13 +1,16 @@
 """The outbox's bookkeeping: pace, caps, retries, and news from the provider."""
 
+from datetime import timedelta
+
 import pytest
 from sqlalchemy import select
 
-from service.channels.base import Fate, Outcome
+from service.channels.base import Address, Fate, Outcome
 from service.outbox import enqueue
 from service.outbox.claims import claim as claim_some
 from service.outbox.claims import record
 from service.players import consent
+from service.store import notes, roster
 from service.store.outbox import LETTER, LetterKind
 from service.store.records import Contact
 from service.store.tables import outbox
@@ -23,12 +26,15 @@ class Outbox:
     def write(self, address, text="x", kind="notice", **options):
         def send(work):
             channel = "email" if "@" in address else "sms"
-            enqueue.send(
-                work, Contact(address, channel), Letter("s", (Block("text", text),)), LetterKind(kind), **options
-            )
+            to = roster.contact(work, Address(channel, address)) or Contact(address, channel)
+            enqueue.send(work, to, Letter("s", (Block("text", text),)), LetterKind(kind), **options)
             work.wakes.clear()
 
         self.room.context.write(send)
+
+    def skip(self, **span):
+        """Time passes, and nothing is dealt or sent."""
+        self.room.practice._set_to += timedelta(**span).total_seconds()
 
     def claim(self, channel="sms", per_second=1000):
         return self.room.context.write(lambda work: claim_some(work, channel, 100, per_second))[0]
@@ -73,17 +79,6 @@ def test_replies_go_before_prompts_and_at_the_pace(room, out):
     assert sent == [["reply"], ["first"], ["aaaaa"], [], ["last"]]
 
 
-def test_a_players_cap_ends_with_one_notice_and_spares_the_others(open_room):
-    out = Outbox(open_room(sms_player_cap=3))
-    for address in ("+1", "+1", "+1", "+1", "+2"):
-        out.write(address)
-    sent = [[text[:15] for text in texts(out.attempt(Fate.SENT))] for _ in range(4)]
-    assert sent == [["x", "x"], ["x"], ["That is today's"], []]
-    out.room.wait(days=1)
-    out.write("+1")
-    assert texts(out.claim()) == ["x"]
-
-
 def test_the_daily_cap_holds_for_everyone_and_a_retry_is_not_charged_again(open_room):
     out = Outbox(open_room(sms_daily_cap=2))
     for address in ("+1", "+2", "+3"):
@@ -100,6 +95,7 @@ def test_the_daily_cap_holds_for_everyone_and_a_retry_is_not_charged_again(open_
         (Fate.SENT, "sms", 1, "sent", "active"),
         (Fate.LATER, "sms", 10, "waiting", "active"),
         (Fate.OUR_FAULT, "sms", 10, "waiting", "active"),
+        (Fate.BARRED, "sms", 10, "waiting", "active"),
         (Fate.UNKNOWN, "sms", 10, "waiting", "active"),
         (Fate.UNKNOWN, "email", 3, "failed", "active"),
         (Fate.UNREACHABLE, "sms", 3, "failed", "active"),
@@ -111,7 +107,7 @@ def test_the_daily_cap_holds_for_everyone_and_a_retry_is_not_charged_again(open_
 )
 def test_each_fate(room, out, fate, channel, attempts, state, status):
     mara = (room.phone() if channel == "sms" else room.mailbox()).join()
-    out.write(mara.address)
+    out.write(mara.address, kind="reply")
     assert out.attempts_until_it_stops(fate, channel) == attempts
     assert (out.last.state, mara.export()["player"]["status"]) == (state, status)
 
@@ -163,3 +159,28 @@ def test_a_prompt_is_not_sent_once_the_next_is_due(room, out):
     out.write("+1", kind="prompt", expires_at=room.now.timestamp() + 60)
     room.wait(minutes=1)
     assert (out.claim(), out.last.state) == ([], "dropped")
+
+
+def test_a_pace_that_a_fast_clock_set_stops_nothing(room, out):
+    room.context.write(lambda work: notes.put(work, "pace:sms", str(work.now + 3600)))
+    out.write("+1")
+    assert texts(out.claim(per_second=1)) == ["x"]
+
+
+def test_a_message_has_a_time_of_sending_only_while_it_is_thought_to_have_gone(room, out):
+    out.write("+1")
+    out.attempt(Fate.SENT, provider_id="SM1")
+    assert out.last.sent_at == room.now.timestamp()
+    out.report(Fate.UNREACHABLE, "SM1")
+    assert out.last.sent_at is None
+
+
+def test_a_notice_held_up_into_the_night_waits_for_morning_and_keeps_back_no_answer(room, out):
+    mara = room.phone().join()
+    out.write(mara.address, "news")
+    out.attempt(Fate.LATER)
+    out.skip(hours=6)
+    out.write(mara.address, "answer", "reply")
+    assert [texts(out.attempt(Fate.SENT)) for _ in range(3)] == [[], ["answer"], []]
+    out.skip(hours=5, minutes=30)
+    assert texts(out.attempt(Fate.SENT)) == ["news"]
