@@ -1,8 +1,12 @@
-"""Pages and the daily loop, which every rulebook shares."""
+"""Pages and the daily loop, which every rulebook shares.
+
+Page numbers follow the calendar: each date takes one, and so does each further hand on a date. A page that stays blank
+is not kept, and its date is known by counting back from the next that is. So a number names one date for good.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from typing import Generic, Protocol, TypeVar
 
 from engine import cast
@@ -11,6 +15,7 @@ from engine.cast import Cast
 from engine.chance import Chance
 from engine.events import Event, Refusal, event
 from engine.grammar import Command, Reading, Verb
+from engine.memory import Memory
 
 C = TypeVar("C")
 """A rulebook's character: a frozen dataclass of all that its rules keep."""
@@ -46,6 +51,22 @@ class Page:
     """What its player was answering, as it was worded for them."""
     reflection: tuple[str, str] | None = None
     """On the last page of a week: the digest's question about that week, and the answer."""
+    carried: int = 0
+    """For how many days its hand has been waiting."""
+    skipped: int = 0
+    """How many of the numbers up to its own had no new hand."""
+    handless: bool = False
+    """It only holds what was written on its date. Any hand that was waiting has moved on."""
+
+    @property
+    def dealt_on(self) -> int:
+        """The number of the first page that offered its hand."""
+        return self.number - self.carried
+
+    @property
+    def hand(self) -> int:
+        """How many hands have been dealt, with its own."""
+        return self.number - self.skipped
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +86,17 @@ class Diary(Generic[C]):
     """The player's name for the book."""
     dread: str = ""
     """The player's name for what is wrong."""
+    memory: Memory = field(default_factory=Memory)
+    seen: int = 0
+    """The newest page that is known to have reached its player."""
+    news: tuple[Event, ...] = ()
+    """What the last prompt told, to be told again if it never reached them."""
+    rested_after: int = 0
+    """The last page before, or within, the latest rest. A prompt up to this one is too old to be answered unnamed."""
+
+    @property
+    def hand_is_seen(self) -> bool:
+        return self.seen >= self.page.dealt_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,19 +158,26 @@ def begin(rules: Rulebook[C], name: str, character: C, members: Cast, today: dat
 def morning(rules: Rulebook[C], diary: Diary[C], today: date, chance: Chance) -> tuple[Step[C] | None, Step[C] | None]:
     """What a prompt does to a live diary.
 
-    First the play made for the player, if they wrote but did not play. Then today's hand, unless that play ended it.
+    First the play made for the player, if they saw the hand and wrote but did not play. Then today's hand, unless that
+    play ended the diary.
     """
     played = None
-    if diary.page.written and not diary.page.played:
+    if diary.page.written and not diary.page.played and diary.hand_is_seen:
         played = rules.play_unanswered(diary, chance)
         diary = played.diary
     if diary.ended:
         return played, None
-    tidings = diary.tidings
-    if diary.draws or tidings:
-        diary = replace(diary, draws=0, tidings=())
     step = _turn_page(rules, diary, today, chance) if diary.page.played else _carry(rules, diary, today)
-    return played, Step(step.diary, (*step.events, *tidings))
+    untold = diary.news if diary.seen < diary.page.number else ()
+    news = (*untold, *step.events, *diary.tidings)
+    rested_after = min(diary.rested_after, step.diary.page.number - 1)
+    again = (event("carried"),) if not diary.page.played and diary.hand_is_seen else ()
+    return played, Step(replace(step.diary, draws=0, tidings=(), news=news, rested_after=rested_after), (*news, *again))
+
+
+def retell_ending(diary: Diary[C], today: date) -> Step[C]:
+    """A hand has ended the diary, and its prompt never went. The final page waits for the day on which one does."""
+    return Step(replace(diary, page=_moved(diary.page, today)), diary.news)
 
 
 def draw(rules: Rulebook[C], diary: Diary[C], today: date, chance: Chance) -> Step[C]:
@@ -147,19 +186,69 @@ def draw(rules: Rulebook[C], diary: Diary[C], today: date, chance: Chance) -> St
         raise Refusal("draw.unplayed")
     if diary.draws >= DRAWS_A_DAY:
         raise Refusal("draw.enough", most=DRAWS_A_DAY)
-    return _turn_page(rules, replace(diary, draws=diary.draws + 1), today, chance)
+    step = _turn_page(rules, diary, today, chance)
+    return Step(replace(step.diary, draws=diary.draws + 1, news=step.events), step.events)
+
+
+def turn_to(rules: Rulebook[C], diary: Diary[C], day: date) -> Diary[C]:
+    """Turn to a later date that has had no prompt. A waiting hand comes along, and nothing is dealt or played."""
+    if diary.ended or day <= diary.page.date:
+        return diary
+    if diary.page.played:
+        woken = rules.as_of(diary, day).diary
+        page = _next_page(rules, woken, day)
+        page = replace(page, skipped=page.skipped + 1, played=True, handless=True, mood=diary.page.mood)
+        return replace(woken, page=page, draws=0)
+    return replace(_carry(rules, diary, day).diary, draws=0)
+
+
+def without_hand(page: Page) -> Page:
+    """What stays behind when a page's hand moves on to a later date."""
+    return replace(page, cards=(), played=True, final=False, handless=True)
+
+
+def blank_before(page: Page, number: int) -> Page:
+    """The page of a number that was passed over, given the next page that was kept."""
+    day = page.date - timedelta(days=page.number - number)
+    mood = page.mood if number >= page.dealt_on and not page.final else ""
+    skipped = max(0, number - page.hand)
+    return Page(number, day, page.opening, page.opening, played=True, mood=mood, skipped=skipped, handless=True)
+
+
+def _moved(page: Page, today: date) -> Page:
+    """The page to which a waiting hand moves. All that was written or done stays under its own date."""
+    days = (today - page.date).days
+    if days <= 0:
+        return page
+    return Page(
+        page.number + days,
+        today,
+        page.scores if page.scenes or page.events else page.opening,
+        page.scores,
+        page.cards,
+        played=page.played,
+        mood=page.mood,
+        final=page.final,
+        carried=page.carried + days,
+        skipped=page.skipped + days,
+    )
 
 
 def _carry(rules: Rulebook[C], diary: Diary[C], today: date) -> Step[C]:
     woken = rules.as_of(diary, today)
-    page = replace(diary.page, date=today, scores=rules.scores(woken.diary.character))
-    return Step(replace(woken.diary, page=page), (*woken.events, event("carried")))
+    page = replace(_moved(diary.page, today), scores=rules.scores(woken.diary.character))
+    return Step(replace(woken.diary, page=page), woken.events)
+
+
+def _next_page(rules: Rulebook[C], diary: Diary[C], today: date) -> Page:
+    last = diary.page
+    days = max(1, (today - last.date).days)
+    return Page(last.number + days, today, last.scores, rules.scores(diary.character), skipped=last.skipped + days - 1)
 
 
 def _turn_page(rules: Rulebook[C], diary: Diary[C], today: date, chance: Chance) -> Step[C]:
     woken = rules.as_of(diary, today)
-    page = Page(diary.page.number + 1, today, diary.page.scores, rules.scores(woken.diary.character))
-    dealt = rules.deal(replace(woken.diary, page=page), chance)
+    dealt = rules.deal(replace(woken.diary, page=_next_page(rules, woken.diary, today)), chance)
     return Step(dealt.diary, (*woken.events, *dealt.events))
 
 
@@ -169,7 +258,7 @@ def final_page(diary: Diary[C], today: date) -> Diary[C]:
     if not diary.ended or last.final:
         return diary
     page = Page(last.number + 1, today, last.scores, last.scores, played=True, mood=last.mood, final=True)
-    return replace(diary, page=page)
+    return replace(diary, page=replace(page, skipped=last.skipped + 1))
 
 
 def with_scene(diary: Diary[C], *scenes: Event) -> Diary[C]:

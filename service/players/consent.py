@@ -4,6 +4,7 @@ Texts, mail, the web, the schedule and the operator all come here. Nothing else 
 """
 
 import logging
+from dataclasses import replace
 from datetime import date, timedelta
 
 from service.players import links, prompt_times
@@ -79,6 +80,7 @@ def stop(work: Work, player: Player, contact: Contact, why: str = SAID_STOP) -> 
 
 def start(work: Work, player: Player, contact: Contact) -> None:
     """Undo a stop. A rest that was asked for goes on."""
+    note_rest(player, work.now)
     contact.stopped = None
     work.wakes.add("ledger")
     keep_scheduled(work, player)
@@ -119,10 +121,21 @@ def pause(work: Work, player: Player, prompts: int | None = None) -> None:
 def resume(work: Work, player: Player) -> None:
     """An address that has been stopped stays stopped: only its owner can undo that."""
     if player.paused:
+        note_rest(player, work.now)
         _end_rest(player)
         player.unanswered = 0
         reschedule(work, player)
     keep_scheduled(work, player)
+
+
+def note_rest(player: Player, now: float) -> None:
+    """If a pause or a stop has cost them a prompt, what they write next is no answer to the one before it."""
+    notebook = player.notebook
+    if not notebook or (player.prompted_at and not player.paused):
+        return
+    page = notebook.diary.page
+    if prompt_times.prompt_date(player, now) > page.date:
+        notebook.update(replace(notebook.diary, rested_after=page.number))
 
 
 def _end_rest(player: Player) -> None:
@@ -141,6 +154,11 @@ def begin_day(player: Player, today: date) -> None:
 
 def count_prompt(player: Player) -> None:
     player.unanswered += 1
+
+
+def discount_prompt(player: Player) -> None:
+    """The last prompt never reached them, so it was not left unanswered."""
+    player.unanswered = max(0, player.unanswered - 1)
 
 
 def pause_if_silent(player: Player) -> bool:

@@ -7,14 +7,14 @@ from datetime import date
 from functools import partial
 
 from engine import diary
-from engine.events import event
+from engine.events import Event, event
 from service import errors
-from service.conversation import held_mail
+from service.conversation import dating, held_mail
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.errors import Unavailable
 from service.outbox import compose, enqueue, prompts
 from service.players import consent, prompt_times
-from service.store import gatherings, roster
+from service.store import counters, gatherings, pages, roster, sightings
 from service.store.context import Context
 from service.store.outbox import LetterKind
 from service.store.records import Contact, Notebook, Player
@@ -79,15 +79,17 @@ def _failure(context: Context, job: Callable[[Work], None]) -> str | None:
 
 
 def _call_on(ids: Sequence[int], work: Work) -> None:
+    work.by_clock = True
     for gathering in filter(None, (gatherings.get(work, gathering_id) for gathering_id in ids)):
         if gathering.due_at is not None and gathering.due_at <= work.now:
             GATHERING_KINDS[gathering.kind].when_due(work, gathering)
 
 
 def _wake_players(ids: Sequence[int], work: Work) -> None:
-    for player in work.players(ids):
-        if player.due_at is None or player.due_at > work.now:
-            continue
+    work.by_clock = True
+    players = [player for player in work.players(ids) if player.due_at is not None and player.due_at <= work.now]
+    _note_sent(work, [player.notebook for player in players if player.notebook])
+    for player in players:
         late = prompt_times.too_late_to_text(player, work.now)
         contacts = [contact for contact in player.prompted_at if not (contact.brief and late)]
         if player.notebook and contacts and prompt_times.is_due(player, work.now):
@@ -97,16 +99,34 @@ def _wake_players(ids: Sequence[int], work: Work) -> None:
         consent.reschedule(work, player)
 
 
+def _note_sent(work: Work, notebooks: Sequence[Notebook]) -> None:
+    """Learn whether the last prompts went, of those that nobody has answered."""
+    unsure = {notebook.id: notebook for notebook in notebooks if notebook.diary.seen < notebook.diary.page.number}
+    for diary_id, number in sightings.newest_sent(work, unsure).items():
+        dating.note_seen(unsure[diary_id], number)
+
+
 def _day(work: Work, player: Player, notebook: Notebook, contacts: Sequence[Contact]) -> None:
     """Yesterday's loose ends, any digest, and last of all today's cards, so that they are what a reply answers."""
     today = player.today(work.now)
+    if player.paused:
+        consent.note_rest(player, work.now - counters.DAY)
     consent.begin_day(player, today)
     if player.held:
         held_mail.ask(work, player)
+    last = notebook.diary.page
+    was_sent = notebook.diary.seen >= last.number
+    if last.final and last.cards and notebook.book_owed and not was_sent:
+        ending = diary.retell_ending(notebook.diary, today)
+        pages.turn(work, notebook, ending.diary)
+        _send_prompt(work, player, notebook, ending.events, contacts)
+        return
     if notebook.diary.ended:
         _send_digest(work, player, today)
         compose.send_book(work, player, notebook)
         return
+    if not was_sent:
+        consent.discount_prompt(player)
     if consent.pause_if_silent(player):
         _send_digest(work, player, today)
         enqueue.notify(work, player, [event("pause.silence", count=player.unanswered)])
@@ -120,16 +140,25 @@ def _day(work: Work, player: Player, notebook: Notebook, contacts: Sequence[Cont
         notebook.update(played.diary)
         _tell_of_play(work, player, notebook, played, contacts)
     if dealt:
-        notebook.update(dealt.diary)
+        pages.turn(work, notebook, dealt.diary)
     _send_digest(work, player, today)
     if dealt:
         consent.count_prompt(player)
-        tomorrow = prompt_times.moment(today + prompt_times.DAY, player.minute, player.zone)
         seated = [kind.news for kind in GATHERING_KINDS.values() if kind.news and player.table_id]
         news = (*dealt.events, *(told for news_for in seated for told in news_for(work, player)))
-        for contact in contacts:
-            prompt = prompts.prompt(notebook, news, contact.brief)
-            enqueue.send(work, contact, prompt, LetterKind.PROMPT, notebook.open_place, expires_at=tomorrow)
+        _send_prompt(work, player, notebook, news, contacts)
+
+
+def _send_prompt(
+    work: Work, player: Player, notebook: Notebook, news: Sequence[Event], contacts: Sequence[Contact]
+) -> None:
+    """One that cannot go before the next is due, or by text before the evening's cut-off, does not go."""
+    today = player.today(work.now)
+    tomorrow = prompt_times.moment(today + prompt_times.DAY, player.minute, player.zone)
+    for contact in contacts:
+        prompt = prompts.prompt(notebook, news, contact.brief)
+        expires_at = prompt_times.cut_off(today, player.minute, player.zone) if contact.brief else tomorrow
+        enqueue.send(work, contact, prompt, LetterKind.PROMPT, notebook.open_place, expires_at=expires_at)
 
 
 def _tell_of_play(

@@ -10,6 +10,8 @@ from service.store.work import Work
 
 HEARTBEAT = "beat:"
 SCHEDULE_HEARTBEAT = HEARTBEAT + "schedule"
+RESTORED = "restored"
+"""Its value is the time at which the backup was made, and it was noted as that was restored."""
 CLOCK_SLACK = 60
 """Seconds by which machines that share the database may disagree about the time."""
 

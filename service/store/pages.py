@@ -5,17 +5,40 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Row, Table, bindparam, delete, func, insert, literal, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Row,
+    Table,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
 
-from engine.diary import Page
+from engine.diary import Diary, Page, blank_before, without_hand
 from service.store.records import Notebook
-from service.store.tables import pages, passages, photos
+from service.store.tables import inbox, pages, passages, photos
 from service.store.work import PAGE, Work
 
 _OF_DIARY = select(pages.c.data).where(pages.c.diary_id == bindparam("diary"))
 _NUMBERED = _OF_DIARY.where(pages.c.number.between(bindparam("first"), bindparam("last")))
 _DATED = _OF_DIARY.where(pages.c.date.between(bindparam("first"), bindparam("last")))
+_NEXT = _OF_DIARY.where(pages.c.number >= bindparam("first")).order_by(pages.c.number).limit(1)
+_DROP_IF_EMPTY = delete(pages).where(
+    pages.c.diary_id == bindparam("diary"),
+    pages.c.number == bindparam("page"),
+    ~exists().where(photos.c.diary_id == pages.c.diary_id, photos.c.number == pages.c.number),
+    ~exists().where(
+        passages.c.diary_id == pages.c.diary_id, passages.c.number == pages.c.number, passages.c.struck_by.is_(None)
+    ),
+)
 _ADD_PASSAGE = insert(passages)
 _LONGEST_LINE = 160
 
@@ -37,13 +60,74 @@ def between(work: Work, notebook: Notebook, first: int, last: int) -> list[Page]
 
 
 def every(work: Work, notebook: Notebook) -> list[Page]:
-    return between(work, notebook, 1, notebook.diary.page.number)
+    return between(work, notebook, 0, notebook.diary.page.number)
 
 
 def get(work: Work, notebook: Notebook, number: int) -> Page | None:
-    if number == notebook.diary.page.number:
-        return notebook.diary.page
-    return next(iter(between(work, notebook, number, number)), None)
+    """A number that was passed over gives a blank page, which is kept once something is put on it."""
+    newest = notebook.diary.page
+    if not 0 <= number < newest.number:
+        return newest if number == newest.number else None
+    found = next((page for page in _as_they_stand(work, notebook, _NEXT, first=number) if page.number >= number), newest)
+    return found if found.number == number else blank_before(found, number)
+
+
+def neighbours(work: Work, notebook: Notebook, number: int) -> tuple[int | None, int | None]:
+    """The numbers of the kept pages before and after this one."""
+    before = select(func.max(pages.c.number)).where(pages.c.diary_id == notebook.id, pages.c.number < number)
+    after = select(func.min(pages.c.number)).where(pages.c.diary_id == notebook.id, pages.c.number > number)
+    row = work.connection.execute(select(before.scalar_subquery(), after.scalar_subquery())).one()
+    return row[0], row[1]
+
+
+def count(work: Work, notebook: Notebook) -> int:
+    return work.connection.scalar(select(func.count()).where(pages.c.diary_id == notebook.id)) or 0
+
+
+def on_date(work: Work, notebook: Notebook, day: date) -> Page | None:
+    """The last page of a date, kept or blank. None if no number stands for it."""
+    newest = notebook.diary.page
+    if not (found := dated(work, notebook, day, newest.date)):
+        return None
+    if same := [page for page in found if page.date == day]:
+        return same[-1]
+    page = get(work, notebook, found[0].number - (found[0].date - day).days)
+    return page if page and page.date == day else None
+
+
+def with_hand(work: Work, notebook: Notebook, page: Page) -> Page:
+    """The page that holds the last hand that had been dealt by this one's date."""
+    newest = notebook.diary.page
+    if not page.handless:
+        return page
+    if not newest.handless and newest.dealt_on <= page.number:
+        return newest
+    dealt = [one for one in every(work, notebook) if not one.handless and one.dealt_on <= page.number]
+    return dealt[-1] if dealt else page
+
+
+def keep(notebook: Notebook, page: Page) -> None:
+    """Store a page as it now is, whether or not it is the newest."""
+    if page.number == notebook.diary.page.number:
+        notebook.update(replace(notebook.diary, page=page))
+    else:
+        notebook.changed_pages[page.number] = page
+
+
+def turn(work: Work, notebook: Notebook, diary: Diary[Any]) -> None:
+    """Take a diary that may have turned its page. Whatever is on the old one stays under its date."""
+    left = notebook.diary.page
+    notebook.update(diary)
+    if left.number < diary.page.number:
+        if left.number >= diary.page.dealt_on:
+            left = without_hand(left)
+            keep(notebook, left)
+        _drop_if_blank(work, notebook, left)
+
+
+def _drop_if_blank(work: Work, notebook: Notebook, page: Page) -> None:
+    if page.handless and not (page.scenes or page.events or page.reflection):
+        work.defer(_DROP_IF_EMPTY, {"diary": notebook.id, "page": page.number})
 
 
 def dated(work: Work, notebook: Notebook, first: date, last: date) -> list[Page]:
@@ -63,6 +147,15 @@ def stories(work: Work, notebook: Notebook, first: int, last: int) -> dict[int, 
     return {number: "\n\n".join(paragraphs) for number, paragraphs in texts.items()}
 
 
+def written_since(work: Work, notebook: Notebook, since: float) -> Page | None:
+    """The page of a diary's last passage, if its message came after this time."""
+    last = select(func.max(passages.c.id)).where(passages.c.diary_id == notebook.id, passages.c.struck_by.is_(None))
+    found = select(passages.c.number).join_from(passages, inbox, inbox.c.id == passages.c.message_id)
+    found = found.where(passages.c.id == last.correlate(None).scalar_subquery(), inbox.c.received_at > since)
+    number = work.connection.scalar(found)
+    return None if number is None else get(work, notebook, number)
+
+
 def filed_by(work: Work, notebook: Notebook, message_id: int) -> Sequence[str]:
     """The passages that one message put in a diary."""
     found = select(passages.c.text).where(passages.c.diary_id == notebook.id, passages.c.message_id == message_id)
@@ -70,11 +163,7 @@ def filed_by(work: Work, notebook: Notebook, message_id: int) -> Sequence[str]:
 
 
 def _count_written(notebook: Notebook, page: Page, change: int) -> None:
-    page = replace(page, written=page.written + change)
-    if page.number == notebook.diary.page.number:
-        notebook.update(replace(notebook.diary, page=page))
-    else:
-        notebook.changed_pages[page.number] = page
+    keep(notebook, replace(page, written=page.written + change))
     notebook.book_owed |= notebook.diary.ended and page.final
 
 
@@ -115,6 +204,8 @@ def strike_last(work: Work, notebook: Notebook, page: Page, message_id: int) -> 
     pasted = last_to_add(photos)
     struck = strike(work, notebook, page, message_id, most=1) if wrote >= pasted else []
     its_photos = delete(photos).where(_on(photos, notebook, page.number), photos.c.message_id == max(wrote, pasted))
+    if page.number < notebook.diary.page.number:
+        _drop_if_blank(work, notebook, page)
     return "".join(struck), work.connection.execute(its_photos).rowcount
 
 
