@@ -1,10 +1,15 @@
 """Mail that may or may not be a player's: it has their address or one of their tokens, but not both."""
 
+from collections.abc import Sequence
+
+from service.channels.base import NAMELESS, Address, Incoming
+from service.conversation import keywords, saved_address
 from service.conversation.turn import Turn
 from service.outbox import enqueue
-from service.store import codes, counters, inbox
+from service.players import consent
+from service.store import aliases, codes, counters, inbox, roster
 from service.store.counters import DAY
-from service.store.inbox import InboxState
+from service.store.inbox import InboxEntry, InboxState
 from service.store.outbox import LetterKind
 from service.store.records import Contact, Player
 from service.store.work import Work
@@ -18,8 +23,15 @@ _SHOWN = 5
 _EXCERPT = 300
 
 
+def own_address(player: Player, channel: str) -> Contact | None:
+    """One that has proved itself, or that a player who has no other is joining from."""
+    theirs = [contact for contact in player.contacts if contact.channel == channel]
+    return next((contact for contact in theirs if contact.confirmed or len(player.contacts) == 1), None)
+
+
 def where_to_ask(player: Player) -> Contact | None:
-    return next((contact for contact in player.reachable if contact.medium.needs_proof), None)
+    own = (own_address(player, contact.channel) for contact in player.contacts if contact.medium.needs_proof)
+    return next((contact for contact in own if contact and not contact.stopped), None)
 
 
 def ask(work: Work, player: Player, *, invited: bool = False) -> None:
@@ -36,21 +48,58 @@ def ask(work: Work, player: Player, *, invited: bool = False) -> None:
     player.held = len(found) > _SHOWN
     ids = [row.id for row in shown]
     inbox.mark_asked(work, ids)
-    code = codes.issue(work, "held", player, CODE_DAYS * DAY, ids=ids)
-    blocks = (
-        Block("text", phrase("held.ask", count=len(ids))),
-        Block("text", phrase("held.confirm", count=len(ids), code=code, days=CODE_DAYS)),
-        *(Block("quote", row.text[:_EXCERPT] + "…" * (len(row.text) > _EXCERPT)) for row in shown if row.text),
-    )
+    others = _other_addresses(work, player, mailbox, shown)
+    code = codes.issue(work, "held", player, CODE_DAYS * DAY, ids=ids, aliases=others, channel=mailbox.channel)
+    count = len(ids)
+    blocks = [Block("text", phrase("held.ask", count=count)), *(_excerpt(row) for row in shown if row.text)]
+    if others:
+        blocks.append(Block("text", phrase("held.alias", addresses=others)))
+    choice = (f"JOIN {code}", phrase("held.choice", count=count))
+    blocks.append(Block("choices", phrase("held.confirm", count=count, days=CODE_DAYS), (choice,)))
+    saved = Letter("", ()) if others else saved_address.with_card(work, player, mailbox)
     subject = phrase("mail.subject", title=enqueue.title(player), about=phrase("held.subject"))
-    enqueue.send(work, mailbox, Letter(subject, blocks), LetterKind.NOTICE)
+    enqueue.send(work, mailbox, Letter(subject, (*blocks, *saved.blocks), saved.enclosures), LetterKind.NOTICE)
+
+
+def _excerpt(row: InboxEntry) -> Block:
+    text = row.text or ""
+    sender = () if row.sender == NAMELESS else ((phrase("held.sender", address=row.sender),),)
+    return Block("quote", text[:_EXCERPT] + "…" * (len(text) > _EXCERPT), sender)
+
+
+def _other_addresses(work: Work, player: Player, own: Contact, held: Sequence[InboxEntry]) -> tuple[str, ...]:
+    """The senders that could become aliases. An address that the player has replaced may be in other hands."""
+    return tuple(
+        sender.address
+        for sender in dict.fromkeys(Address(row.channel, row.sender) for row in held)
+        if sender.address not in ("", NAMELESS)
+        and own.address not in aliases.written_for(work, sender)
+        and roster.former_owner(work, sender) != player.id
+    )
+
+
+def asked_with(heard: Incoming) -> str:
+    """The line that confirms, if this message answers the letter that `ask` wrote."""
+    if not heard.answers or heard.is_new or not heard.answers.letter.subject.endswith(phrase("held.subject")):
+        return ""
+    lines = (block.rows[0][0] for block in heard.answers.letter.blocks if block.kind == "choices")
+    return next(filter(keywords.join_request, lines), "")
 
 
 def release(turn: Turn, code: codes.Code) -> None:
     """Put confirmed messages back in the inbox, where their `player_id` now vouches for them."""
     work = turn.work
-    ids = code.data["ids"]
+    player = turn.player
+    others = tuple(code.data.get("aliases", ()))
+    for address in others:
+        aliases.add(work, player, Address(code.data["channel"], address))
+    # What came from a new alias meanwhile bore a token too, so it is no longer in doubt.
+    waiting = [row for state in (InboxState.HELD, InboxState.ASKED) for row in inbox.of_player(work, player.id, state)]
+    ids = [row.id for row in waiting if row.id in code.data["ids"] or row.sender in others]
+    inbox.mark_asked(work, ids)
     inbox.release(work, ids)
-    turn.say("held.released", count=len(ids))
+    if not turn.contact.confirmed:
+        consent.confirm(work, player, turn.contact)
+    turn.say("held.released", count=len(ids), addresses=others)
     turn.send()
-    ask(work, turn.player, invited=True)
+    ask(work, player, invited=True)

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine import grammar
 from service import limits
 from service.channels.base import Address, Incoming
-from service.conversation import held_mail, keywords, story
-from service.conversation.commands import addresses, joining
+from service.channels.registry import CHANNELS
+from service.conversation import held_mail, keywords, redeemable, story
+from service.conversation.commands import addresses, joining, setup
 from service.conversation.dispatch import Result, finish, is_command, respond
 from service.conversation.turn import Reply, Turn
 from service.photos import CleanPhoto
-from service.players import consent
-from service.store import codes, counters, roster
+from service.players import consent, tokens
+from service.store import aliases, codes, counters, notes, roster
 from service.store.inbox import InboxState
 from service.store.records import Contact, Place, Player
 from service.store.work import Work
@@ -34,18 +36,29 @@ def take(work: Work, message: Received) -> Result:
     text = grammar.tidy(heard.text)
     if message.vouched_by:
         return _take_vouched(work, message, text)
-    player = work.player_at(message.sender)
-    contact = player and player.contact(message.sender)
-    if player and contact and heard.proven:
+    if (confirming := held_mail.asked_with(heard)) and keywords.is_yes(text):
+        text = confirming
+    # Proof is of the address that our letter went to, for which an alias or another spelling may have answered.
+    proven = Address(message.sender.channel, heard.answers.to) if heard.answers else message.sender
+    if heard.proven and (player := work.player_at(proven)) and (contact := player.contact(proven)):
         return _take_own(Turn(work, player, contact, message.id, heard, message.answers), message, text)
-    if player and contact and not contact.confirmed and keywords.join_request(text):
-        if counters.total(work, "unasked", contact.address):
-            return Result(InboxState.IGNORED)
-        _start_over(work, player, contact)
-        player = None
-    if player:
+    player = work.player_at(message.sender)
+    contact = player.contact(message.sender) if player else None
+    if not player or not contact:
+        return _take_unknown(work, message, text)
+    if contact.confirmed:
         return _hold(work, player, message, text)
+    if not _as_join(work, text) or counters.total(work, "unasked", contact.address):
+        return Result(InboxState.IGNORED)
+    _start_over(work, player, contact)
     return _take_unknown(work, message, text)
+
+
+def _as_join(work: Work, text: str) -> str:
+    """A stranger's JOIN, however they put it, in its plain form."""
+    if request := keywords.strangers_join(text, partial(redeemable.find, work)):
+        return request.line
+    return text if keywords.join_request(text) else ""
 
 
 def _start_over(work: Work, player: Player, contact: Contact) -> None:
@@ -59,19 +72,46 @@ def _take_unknown(work: Work, message: Received, text: str) -> Result:
     """From an address that is no player's. A friend may send a JOIN from a forwarded prompt."""
     heard = message.heard
     sender = message.sender
-    is_joining = keywords.join_request(text) and not _held_code(work, text)
-    if heard.answers and not is_joining and (player := work.player_at(Address(sender.channel, heard.answers.to))):
+    player = _claimed_player(work, message)
+    # Where it may be a player's story, `Can I join?` is not enough.
+    joins = _as_join(work, text) if not player or keywords.join_request(text) or keywords.codes_in(text) else ""
+    joins = "" if _held_code(work, joins) else joins
+    if player and not joins:
         return _hold(work, player, message, text)
+    lost_at = None if joins or not heard.answers else heard.answers.lost_at
+    if lost_at and not _lost_by_restore(work, lost_at):
+        return Result(InboxState.ERASED)
     if not sender.address or counters.count(work, "messages", sender.address) > limits.MESSAGES_A_DAY:
         return Result(InboxState.ERASED)
 
     reply = Reply(work, Contact(sender.address, sender.channel, habits=heard.habits or ""), message.id, heard)
-    if not is_joining and (former := work.player(roster.former_owner(work, sender) or 0)):
+    if not joins and (former := work.player(roster.former_owner(work, sender) or 0)):
         return _take_from_replaced(reply, former, message, text)
-    turn = joining.greet(reply, text)
+    if lost_at:
+        if not keywords.is_stop(text) and joining.may_answer(reply):
+            reply.say("held.no_diary")
+            reply.send()
+        return Result(InboxState.DONE)
+    turn = joining.greet(reply, joins or _keyword(message, text)[0] or text)
     if turn:
         turn.send()
     return Result(InboxState.DONE, turn.player if turn else None)
+
+
+def _claimed_player(work: Work, message: Received) -> Player | None:
+    """The one whose token it bears, or whose alias or other spelling it is from."""
+    channel = message.sender.channel
+    if message.heard.answers and (player := work.player_at(Address(channel, message.heard.answers.to))):
+        return player
+    theirs = aliases.written_for(work, message.sender) if CHANNELS[channel].needs_proof else []
+    player = work.player_at(Address(channel, theirs[0])) if theirs else None
+    return player if player and any(contact.confirmed for contact in player.contacts) else None
+
+
+def _lost_by_restore(work: Work, written_at: float) -> bool:
+    """Otherwise a letter with no row and no player went to someone who has since left."""
+    restored = notes.dated(work, "restored")
+    return bool(restored and float(restored.value) - tokens.GRAIN <= written_at <= restored.noted_at)
 
 
 def _take_from_replaced(reply: Reply, player: Player, message: Received, text: str) -> Result:
@@ -90,32 +130,49 @@ def _held_code(work: Work, text: str) -> codes.Code | None:
     return codes.find(work, request.code, "held") if request else None
 
 
-def _own_address(player: Player, channel: str) -> Contact | None:
-    return next((contact for contact in player.contacts if contact.channel == channel and contact.confirmed), None)
+def _keyword(message: Received, text: str) -> tuple[str, str]:
+    """The STOP, HELP or LINK that a message is, is titled or opens with; and whatever else it says."""
+    if word := keywords.keyword(text):
+        return word, ""
+    first, _, rest = text.partition("\n")
+    if first.isupper() and (word := keywords.keyword(first)):
+        return word, rest.strip()
+    word = keywords.keyword(message.heard.title)
+    return ("", text) if word == "STOP" else (word, text)
 
 
 def _hold(work: Work, player: Player, message: Received, text: str) -> Result:
-    if not (own := _own_address(player, message.sender.channel)):
+    if not (own := held_mail.own_address(player, message.sender.channel)):
         return Result(InboxState.IGNORED)
-    if counters.count(work, "held", own.address) > held_mail.A_DAY:
+    word, rest = _keyword(message, text)
+    if counters.count(work, "held", own.address) > held_mail.A_DAY and word != "STOP":
         return Result(InboxState.ERASED)
-    if (code := _held_code(work, text)) and code.player_id == player.id and not code.expired:
+    code = _held_code(work, _as_join(work, text))
+    if code and code.player_id == player.id and not code.expired:
         # The code went only to their own address, so it is proof enough even from an alias.
         codes.spend(work, code)
         held_mail.release(Turn(work, player, own, message.id, message.heard), code)
         return Result(InboxState.DONE, player)
+    if word and own.confirmed and is_command(player, word):
+        # Whoever sent it, only the player's own address hears the answer.
+        result = respond(Turn(work, player, own, message.id, Incoming(word, thread=message.heard.thread)), word)
+        if not rest:
+            return result
     return Result(InboxState.HELD, player, text)
 
 
 def _take_vouched(work: Work, message: Received, text: str) -> Result:
     player = work.player(message.vouched_by or 0)
-    if not player or not (own := _own_address(player, message.sender.channel)):
+    if not player or not (own := held_mail.own_address(player, message.sender.channel)):
         return Result(InboxState.ERASED)
     answered = message.heard.answers
     theirs = answered if answered and answered.to == own.address else None
     heard = replace(message.heard, answers=theirs)
     turn = Turn(work, player, own, message.id, heard, message.answers if theirs else None)
-    if player.setup or is_command(player, text):
+    if making := setup.of(player):
+        turn.say("held.again")
+        setup.ask(turn, making)
+    elif is_command(player, text):
         turn.say("held.commands")
     else:
         story.write(turn, text, message.photos)
@@ -140,6 +197,11 @@ def _take_own(turn: Turn, message: Received, text: str) -> Result:
         if rest is None or not (rest or message.photos):
             return finish(turn, text)
         text = rest
+    if held_mail.asked_with(turn.heard) and keywords.is_no(text):
+        turn.say("held.declined")
+        return finish(turn, text)
+    if request := keywords.players_join(text, partial(redeemable.find, work)):
+        text = request.line
     return respond(turn, text, message.photos)
 
 

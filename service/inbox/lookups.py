@@ -2,20 +2,26 @@
 
 import logging
 from collections.abc import Sequence
+from hmac import compare_digest
 
 from pydantic import ValidationError
 
+from service import addresses
 from service.channels.base import Address, Sent
-from service.conversation import keywords
-from service.store import outbox, roster
+from service.conversation import keywords, redeemable
+from service.players import tokens as signing
+from service.store import aliases, outbox, roster
 from service.store.context import Context
 from service.store.outbox import LETTER, OutboxEntry
 from service.store.records import Contact
+from service.store.work import Work
 from templates.letter import Letter
 
 log = logging.getLogger(__name__)
 
 _MOST_TOKENS = 200
+_MOST_SIGNED = 5
+_NO_LETTER = Letter("", ())
 
 
 def _sent(entry: OutboxEntry) -> Sent:
@@ -23,7 +29,7 @@ def _sent(entry: OutboxEntry) -> Sent:
         letter = LETTER.validate_json(entry.letter)
     except ValidationError:
         log.warning("%s %d is damaged, so an answer to it is read without it", entry.kind, entry.id)
-        letter = Letter("", ())
+        letter = _NO_LETTER
     return Sent(entry.id, entry.address, entry.token or "", letter)
 
 
@@ -38,6 +44,37 @@ class Lookups:
         with self._context.read() as work:
             found = {entry.token: entry for entry in outbox.by_token(work, self._channel, tokens[:_MOST_TOKENS])}
         return [_sent(found[token]) for token in tokens if token in found]
+
+    def signed(self, tokens: Sequence[str], sender: str) -> list[Sent]:
+        if not tokens:
+            return []
+        with self._context.read() as work:
+            theirs = [*aliases.written_for(work, Address(self._channel, sender)), sender]
+            found = (self._lost(token, theirs) or self._saved(work, token) for token in tokens[:_MOST_SIGNED])
+            return list(filter(None, found))
+
+    def _lost(self, token: str, candidates: Sequence[str]) -> Sent | None:
+        for address in candidates:
+            if at := signing.written_at(self._context.secret, Address(self._channel, address), token):
+                return Sent(0, address, token, _NO_LETTER, lost_at=at)
+        return None
+
+    def _saved(self, work: Work, token: str) -> Sent | None:
+        player_id = signing.saved_by(token)
+        for address in aliases.addresses_of(work, player_id, self._channel):
+            if compare_digest(token, signing.for_saving(work.secret, Address(self._channel, address), player_id)):
+                return Sent(0, address, token, _NO_LETTER)
+        return None
+
+    def writes_for(self, sender: str, address: str) -> bool:
+        return addresses.mailbox(sender) == addresses.mailbox(address) or address in self._written_for(sender)
+
+    def address_of(self, sender: str) -> str:
+        return sender if self.is_player(sender) else next(iter(self._written_for(sender)), "")
+
+    def _written_for(self, sender: str) -> list[str]:
+        with self._context.read() as work:
+            return aliases.written_for(work, Address(self._channel, sender))
 
     def latest(self, address: str, count: int) -> list[Sent]:
         with self._context.read() as work:
@@ -65,5 +102,19 @@ class Lookups:
     def is_join(self, line: str) -> bool:
         return keywords.is_surely_join(line)
 
+    def join_in(self, text: str) -> str:
+        request = keywords.strangers_join(text, self._is_valid)
+        return request.line if request else ""
+
+    def holds_code(self, text: str) -> bool:
+        return any(map(self._is_valid, keywords.codes_in(text)))
+
+    def _is_valid(self, code: str) -> bool:
+        with self._context.read() as work:
+            return bool(redeemable.find(work, code))
+
     def is_stop(self, line: str) -> bool:
         return keywords.is_stop(line)
+
+    def keyword(self, text: str) -> str:
+        return keywords.keyword(text)

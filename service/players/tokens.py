@@ -10,8 +10,8 @@ import secrets
 from service.channels.base import Address
 
 _LENGTH = 24
-_QUARTER_HOUR = 900
-"""Every zone's day begins on one, so a time cut to this keeps its date."""
+GRAIN = 900
+"""Every zone's day begins on a quarter of an hour, so a time cut to this keeps its date."""
 _TIME_DIGITS = 6
 _CHANCE_DIGITS = 7
 _PLAYER_DIGITS = 8
@@ -23,7 +23,7 @@ def _signed(secret: str, purpose: str, to: Address, opening: str) -> str:
 
 
 def for_letter(secret: str, to: Address, now: float) -> str:
-    time = int(now // _QUARTER_HOUR)
+    time = int(now // GRAIN)
     chance = secrets.randbits(4 * _CHANCE_DIGITS)
     return _signed(secret, "letter", to, f"{time:0{_TIME_DIGITS}x}{chance:0{_CHANCE_DIGITS}x}")
 
@@ -31,7 +31,7 @@ def for_letter(secret: str, to: Address, now: float) -> str:
 def written_at(secret: str, to: Address, token: str) -> float | None:
     """When its letter was written, if this is the token of a letter to that address."""
     if hmac.compare_digest(token, _signed(secret, "letter", to, token[: _TIME_DIGITS + _CHANCE_DIGITS])):
-        return int(token[:_TIME_DIGITS], 16) * _QUARTER_HOUR
+        return int(token[:_TIME_DIGITS], 16) * GRAIN
     return None
 
 

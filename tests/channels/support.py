@@ -9,6 +9,7 @@ from templates.letter import Block, Letter
 
 PHONE, PLAYER = "+12025550101", "mara@example.com"
 TOKEN = "0123456789abcdef01234567"
+VALID_CODE = "7KQ4M2XWCD"
 PUBLIC_URL = "https://diary.example.org:8443/game"
 SECRET = "a-secret-of-some-length"
 
@@ -35,9 +36,26 @@ class Grammar:
 
     is_join = staticmethod(keywords.is_surely_join)
     is_stop = staticmethod(keywords.is_stop)
+    keyword = staticmethod(keywords.keyword)
+
+    def join_in(self, text):
+        request = keywords.strangers_join(text, VALID_CODE.__eq__)
+        return request.line if request else ""
+
+    def holds_code(self, text):
+        return VALID_CODE in keywords.codes_in(text)
 
     def was_player(self, address):
         return False
+
+    def signed(self, tokens, sender):
+        return []
+
+    def writes_for(self, sender, address):
+        return sender == address
+
+    def address_of(self, sender):
+        return sender if self.is_player(sender) else ""
 
 
 def outgoing(to, **more):
@@ -58,9 +76,9 @@ def send(sender, *messages):
     return asyncio.run(each())
 
 
-def mail(body, sender=PLAYER, at=None, charset="utf-8"):
+def mail(body, sender=PLAYER, at=None, charset="utf-8", to="diary@example.org", subject="Hello"):
     return (
-        f"From: {sender}\r\nTo: diary@example.org\r\nSubject: Hello\r\nDate: {formatdate(at)}\r\n"
+        f"From: {sender}\r\nTo: {to}\r\nSubject: {subject}\r\nDate: {formatdate(at)}\r\n"
         f"Message-ID: {make_msgid(domain='example.com')}\r\n"
         f"Content-Type: text/plain; charset={charset}\r\n\r\n{body}\r\n"
     ).encode(charset)

@@ -88,10 +88,10 @@ def test_one_player_cannot_write_in_anothers_diary_with_a_forwarded_prompt(room,
     assert (stories(mara), stories(ada)) == ([None], [None])
 
 
-@pytest.mark.parametrize("command", ["STOP", "LINK", "EXPORT", "DELETE", "AUTO"])
+@pytest.mark.parametrize("command", ["LINK OFF", "PAUSE", "EXPORT", "DELETE", "AUTO"])
 def test_held_commands_never_run(mara, command):
     before = mara.export()
-    assert "never runs commands" in mara.say("JOIN " + code_in(mara.say(command, fresh=True)))
+    assert "do not follow" in mara.say("JOIN " + code_in(mara.say(command, fresh=True)))
     assert mara.export() == before
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from service.channels.base import Arrival, Decoded, Inbox, Records, Sender
 from service.channels.channel import Channel, Closable, Fetcher, Poller
 from service.channels.findings import Check, Prober
+from service.channels.mail import addressing
 from service.channels.mail.parse import reading
 from service.settings import Settings
 
@@ -29,7 +30,14 @@ class Mail(Channel):
     has_footer = True
 
     def own_address(self, settings: Settings) -> str | None:
-        return settings.mail_from.address if settings.mail_from else None
+        return addressing.of_the_game(settings)
+
+    def reply_address(self, settings: Settings, token: str) -> str | None:
+        ours = settings.mail_from or addressing.PRACTICE
+        return addressing.tagged(ours.address, token) if settings.plus_addressing else None
+
+    def sent_at(self, arrival: Arrival) -> float | None:
+        return arrival.received_at
 
     def read(self, arrival: Arrival, records: Records) -> Decoded:
         return reading.read(arrival, records)
@@ -50,9 +58,10 @@ class Mail(Channel):
 
     def add_routes(self, hooks: "Blueprint", settings: Settings, inbox: Inbox) -> None:
         from service.channels.mail.transport import routes
+        from service.channels.mail.transport.intake import Intake
 
         if settings.mail_hook_secret:
-            routes.add(hooks, settings.mail_hook_secret, inbox)
+            routes.add(hooks, settings.mail_hook_secret, Intake(settings, inbox))
 
     def pollers(self, settings: Settings) -> Iterable[Poller]:
         if settings.imap_url:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import secrets
 import time
 from collections.abc import Iterator
@@ -10,9 +11,11 @@ from dataclasses import replace
 from email.parser import BytesHeaderParser
 from functools import partial
 
-from service.channels.base import Fate, Outgoing
+from service.channels.base import Fate, Outgoing, Records
 from service.channels.errors import ProviderError
 from service.channels.findings import Check, Finding, Prober, fail, note, ok
+from service.channels.mail import addressing
+from service.channels.mail.parse import automatic, envelope, mime, relevance
 from service.channels.mail.parse.reading import CHANNEL
 from service.channels.mail.transport import imap, listener, smtp
 from service.settings import Settings, is_loopback
@@ -21,8 +24,11 @@ from templates.letter import Block, Letter
 log = logging.getLogger(__name__)
 
 _BODY = (Block("text", "`darkdiaries doctor` sent this to see whether mail comes back. You may delete it."),)
+_NO_REPLY = re.compile(r"[^@]*(?:no|do.?not).?reply")
+_MAILS_LOOKED_AT = 50
+_CORRESPONDENTS_OF_A_PERSON = 2
 _WAYS_IN = {
-    "imap_url": "that DARKDIARIES_IMAP_URL is the mailbox and folder that it goes to, and look in Spam",
+    "imap_url": "that DARKDIARIES_IMAP_URL is the mailbox and folder that it goes to, and that no filter moves it",
     "smtp_listen": "that the domain's MX record and port 25 lead to DARKDIARIES_SMTP_LISTEN",
     "mail_hook_secret": "that your provider posts to /hooks/mail with DARKDIARIES_MAIL_HOOK_SECRET",
 }
@@ -37,9 +43,10 @@ def checks(settings: Settings, prober: Prober | None) -> Iterator[Check]:
         return ok("Signed in." if settings.smtp_url and settings.smtp_url.user else "Connected.")
 
     def sign_in_to_read() -> Finding:
-        imap.connect(settings).shutdown()
+        with imap.connect(settings) as mailbox:
+            junk = imap.junk_folder(mailbox)
         passed.add("imap")
-        return ok("Signed in, and the folder opens.")
+        return ok("Signed in, and the folder opens." + (f" Replies that land in {junk} are read too." if junk else ""))
 
     def round_trip(prober: Prober, plus: bool) -> Finding:
         finding = asyncio.run(_RoundTrip(settings, prober, plus).run())
@@ -51,10 +58,37 @@ def checks(settings: Settings, prober: Prober | None) -> Iterator[Check]:
     yield "SMTP", lambda: asyncio.run(sign_in_to_send())
     if settings.imap_url:
         yield "IMAP", sign_in_to_read
+    if prober and "imap" in passed:
+        yield "Whose mailbox", partial(_whose_mailbox, settings, prober.inbox.records(CHANNEL))
     if prober and "smtp" in passed and ("imap" in passed or not settings.imap_url):
         yield "Mail round trip", partial(round_trip, prober, plus=False)
         if "ok" in passed and settings.plus_addressing:
             yield "Plus-addressing", partial(round_trip, prober, plus=True)
+
+
+def _whose_mailbox(settings: Settings, records: Records) -> Finding:
+    """Only headers are looked at, and nothing is kept or shown of them."""
+    assert settings.imap_url
+    if settings.shared_mailbox:
+        return ok(f"It is also somebody's own. Strangers should write to {addressing.of_the_game(settings)}.")
+    with imap.connect(settings) as mailbox:
+        latest = imap.latest_headers(mailbox, settings.imap_url.folder, _MAILS_LOOKED_AT)
+    people = set(filter(None, (_correspondent(raw, records) for raw in latest)))
+    if len(people) < _CORRESPONDENTS_OF_A_PERSON:
+        return ok("It seems to be the game's alone.")
+    return note(
+        f"It has recent mail from {len(people)} people that is not for the game. If it is also somebody's own, set "
+        "DARKDIARIES_SHARED_MAILBOX=true, or what players write to its owner will be stored and answered."
+    )
+
+
+def _correspondent(raw: bytes, records: Records) -> str:
+    """The person who wrote this, if it was not to the game."""
+    head = mime.headers(raw)
+    sender = envelope.sender(head)[1]
+    if automatic.why_automatic(head, sender) or automatic.is_list_mail(head) or _NO_REPLY.match(sender):
+        return ""
+    return "" if relevance.concerns_us(raw, "", records) else sender
 
 
 def _starttls(settings: Settings) -> Finding:

@@ -11,6 +11,8 @@ from service.channels.mail.parse.lines import Line, ends_a_sentence, letters
 
 _LONGEST = 300
 _MOST_HEADER_LINES = 14
+_MOST_SENTENCE_LINES = 5
+_MOST_PLAIN_WORDS = 6
 _HEADER = re.compile(r"\*?([^\W\d_][\w -]{0,19}?) ?\*?[:：]")
 _FROM = re.compile(r"from|von|de|da|van|från|fra|od|от|lähettäjä|kimden|差出人|发件人|寄件者|보낸 ?사람", re.IGNORECASE)
 _BARE_HEADER = re.compile(r"(From(?= .*@)|To(?= .*@)|Cc(?= .*@)|Date(?= .*\d:\d\d)|Subject(?= ))")
@@ -24,13 +26,22 @@ _RULE = re.compile(
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _WROTE = re.compile(
     r"\b(?:wrote|writes|quoting|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|napsal|yazdı"
-    r"|писал|пишет)|写道|寫道|のメール|작성",
+    r"|geschreven|írta|pisze|scris|έγραψε|viết|menulis|писал|написал|пишет)|写道|寫道|のメール|작성",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"(?<!\d)(?:\d{4}(?!\d)|\d\d?[./-]\d\d?[./-]\d\d)")
 """Any four digits are a year, since calendars and numerals differ."""
 _TIME = re.compile(r"\d[:.h]\d\d")
-_OPENING = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den) (?=[^\d]{0,25}\d)")
+_OPENING = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|Dnia|Dne|W dniu|In data) (?=[^\d]{0,25}\d)")
+_NUMBER = re.compile(r"\d+")
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}\b")
+_ABBREVIATED = re.compile(r"\d.*(?:\d|\b\w{1,5})\.$")
+"""A line of a date that ends as `3.`, `Mar.` or `kl.` does."""
+_DAY_AND_MONTH = re.compile(r"(?:\w+[.,]* ){0,3}\d\d?(?:\w\w)?[.,]?(?: \w+[.,]?){0,3}$")
+_BEGINS_MID_DATE = re.compile(r"(?:[^\W\d]+\.? ){0,2}\d{4}(?![./年-]|\. ?\d)\b")
+_NAME = re.compile(r'"?[A-Z]\w+(?: [A-Z]\w+){1,3}"?')
+_OPEN_BRACKET = re.compile(r"[<(\[][^\s<>()\[\]]*+$|<[^\s<>]*+<[^\s<>]*+>$")
+_CLOSES_BRACKET = re.compile(r"[^\s<>()\[\]]*+(?:<[^\s<>]*+>)?[>)\]]|[^\s<>]*+<")
 _NAME_WROTE = re.compile(r"(?:[A-Z]\w* ){2,4}(?:wrote|writes|schrieb|a écrit) ?:")
 
 
@@ -128,22 +139,69 @@ def _ends_a_subject(longer: str, field: str, subjects: Sequence[str]) -> bool:
     return any(letters(longer).endswith(subject) and subject not in letters(field) for subject in subjects)
 
 
+def _facts(text: str, addresses: Sequence[str]) -> set[str]:
+    """Which of an attribution's parts a text holds."""
+    found = {
+        "opening": _OPENING.match(text),
+        "address": _names(text, addresses),
+        "date": _DATE.search(text),
+        "time": _TIME.search(text),
+    }
+    return {fact for fact, is_there in found.items() if is_there}
+
+
+def _is_open(row: str) -> bool:
+    """Whether it breaks off inside the brackets around an address."""
+    return bool(_OPEN_BRACKET.search(row))
+
+
+def _leads_into(above: str, text: str, addresses: Sequence[str]) -> bool:
+    """Whether a line supplies what the attribution under it lacks. Any other line there is story."""
+    if _is_open(above) and _CLOSES_BRACKET.match(text):
+        return True
+    has = _facts(text, addresses)
+    if {"opening", "date"} <= has or (ends_a_sentence(above) and not _ABBREVIATED.search(above)):
+        return False
+    new = _facts(above, addresses) - has
+    if "address" in new:
+        return True
+    if len(_PLAIN_WORD.findall(above)) > _MOST_PLAIN_WORDS:
+        return False
+    if "date" in new and len(_NUMBER.findall(above)) > 1:
+        return True
+    if _BEGINS_MID_DATE.match(text) and _NUMBER.search(above):
+        return bool(_DAY_AND_MONTH.match(above))
+    if "time" in new and "date" not in has:
+        return len(_PLAIN_WORD.findall(above)) <= 2
+    return ("opening" in new and "date" not in has) or (text.startswith("<") and bool(_NAME.fullmatch(above)))
+
+
+def _whole_sentence(
+    lines: Sequence[Line], rows: list[str], at: int, floor: int, addresses: Sequence[str]
+) -> tuple[int, str]:
+    """Where the sentence that ends on a line begins, and all of it."""
+    start = at
+    text = rows[at]
+    while start > max(floor, at - _MOST_SENTENCE_LINES) and (above := rows[start - 1]):
+        deeper = lines[start].depth - lines[start - 1].depth
+        # A line that begins with the bracket after an address looks quoted.
+        below = ">" * deeper + " " * text[:1].isalpha() + text if deeper > 0 and _is_open(above) else text
+        if (deeper and below is text) or not _leads_into(above, below, addresses):
+            break
+        start -= 1
+        text = above + " " * (not _is_open(above)) + below
+    return start, text
+
+
 def _sentence(
     lines: Sequence[Line], rows: list[str], at: int, floor: int, addresses: Sequence[str]
 ) -> Attribution | None:
-    start = at
-    text = rows[at]
-    if not text.endswith((":", "：", "--")) and not (_WROTE.search(text[-12:]) and _DATE.search(text)):
+    has_colon = rows[at].endswith((":", "：", "--"))
+    if not has_colon and not _WROTE.search(rows[at][-12:]):
         return None
-    while start > max(floor, at - 2) and lines[start - 1].depth == lines[at].depth:
-        above = rows[start - 1]
-        if _DATE.search(text) and (_OPENING.match(text) or not _names(above, addresses)):
-            break
-        is_its_start = (_DATE.search(above) or _names(above, addresses)) and not ends_a_sentence(above)
-        if not (is_its_start and lines[start - 1].wrapped and _was_wrapped(above, text)):
-            break
-        start = start - 1
-        text = f"{above} {text}"
+    start, text = _whole_sentence(lines, rows, at, floor, addresses)
+    if not has_colon and not _DATE.search(text):
+        return None
     date = _DATE.search(text)
     dated = bool(date and (_TIME.search(text) or _WROTE.search(text)))
     if not (dated or _NAME_WROTE.fullmatch(text) or (_names(text, addresses) and (date or _WROTE.search(text)))):

@@ -8,6 +8,8 @@ from collections import Counter
 from dataclasses import dataclass
 from html import unescape
 from html.parser import HTMLParser
+from itertools import groupby
+from urllib.parse import unquote
 
 from service.channels.mail.parse.lines import Line, quote_depth
 
@@ -21,6 +23,8 @@ _UNSEEN = {"script", "style", "title", "xml"}
 _SPACES = re.compile(r"[ \t\n\f]+")
 _NO_MARGIN = re.compile(r"\bmso(?:normal|plaintext|nospacing|list)|margin(?:-bottom)?: ?0(?:[a-z]{2})? ?(?:;|$)")
 _KEEPS_SPACES = re.compile(r"white-space: ?(?:pre|break-spaces)")
+_STRUCK = {"s", "strike", "del"}
+_LINK = re.compile(r"(?:https?://|ftp://|mailto:)(?:www\.)?([^\s<>]++)", re.IGNORECASE)
 _SIGNATURE_FOLLOWS = "linebreakatbeginningofsignature"
 _ZOHO_SIGNATURE = "zm-_id_-sgn"
 
@@ -32,6 +36,10 @@ class _Element:
     signature: bool = False
     keeps_spaces: bool = False
     unseen: bool = False
+    struck: bool = False
+    link: str = ""
+    link_from: int = 0
+    """How many pieces its line had when the link began."""
     spaced: bool = False
     """A blank line shows above and below it."""
     number: int = 1
@@ -45,6 +53,7 @@ class _Reader(HTMLParser):
         self._open = [_Element()]
         self._open_tags: Counter[str] = Counter()
         self._pieces: list[str] = []
+        self._struck: set[int] = set()
         self._images: list[str] = []
         self._bullet = ""
         self._in_signature = True
@@ -81,6 +90,9 @@ class _Reader(HTMLParser):
                 or _ZOHO_SIGNATURE in names,
                 keeps_spaces=parent.keeps_spaces or tag == "pre" or bool(_KEEPS_SPACES.search(style)),
                 unseen=parent.unseen or tag in _UNSEEN,
+                struck=parent.struck or tag in _STRUCK or "line-through" in style,
+                link=(given.get("originalsrc") or given.get("href", "")).strip() if tag == "a" else "",
+                link_from=len(self._pieces),
                 spaced=spaced,
                 number=int(start) if (start := given.get("start", "")[:9]).isdecimal() else 1,
             )
@@ -92,6 +104,8 @@ class _Reader(HTMLParser):
             element = self._open[-1]
             if element.tag in BLOCKS:
                 self.end_line(spaced=element.spaced)
+            elif element.link:
+                self._show_address(element)
             self._open_tags[self._open.pop().tag] -= 1
             if element.tag == tag:
                 break
@@ -109,6 +123,17 @@ class _Reader(HTMLParser):
             data = _SPACES.sub(" ", data)
         self._write(data)
 
+    def _show_address(self, element: _Element) -> None:
+        """After a link's words, as plain text has it. Words that are the address need nothing more."""
+        words = "".join(self._pieces[element.link_from :]).strip()
+        link = element.link.replace(" ", "%20")
+        if (
+            words
+            and (found := _LINK.fullmatch(link))
+            and unquote(found[1]).rstrip("/").lower() not in unquote(words).lower()
+        ):
+            self._write(f" <{link}>" + " " * self._pieces[-1].endswith(" "))
+
     def _image(self, given: dict[str, str], names: str) -> None:
         alt = given.get("alt", "")
         if alt and ("data-emoji" in given or "emoji" in names or "goomoji" in given):
@@ -122,6 +147,8 @@ class _Reader(HTMLParser):
         if not self._pieces or self._pieces[-1].endswith(" "):
             text = text.lstrip(" ")
         if text:
+            if self._open[-1].struck:
+                self._struck.add(len(self._pieces))
             self._pieces.append(text)
         if text.strip():
             self._in_signature &= self._open[-1].signature
@@ -130,10 +157,11 @@ class _Reader(HTMLParser):
     def end_line(self, even_if_empty: bool = False, spaced: bool = False) -> None:
         depth = self._open[-1].depth
         if self._pieces or self._images:
-            text = self._bullet + "".join(self._pieces).replace("\xa0", " ")
+            text = self._bullet + self._text().replace("\xa0", " ")
             signature = self._in_signature and bool(text.strip() or self._images)
             self.lines.append(Line(text, depth + quote_depth(text), signature, images=tuple(self._images)))
             self._pieces = []
+            self._struck = set()
             self._images = []
             self._bullet = ""
             self._in_signature = True
@@ -142,9 +170,19 @@ class _Reader(HTMLParser):
         if spaced:
             self._blank(depth)
 
+    def _text(self) -> str:
+        if not self._struck:
+            return "".join(self._pieces)
+        runs = groupby(enumerate(self._pieces), lambda numbered: numbered[0] in self._struck)
+        return "".join(_marked("".join(piece for _, piece in run), struck) for struck, run in runs)
+
     def _blank(self, depth: int) -> None:
         if self.lines and self.lines[-1] != (blank := Line(depth=depth)):
             self.lines.append(blank)
+
+
+def _marked(text: str, struck: bool) -> str:
+    return text.replace(words, f"~~{words}~~", 1) if struck and (words := text.strip()) else text
 
 
 def from_html(html: str) -> list[Line]:

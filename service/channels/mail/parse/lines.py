@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 
 _QUOTE_MARKS = re.compile(r"(?: {0,3}>)++ ?")
 _ADDED_BY_CLIENTS = re.compile(
-    r"(?:https?://|mailto:|tel:|cid:)[^\s<>]++|\[(?:image|img|bild|imagen) ?:[^\[\]]*+\]", re.IGNORECASE
+    r"<mailto:[^<>]*+>|\[mailto:[^\[\]]*+\]|(?:https?://|mailto:|tel:|cid:)[^\s<>]++"
+    r"|\[(?:image|img|bild|imagen) ?:[^\[\]]*+\]|\[\d\d?\]|^[> ]*+Links: *$",
+    re.IGNORECASE,
+)
+_BROKEN_LINK = re.compile(
+    r"(?:<(?:https?://|mailto:)|[\[(]mailto:)(?:[^\s<>\[\]()]++\n(?:> ?)*+){1,20}[^\s<>\[\]()]++[>\])]"
 )
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _OPENS_A_LINE = re.compile(r"\s|[>#]|[-*+•] |\d{1,2}[.)] |--|[A-Za-z]+: ")
@@ -44,7 +49,7 @@ def quote_depth(text: str) -> int:
 
 def without_links(text: str) -> str:
     """Text less the link targets and picture names that clients write out, each in its own way."""
-    return _ADDED_BY_CLIENTS.sub("", text)
+    return _ADDED_BY_CLIENTS.sub("", text) if ":" in text or "[" in text else text
 
 
 def letters(text: str) -> str:
@@ -57,6 +62,7 @@ def ends_a_sentence(text: str) -> bool:
 
 
 def from_plain(text: str) -> list[Line]:
+    text = _BROKEN_LINK.sub(lambda link: re.sub(r"\n(?:> ?)*", "", link[0]), text)
     return [Line(row, quote_depth(row), wrapped=True) for row in text.split("\n")]
 
 

@@ -13,11 +13,15 @@ from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
 from typing import Any
 
+import webencodings
+
 from service import limits
 from service.channels.base import File, Unreadable
 from service.channels.mail.parse.html_lines import from_html
 from service.channels.mail.parse.lines import Line, from_flowed, from_plain
 
+MALFORMED = (ValueError, TypeError, LookupError, RecursionError)
+"""What the standard library's mail and HTML parsers raise on input that they cannot follow."""
 _DEEPEST = 40
 _MOST_PARTS = 1000
 _MOST_LINES = 300_000
@@ -31,8 +35,6 @@ _DATA_URL = re.compile(r"data:(image/(\w+));base64,([\w+/\s]+)", re.ASCII)
 _SPLIT_OFF_BY_EXCHANGE = re.compile(r"ATT\d+\.(?:txt|html?)")
 _SEALS = {"application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"}
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
-# Clients label text with the narrow character set and write it in the wide one.
-_WIDER = {"ascii": "utf-8", "iso8859-1": "cp1252", "gb2312": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932"}
 
 
 class _Policy(Compat32):
@@ -158,8 +160,13 @@ def _parameter(part: Message, name: str) -> str:
 
 
 def _decode(data: bytes, charset: str | None) -> str:
+    """A label means what it does to a browser, since clients name the narrow character set and write the wide one."""
+    label = "utf-8" if charset in (None, "us-ascii", "ascii") else charset
+    known = webencodings.lookup(label)
     try:
-        name = codecs.lookup(charset or "utf-8").name
-        return data.decode(_WIDER.get(name, name), "replace")
+        # Browsers refuse a few that mail still uses, such as UTF-7.
+        if known and known.name != "replacement":
+            return str(webencodings.decode(data, known, "replace")[0])
+        return data.decode(label, "replace")
     except (LookupError, ValueError):
         return data.decode(errors="replace")

@@ -96,7 +96,9 @@ def _text_rows(letter: Letter) -> list[str]:
 class Originals:
     """The letters that a reply may quote, the likeliest first. Each is laid out only if it is needed."""
 
-    def __init__(self, sent: Sequence[Letter]) -> None:
+    def __init__(self, sent: Sequence[Letter], *, lost: bool = False) -> None:
+        self.lost = lost
+        """The one that it answers is not among them, for a restore has lost it."""
         self._letters = sent
         self._made: list[_Rendering] = []
         self.subjects = [subject for letter in sent if len(subject := letters(letter.subject)) > 3]

@@ -49,9 +49,12 @@ class _Cutter:
         self.originals = originals
         self.parties = parties
         self.gone: set[int] = set()
+        self._ours: Attribution | None = None
         self._matches: dict[range, Match] = {}
 
     def cut(self) -> set[int]:
+        if self.originals.lost and self._cut_unknown_letter():
+            return self.gone
         heads = self._proven_attributions()
         top = range(heads[0].start if heads else len(self.lines))
         if not heads:
@@ -62,18 +65,16 @@ class _Cutter:
         nested_until = 0
         earlier_reply = False
         for head, span in self._with_spans(heads):
-            self.gone.update(range(head.start, head.stop))
-            if head.before:
-                self.gone.remove(head.start)
-                self.lines[head.start] = replace(self.lines[head.start], text=head.before)
-            if head.start >= nested_until and self._is_marked(span) and self._by_player(head):
+            self._cut_attribution(head)
+            by_player = head is not self._ours and self._by_player(head)
+            if head.start >= nested_until and self._is_marked(span) and by_player:
                 nested_until = self._end_of_run(span.start, len(self.lines))
                 self.gone.update(range(span.start, nested_until))
             if head.start < nested_until:
                 self._pieces_of_quote(range(nested_until, span.stop))
             elif self._is_marked(span):
                 self._marked(span)
-            elif self._by_player(head):
+            elif by_player:
                 earlier_reply = True
                 if has_top or span.stop < len(self.lines):
                     self.gone.update(span)
@@ -83,6 +84,28 @@ class _Cutter:
                 if earlier_reply and found.ours:
                     self.gone.update(span if has_top else range(span.start, max(found.ours)))
         return self.gone
+
+    def _cut_attribution(self, head: Attribution) -> None:
+        self.gone.update(range(head.start + bool(head.before), head.stop))
+        if head.before:
+            self.lines[head.start] = replace(self.lines[head.start], text=head.before)
+
+    def _cut_unknown_letter(self) -> bool:
+        """With no words to match, cut what is introduced as ours: one marked quote, or all under a reply."""
+        found = list(attributions.find(self.lines, self.parties.our_addresses, ()))
+        marked = [head for head in found if self._is_marked(range(head.stop, len(self.lines)))]
+        named = [head for head in found if self._names_us(head.whole)]
+        outermost = [head for head in marked if not self.lines[head.start].depth] or marked
+        if not (head := next(iter([*named, *outermost[-1:]]), None)):
+            return False
+        span = range(head.stop, len(self.lines))
+        if head in marked:
+            self.gone.update(self._run(span))
+            self._pieces_of_quote(range(self._run(span).stop, span.stop), introduced=True)
+        elif head.before or any(not line.blank for line in self.lines[: head.start]):
+            self.gone.update(span)
+        self._cut_attribution(head)
+        return True
 
     def _with_spans(self, heads: list[Attribution]) -> Iterator[tuple[Attribution, range]]:
         stops = [*(head.start for head in heads[1:]), len(self.lines)]
@@ -97,6 +120,7 @@ class _Cutter:
             key=lambda pair: ((match := self._match(pair[1])).from_start, match.size, pair[0].start),
             default=(None, None),
         )
+        self._ours = ours
         if ours:
             found = [(head, span) for head, span in found if head.start < ours.start]
             enclosing = self._enclosing(ours)

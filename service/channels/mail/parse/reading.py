@@ -4,73 +4,50 @@ import hashlib
 import re
 from dataclasses import replace
 from email.message import Message
-from email.utils import parseaddr, parsedate_tz
+from email.utils import parsedate_tz
 
-from service import addresses
 from service.channels.base import Arrival, Bounce, Decoded, File, Ignored, Incoming, Records, Sent, Unreadable
-from service.channels.mail.parse import automatic, mime, quotes
-from service.channels.mail.parse.lines import Line, as_text
+from service.channels.mail.parse import automatic, envelope, mime, quotes
+from service.channels.mail.parse.lines import Line, as_text, letters
 from service.channels.mail.parse.originals import Originals
-from service.channels.mail.parse.signatures import Habits, Trimmer, digest
+from service.channels.mail.parse.relevance import concerns_us as concerns_us
+from service.channels.mail.parse.signatures import Habits, Trimmer, digest, without_footers
 
 CHANNEL = "email"
-_LONGEST_HEAD = 200_000
-_MOST_TOKENS = 50
 _MOST_QUOTED = 5
-_RECIPIENTS = ("To", "Cc", "Delivered-To", "X-Original-To")
-_TOKEN = re.compile(r"(?:(?<=%2[0b])|(?<![0-9a-f]))[0-9a-f]{24}(?![0-9a-f])", re.IGNORECASE)
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]+")
 _STOP_LINK = re.compile(r"stop(?: |%20|\+)[0-9a-f]{24}", re.IGNORECASE)
 _UNSUBSCRIBE_BOILERPLATE = re.compile(r"[^\n]{0,80}(?:automatically generated|unsubscribe)[^\n]{0,120}", re.IGNORECASE)
-_REPLY_PREFIX = re.compile(r"(?:re|aw|sv|vs|r|res|odp|antw|fwd?|wg|tr|回复|回覆)(?:\[\d+\])? ?[:：]", re.IGNORECASE)
 _SAYS_NOTHING = re.compile(r"\W*(?:no subject|hello|hi|hey)\W*", re.IGNORECASE)
-# What the standard library's mail and HTML parsers raise on input that they cannot follow.
-_MALFORMED = (ValueError, TypeError, LookupError, RecursionError)
 
 
-def arrival(raw: bytes, recipient: str = "", null_sender: bool = False) -> Arrival:
+def arrival(raw: bytes, recipient: str = "", null_sender: bool = False, head: Message | None = None) -> Arrival:
     """Name a mail by its headers. One that has the null sender is given no sender."""
-    head = mime.headers(raw)
-    sender = _sender(head)[1]
+    head = head or mime.headers(raw)
+    sender = envelope.sender(head)[1]
     key = hashlib.sha256(sender.encode() + b"\0" + (head.get("Message-ID", "").encode() or raw)).hexdigest()
     return Arrival(CHANNEL, key, "" if null_sender else sender, raw, recipient)
 
 
-def concerns_us(raw: bytes, recipient: str, records: Records) -> bool:
-    """Whether a mail, in a mailbox that may be somebody's own, is for the service."""
-    head = mime.headers(raw)
-    sender = _sender(head)[1]
-    if records.by_token(_tokens(head, recipient)) or records.is_player(sender) or records.was_player(sender):
-        return True
-    if automatic.why_automatic(head, sender):
-        return automatic.is_report(head) and bool(records.by_token(_returned_tokens(raw)))
-    if automatic.is_list_mail(head):
-        return False
-    try:
-        return bool(_join_subject(head, records) or records.is_join(_first_line(mime.body(mime.parse(raw)).lines)))
-    except (Unreadable, *_MALFORMED):
-        return False
-
-
 def read(arrival: Arrival, records: Records) -> Decoded:
     head = mime.headers(arrival.raw)
-    if records.by_token(_TOKEN.findall(head.get("Message-ID", "").lower())):
+    if envelope.is_our_own(head, records):
         return Ignored("our own mail")
-    sent = records.by_token(_tokens(head, arrival.recipient))
-    answers = next((one for one in sent if one.to == arrival.sender), sent[0] if sent else None)
+    sent = envelope.bearing(envelope.tokens(head, arrival.recipient), arrival.sender, records)
+    theirs = _written_for(arrival.sender, sent, records)
+    answers = theirs or next(iter(sent), None)
     offset = (parsedate_tz(head.get("Date", "")) or [None])[-1]
     said = Incoming(
         "STOP",
-        proven=answers is not None and answers.to == arrival.sender,
+        proven=bool(theirs),
         answers=answers,
         thread=head.get("Message-ID", ""),
         utc_offset=offset // 60 if offset is not None and abs(offset) <= 14 * 3600 else None,
     )
     # Some clients mark the mail behind their Unsubscribe button as automatic.
-    if arrival.sender and _STOP_LINK.fullmatch(_subject(head)):
+    if arrival.sender and _STOP_LINK.fullmatch(envelope.subject(head)):
         return said
     if why := automatic.why_automatic(head, arrival.sender):
-        return _bounce(arrival, sent, records) or Ignored(why)
+        return _bounce(arrival, [one for one in sent if one.id], records) or Ignored(why)
     if automatic.is_list_mail(head) and not said.proven:
         return Ignored("a mailing list")
     try:
@@ -78,19 +55,23 @@ def read(arrival: Arrival, records: Records) -> Decoded:
         body = mime.body(mail)
     except Unreadable as error:
         raise Unreadable(str(error), answers) from None
-    except _MALFORMED:
+    except mime.MALFORMED:
         raise Unreadable("it is malformed", answers) from None
     return _written(arrival, mail, body, sent, said, records)
 
 
+def _written_for(sender: str, sent: list[Sent], records: Records) -> Sent | None:
+    """The first of these that went to the sender, under any spelling or as a confirmed alias."""
+    return next((one for one in sent if one.to == sender or (sender and records.writes_for(sender, one.to))), None)
+
+
 def is_proven(arrival: Arrival, records: Records) -> bool:
     """Its headers are enough to tell."""
-    headers = re.split(rb"\r?\n\r?\n", arrival.raw[:_LONGEST_HEAD], maxsplit=1)[0]
-    try:
-        decoded = read(replace(arrival, raw=headers), records)
-    except Unreadable as error:
-        return error.answers is not None and error.answers.to == arrival.sender
-    return isinstance(decoded, Incoming) and decoded.proven
+    head = mime.headers(arrival.raw)
+    if envelope.is_our_own(head, records) or automatic.why_automatic(head, arrival.sender):
+        return False
+    sent = envelope.bearing(envelope.tokens(head, arrival.recipient), arrival.sender, records)
+    return bool(_written_for(arrival.sender, sent, records))
 
 
 def whole_text(arrival: Arrival) -> str:
@@ -100,43 +81,75 @@ def whole_text(arrival: Arrival) -> str:
 def _written(
     arrival: Arrival, mail: Message, body: mime.Body, sent: list[Sent], said: Incoming, records: Records
 ) -> Decoded:
-    sender = arrival.sender
-    quotable = sent[:_MOST_QUOTED] or records.latest(sender, _MOST_QUOTED)
-    pieces = quotes.written(body.lines, Originals([one.letter for one in quotable]), _parties(arrival, mail, sent))
+    answers = said.answers
+    player = answers.to if answers and said.proven else records.address_of(arrival.sender)
+    writer = player or arrival.sender
+    quotable = [one for one in sent if one.letter.blocks][:_MOST_QUOTED]
+    if not quotable and (envelope.is_reply(mail) or not sent):
+        quotable = records.latest(writer, _MOST_QUOTED)
+    originals = Originals([one.letter for one in quotable], lost=bool(answers and answers.lost_at))
+    pieces = quotes.written(body.lines, originals, _parties(arrival, mail, sent))
     kept = [line for piece in pieces for line in piece]
     if automatic.is_reaction(mail, kept, as_text(kept)):
         return Ignored("a reaction")
 
-    habits = Habits.load(records.habits(sender))
+    habits = Habits.load(records.habits(writer))
     program = mail.get("X-Mailer", "") or mail.get("User-Agent", "") or said.thread.rpartition("@")[2]
     trimmer = Trimmer(habits, digest(re.sub(r"\(.*|[\d.]+", "", program).encode()))
-    first = _first_line(kept)
-    join = _join_subject(mail, records)
-    if records.is_join(first) and (join or not records.is_player(sender)):
-        text = max(first, join, key=len)
-        trimmer.under_join(kept[next(at for at, line in enumerate(kept) if not line.blank) + 1 :])
-    elif join:
-        text = join
-        trimmer.under_join(kept)
+    subject = "" if envelope.is_reply(mail) else envelope.subject(mail)
+    if text := _join(subject, kept, said, arrival.sender, records):
+        trimmer.under_join(kept, records.join_in)
     else:
-        text = as_text(trimmer.answer(pieces) if records.is_joining(sender) else trimmer.story(pieces))
+        text = as_text(trimmer.answer(pieces) if records.is_joining(writer) else trimmer.story(pieces))
+        text = _with_command(subject, text, envelope.subject(mail), records)
 
-    files = _files(body, kept, trimmer)
-    subject = _subject(mail)
-    if records.is_stop(subject) and (not text or _UNSUBSCRIBE_BOILERPLATE.fullmatch(text)):
-        text = "STOP"
-    elif not text and not _is_reply(mail):
-        text = subject
-    is_title = not _is_reply(mail) and not _SAYS_NOTHING.fullmatch(subject) and not text.startswith(subject)
-    mentioned = records.by_token(_unique(_TOKEN.findall(text)))
+    is_title = not _SAYS_NOTHING.fullmatch(subject) and not text.startswith(subject)
+    mentioned = envelope.bearing(envelope.tokens_in(text), arrival.sender, records)
     tokens = {one.token for one in (*sent, *mentioned)}
     return replace(
         said,
         text=_without(tokens, mime.printable(text)).strip(),
-        files=tuple(replace(file, name=_without(tokens, file.name)) for file in files),
+        files=tuple(replace(file, name=_without(tokens, file.name)) for file in _files(body, kept, trimmer)),
         habits=habits.dump(),
         title=_without(tokens, subject).strip() if is_title else "",
+        is_new=answers is not None and _is_new(mail, answers, has_quote=len(pieces) > 1),
     )
+
+
+def _join(subject: str, kept: list[Line], said: Incoming, sender: str, records: Records) -> str:
+    """A JOIN may lie in the subject, the body or both. From a player, the subject must be one."""
+    first = next((line.text.strip() for line in kept if not line.blank), "")
+    is_plain = records.is_join(subject) or (records.is_join(first) and not records.is_player(sender))
+    if is_plain or not (said.answers or records.address_of(sender)):
+        return records.join_in(f"{subject}\n{as_text(without_footers(kept))}")
+    return ""
+
+
+def _with_command(subject: str, text: str, as_sent: str, records: Records) -> str:
+    """A new mail's subject stands for an empty body, and STOP, HELP or LINK in capitals stands above any."""
+    if records.is_stop(as_sent) and (not text or _UNSUBSCRIBE_BOILERPLATE.fullmatch(text)):
+        return "STOP"
+    if not text:
+        return subject
+    if not (subject.isupper() and (word := records.keyword(subject))):
+        return text
+    return subject if word in (records.keyword(text), records.keyword(f"{subject} {text}")) else f"{subject}\n\n{text}"
+
+
+def _is_new(mail: Message, answers: Sent, has_quote: bool) -> bool:
+    """Whether it only went to the address of a letter, as a saved contact does, and is no reply to it.
+
+    A reply that a link started has no thread headers. One that follows the player's own mail has no token in them.
+    """
+    if envelope.is_saved_address(answers):
+        return True
+    thread = f"{mail.get('In-Reply-To', '')} {mail.get('References', '')}".lower()
+    if answers.token in thread:
+        return False
+    if not thread.strip():
+        return not (has_quote or envelope.has_reply_prefix(mail))
+    asked = letters(answers.letter.subject.removeprefix("Re: "))
+    return asked not in letters(envelope.subject(mail))
 
 
 def _files(body: mime.Body, kept: list[Line], trimmer: Trimmer) -> list[File]:
@@ -154,67 +167,26 @@ def _files(body: mime.Body, kept: list[Line], trimmer: Trimmer) -> list[File]:
 
 
 def _bounce(arrival: Arrival, sent: list[Sent], records: Records) -> Bounce | None:
-    about = records.by_token(_returned_tokens(arrival.raw)) or sent
+    about = records.by_token(envelope.returned_tokens(arrival.raw)) or sent
     if not about:
         return None
     try:
         outcome = automatic.failure(mime.parse(arrival.raw), about[0].to)
-    except (Unreadable, *_MALFORMED):
+    except (Unreadable, *mime.MALFORMED):
         return None
     return Bounce(about[0], outcome) if outcome else None
 
 
-def _sender(head: Message) -> tuple[str, str]:
-    """The name and the normalised address."""
-    try:
-        name, address = parseaddr(head.get("From", ""))
-    except RecursionError:
-        return "", ""
-    return mime.words(name), addresses.email(address) or ""
-
-
 def _parties(arrival: Arrival, mail: Message, sent: list[Sent]) -> quotes.Parties:
-    written_to = _ADDRESS.findall(" ".join([arrival.recipient, mail.get("To", "")]).lower())[:_MOST_QUOTED]
-    ours = {*written_to, *(re.sub(r"\+[0-9a-f]{24}@", "@", address) for address in written_to)}
+    written_to = envelope.addresses_in(f"{arrival.recipient} {mail.get('To', '')}")[:_MOST_QUOTED]
+    plain = {re.sub(r"\+[0-9a-f]{24}@", "@", address) for address in written_to if envelope.TOKEN.search(address)}
+    # A player may share our mailbox, but a copy to themselves does not make their address ours.
+    ours = plain | ({*written_to} - {arrival.sender} or {*written_to})
     parent = mail.get("In-Reply-To", "").lower()
     follows_own_mail = bool(parent) and not any(one.token in parent for one in sent)
-    return quotes.Parties(tuple(ours - {arrival.sender}), arrival.sender, _sender(mail)[0].lower(), follows_own_mail)
-
-
-def _tokens(head: Message, recipient: str) -> list[str]:
-    """Whatever could be a token of ours, the most direct first."""
-    direct = [recipient, *(value for name in (*_RECIPIENTS, "In-Reply-To") for value in head.get_all(name, []))]
-    references = _TOKEN.findall(head.get("References", ""))
-    return _unique([*_TOKEN.findall(" ".join(direct)), *references[::-1], *_TOKEN.findall(_subject(head))])
-
-
-def _returned_tokens(raw: bytes) -> list[str]:
-    """From the headers of the mail that a report returns."""
-    return _unique(
-        [token.decode() for token in re.findall(rb"(?i)\nmessage-id:\s{0,9}<([0-9a-f]{24})@", raw[:500_000])]
-    )
-
-
-def _unique(tokens: list[str]) -> list[str]:
-    return list(dict.fromkeys(token.lower() for token in tokens))[:_MOST_TOKENS]
+    return quotes.Parties(tuple(ours), arrival.sender, envelope.sender(mail)[0].lower(), follows_own_mail)
 
 
 def _without(tokens: set[str], text: str) -> str:
     present = [token for token in tokens if token in text.lower()]
-    return re.sub(rf"(?i)\+?(?:{'|'.join(present)})", "", text) if present else text
-
-
-def _subject(head: Message) -> str:
-    return mime.words(head.get("Subject", ""))
-
-
-def _is_reply(head: Message) -> bool:
-    return bool(head.get("In-Reply-To") or _REPLY_PREFIX.match(_subject(head)))
-
-
-def _join_subject(head: Message, records: Records) -> str:
-    return subject if records.is_join(subject := _subject(head)) and not _is_reply(head) else ""
-
-
-def _first_line(lines: list[Line]) -> str:
-    return next((line.text.strip() for line in lines if not line.blank), "")
+    return re.sub(rf"(?i)(?:\+|%2b)?(?:{'|'.join(present)})", "", text) if present else text

@@ -6,21 +6,16 @@ Habits hold digests only, since a block that might have been a signature may be 
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
+from service.channels.mail.parse import footers
 from service.channels.mail.parse.lines import Line, ends_a_sentence, letters, unwrap, without_links
 
 _MOST_LINES = 40
 _MOST_REMEMBERED = 60
-_PRODUCT = r"(?: (?:[A-Z\d][\w.®™-]*|for|on|with|secure|e?mail|(?:smart)?phone|device|mobile|tablet|app|und|mit)){0,8}"
-_PHONE_FOOTER = re.compile(
-    r"(?:Sent (?:from|via|with|using) (?:my |the )?(?:iPhone|iPad|Android|Galaxy|Samsung|BlackBerry|Pixel|Outlook|Gmail"
-    rf"|Yahoo|AOL|Proton ?Mail|(?:[A-Z][\w.-]* )?Mail){_PRODUCT}(?:\.? Please excuse my brevity)?"
-    rf"|Get Outlook for (?:iOS|Android|Mac)|(?:Diese Nachricht wurde v|V)on meinem (?:iP(?:hone|ad)|Android){_PRODUCT}"
-    r" gesendet|Envoyé de mon iP(?:hone|ad)|Enviado desde mi iP(?:hone|ad)|iP(?:hone|ad)から送信)\.?"
-)
+_LINES_OF_A_JOIN = 4
 _SENT_WITH = re.compile(
     r"(?=.*\b(?i:sent|secured|gesendet|envoyé|enviado|inviato|verzonden|verstuurd|skickat|wysłane|отправлено)\b)"
     r"(?=.*(?:\w ?Mail\b|Android|iOS|iPhone|iPad|Outlook|Thunderbird)).{0,150}"
@@ -119,8 +114,10 @@ def _footer(block: list[Line]) -> str:
     return without_links(rows[0].text).strip(" <>") if len(rows) == 1 else ""
 
 
-def _is_phone_footer(lines: list[Line], at: int) -> bool:
-    return bool(_PHONE_FOOTER.fullmatch(_footer(lines[at:])))
+def without_footers(lines: list[Line]) -> list[Line]:
+    """Less the stock lines at their end, for a writer of whom nothing is known."""
+    lines = lines[: footers.start(lines, "scanners")]
+    return lines[: footers.start(lines, "apps")]
 
 
 class Trimmer:
@@ -134,17 +131,20 @@ class Trimmer:
 
     def story(self, pieces: list[list[Line]]) -> list[Line]:
         """Join the pieces of a reply. A signature can end the last of them or the one above the quote, once."""
-        pieces = [piece for piece in pieces if piece is pieces[0] or any(not x.blank or x.images for x in piece)]
+        first, *later = map(self._unscanned, pieces)
+        pieces = [first, *(piece for piece in later if any(not line.blank or line.images for line in piece))]
         above = [line for piece in pieces[:-1] for line in piece]
         pieces[-1] = self._trim(pieces[-1], above)
-        if len(pieces) > 1 and (start := self._known(pieces[0])) is not None:
-            pieces[0] = self._remove(pieces[0], start)
+        if len(pieces) > 1:
+            start = self._known(first)
+            start = self._stock(first) if start is None and not self._used else start
+            pieces[0] = first if start is None else self._remove(first, start)
         return [line for piece in pieces for line in (*unwrap(piece), Line())]
 
     def answer(self, pieces: list[list[Line]]) -> list[Line]:
         """The short answer to a set-up question. What stands under it is a signature if it comes again."""
         self.habits.on_trial = ""
-        pieces = [piece for piece in pieces if _filled(piece)] or [[]]
+        pieces = [piece for piece in map(self._unscanned, pieces) if _filled(piece)] or [[]]
         for piece in pieces[1:]:
             self._suspect(piece, list(_tails(piece)), None)
         had_answered = self.client in self.habits.clients
@@ -160,15 +160,36 @@ class Trimmer:
             return lines  # A long answer, from a client whose signature is known and already off.
         return lines[: _end_of_answer(lines)]
 
-    def under_join(self, lines: list[Line]) -> None:
+    def under_join(self, lines: list[Line], is_join: Callable[[str], object]) -> None:
+        asked = [at for at in _filled(lines)[:_LINES_OF_A_JOIN] if is_join(lines[at].text)]
+        lines = self._unscanned(lines[max(asked, default=-1) + 1 :])
         if _filled(lines):
             self.habits.on_trial = _print(lines)
             self.habits.maybe[self.habits.on_trial] = ""
 
+    def _unscanned(self, lines: list[Line]) -> list[Line]:
+        """Less a virus scanner's footer, unless that was learned as the end of a longer signature."""
+        start = footers.start(lines, "scanners")
+        if (
+            start is None
+            or _is_introduced(lines, start)
+            or ((known := self._known(lines)) is not None and known < start)
+        ):
+            return lines
+        self.removed += lines[start:]
+        return lines[:start]
+
+    def _stock(self, lines: list[Line]) -> int | None:
+        """From a client that added none to set-up answers, a footer that the story introduces is part of it."""
+        start = footers.start(lines, "apps")
+        is_story = start is not None and self.client in self.habits.clients and _is_introduced(lines, start)
+        return None if is_story else start
+
     def _trim(self, lines: list[Line], above: list[Line]) -> list[Line]:
         start = self._known(lines)
         if start is None:
-            start = self._evident(lines, above)
+            found = (self._evident(lines, above), self._stock(lines))
+            start = min((at for at in found if at is not None), default=None)
         if start is None:
             self._suspect(lines, self._likely(lines, above), above)
             start = self._known(lines)
@@ -193,9 +214,6 @@ class Trimmer:
             line = lines[at]
             block = lines[at:]
             marked = all(other.signature or other.blank for other in block)
-            delimited = line.text.strip() == "--"
-            if _is_phone_footer(lines, at) and (marked or delimited or self.client not in self.habits.clients):
-                return at
             if not typed_inside and (marked or (has_above and at == first and line.text == "-- ")):
                 typed_inside = (at == first and not has_above) or _has_writing(block)
                 if not typed_inside:
@@ -205,6 +223,7 @@ class Trimmer:
     def _likely(self, lines: list[Line], above: list[Line]) -> list[int]:
         """Where blocks begin that have more of a signature about them than being last."""
         first = next(iter(_filled(lines)), None)
+        stock = footers.start(lines, "apps")
         likely = []
         for at in _tails(lines):
             block = lines[at:]
@@ -212,7 +231,7 @@ class Trimmer:
             below = at == first and len(letters("".join(line.text for line in above))) > 10
             if (
                 all(line.signature or line.blank for line in block)
-                or _is_phone_footer(lines, at)
+                or at == stock
                 or _SENT_WITH.fullmatch(_footer(block))
                 or (lines[at].text == "-- " and (below or not _is_prose(block)))
                 or (below and (_DISCLAIMER.search(text) or (len(_filled(block)) > 1 and not _is_prose(block))))
@@ -233,6 +252,12 @@ class Trimmer:
             if self.habits.maybe.setdefault(block, words) != words or (came_before and above is None):
                 _note(self.habits.signatures, block)
                 return
+
+
+def _is_introduced(lines: list[Line], start: int) -> bool:
+    """Whether the words above end as `The last line read:` does."""
+    above = next((line for line in reversed(lines[:start]) if not line.blank or line.images), Line())
+    return not above.images and above.text.rstrip().endswith((":", "：")) and len(above.text.split()) > 2
 
 
 def _is_address_card(block: list[Line], text: str) -> bool:

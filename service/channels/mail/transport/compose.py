@@ -4,6 +4,7 @@ import base64
 import binascii
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from email.base64mime import header_encode
 from email.message import Message
 from email.utils import formataddr, formatdate
@@ -11,11 +12,10 @@ from functools import cache
 from urllib.parse import quote
 
 from service.channels.base import File, Outgoing
+from service.channels.mail import addressing
 from service.settings import Mailbox
 from templates import layout
 
-LOCAL_PART = 64
-"""The most octets that may stand before an address's @."""
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
 
@@ -23,9 +23,11 @@ _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
 def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> bytes:
     letter = message.letter
     token = message.token
-    local, _, domain = mail_from.address.rpartition("@")
-    tagged = f"{local}+{token}"
-    reply_to = f"{tagged}@{domain}" if plus_addressing and len(tagged) <= LOCAL_PART else mail_from.address
+    domain = mail_from.address.rpartition("@")[2]
+    tagged = addressing.tagged(mail_from.address, token) if plus_addressing else None
+    reply_to = tagged or mail_from.address
+    # A reply that a link starts has no thread headers, so if the address cannot bear the token its subject must.
+    linked = letter if tagged else replace(letter, subject=f"{letter.subject} [{token}]")
     mail = {"MIME-Version": "1.0"}
     mail["From"] = _from(mail_from)
     mail["To"] = message.to if message.to.isascii() else "undisclosed-recipients:;"
@@ -46,7 +48,7 @@ def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> byt
 
     bodies = [
         _body("plain", _quoted(layout.text(letter)), "quoted-printable"),
-        _body("html", layout.html(letter, reply_to), "7bit"),
+        _body("html", layout.html(linked, reply_to), "7bit"),
     ]
     # Nobody can know the token before this is sent, so no search for a safe boundary is needed.
     content = _multipart("alternative", f"letter-{token[:12]}", bodies)

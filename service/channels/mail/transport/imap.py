@@ -12,12 +12,13 @@ from dataclasses import asdict, dataclass, field
 from email.parser import BytesHeaderParser
 from email.utils import mktime_tz, parsedate_tz
 
+from imap_tools.imap_utf7 import utf7_decode
 from imap_tools.utils import encode_folder
 
 from service import errors, limits
 from service.channels.base import Fate, Inbox
 from service.channels.errors import ProviderError
-from service.channels.mail.transport.intake import store_mail
+from service.channels.mail.transport.intake import Intake
 from service.errors import Unavailable
 from service.settings import Server, Settings, is_loopback
 
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 SERVER = "The mail server in DARKDIARIES_IMAP_URL"
 DAY = 86_400
 CLOCK_SLACK = 600
-"""Seconds by which the server's clock may be behind ours."""
+"""Seconds by which the server's clock may differ from ours."""
 REMEMBERED = 25 * DAY
 """The inbox may have forgotten an older mail, and would take it for new if it were moved back into the folder."""
 IN_TRANSIT = 5 * DAY
@@ -36,6 +37,8 @@ BREAKS = 3
 _REST = 600
 
 _FAILURES = (imaplib.IMAP4.error, OSError)
+_LISTED = re.compile(r'\((?P<flags>[^)]*)\) (?:"\\?."|NIL) (?:"(?P<quoted>.*)"|(?P<bare>\S+))')
+_JUNK_NAME = re.compile(r"(?:INBOX[./]|\[[\w ]+\]/)?(?:junk|spam|bulk)(?: ?e?-?mail)?", re.IGNORECASE)
 
 
 def connect(settings: Settings) -> imaplib.IMAP4:
@@ -54,7 +57,7 @@ def connect(settings: Settings) -> imaplib.IMAP4:
                     raise ProviderError(f"{SERVER} does not offer STARTTLS. Try imaps://.", Fate.OUR_FAULT)
                 imap.starttls(ssl.create_default_context())
         _sign_in(imap, server)
-        _examine(imap, server)
+        _examine(imap, server.folder)
     except (ProviderError, UnicodeError, *_FAILURES) as error:
         _drop(imap)
         raise _explain(error) from None
@@ -74,12 +77,37 @@ def _sign_in(imap: imaplib.IMAP4, server: Server) -> None:
         raise ProviderError(why, Fate.OUR_FAULT) from None
 
 
-def _examine(imap: imaplib.IMAP4, server: Server) -> tuple[str, bool]:
+def _examine(imap: imaplib.IMAP4, folder: str) -> tuple[str, bool]:
     """Open the folder afresh. Gives its UIDVALIDITY, and whether it holds any mail."""
-    status, counts = imap.select(encode_folder(server.folder).decode(), readonly=True)
+    status, counts = imap.select(encode_folder(folder).decode(), readonly=True)
     if status != "OK":
-        raise ProviderError(f"{SERVER} cannot open the folder {server.folder}.", Fate.OUR_FAULT)
+        raise ProviderError(f"{SERVER} cannot open the folder {folder}.", Fate.OUR_FAULT)
     return (imap.response("UIDVALIDITY")[1][-1] or b"").decode(), counts[-1] != b"0"
+
+
+def junk_folder(imap: imaplib.IMAP4) -> str | None:
+    """The one that the server marks as Junk (RFC 6154), or else one with a usual name."""
+    named = None
+    for line in imap.list()[1]:
+        if not isinstance(line, bytes) or not (listed := _LISTED.fullmatch(line.decode("latin-1"))):
+            continue
+        name = utf7_decode(re.sub(r"\\(.)", r"\1", listed["quoted"] or listed["bare"] or "").encode("latin-1"))
+        flags = listed["flags"].lower().split()
+        if "\\junk" in flags:
+            return name
+        if _JUNK_NAME.fullmatch(name) and "\\noselect" not in flags:
+            named = named or name
+    return named
+
+
+def latest_headers(imap: imaplib.IMAP4, folder: str, most: int) -> list[bytes]:
+    """Of the newest mails in a folder."""
+    try:
+        last = int(imap.select(encode_folder(folder).decode(), readonly=True)[1][-1] or 0)
+        parts = imap.fetch(f"{max(1, last - most + 1)}:{last}", "(BODY.PEEK[HEADER])")[1] if last else []
+    except _FAILURES as error:
+        raise _explain(error) from None
+    return [part[1] for part in parts if isinstance(part, tuple)]
 
 
 def _explain(error: BaseException) -> ProviderError:
@@ -129,6 +157,13 @@ class _Place:
             self.sizes = [*self.sizes, entry.size] if entry.arrived == self.arrived else [entry.size]
             self.arrived = entry.arrived
 
+    def distrust_the_future(self) -> None:
+        """A clock that was fast has been put right."""
+        if max(self.began, self.arrived) > time.time() + CLOCK_SLACK:
+            self.arrived = int(time.time()) - DAY
+            self.began = min(self.began, self.arrived)
+            self.sizes = []
+
 
 def _date(text: str) -> int | None:
     with suppress(ValueError, OverflowError):
@@ -152,11 +187,13 @@ def _entries(imap: imaplib.IMAP4, uids: str) -> list[_Entry]:
 
 
 def _newest(imap: imaplib.IMAP4, validity: str, any_mail: bool) -> _Place:
-    place = _Place(validity, began=0, arrived=int(time.time()) - CLOCK_SLACK)
+    """The times are the server's wherever it has one to give."""
+    place = _Place(validity, began=0, arrived=0)
     # The last by UID need not be the last to arrive, nor alone in its second.
     for last in _entries(imap, "*") if any_mail else ():
         for entry in _entries(imap, f"{max(1, last.uid - 100)}:{last.uid}"):
             place.advance(entry)
+    place.arrived = place.arrived or int(time.time()) - DAY
     place.began = place.arrived
     return place
 
@@ -167,13 +204,11 @@ class ImapReader:
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         assert settings.imap_url
         self._settings = settings
-        self._server = server = settings.imap_url
-        self._inbox = inbox
+        self._server = settings.imap_url
+        self._intake = Intake(settings, inbox)
         self._imap: imaplib.IMAP4 | None = None
-        self._broke: dict[int, list[float]] = {}
-        self._key = (
-            "imap:" + hashlib.sha256(f"{server.host} {server.user} {server.folder}".lower().encode()).hexdigest()
-        )
+        self._folder = _Folder(self._server, self._server.folder, self._intake, junk=False)
+        self._junk: _Folder | None = None
 
     def poll(self) -> None:
         """Hand in the mail that is new since the last pass. Raises `ProviderError` or `Unavailable`."""
@@ -195,43 +230,78 @@ class ImapReader:
         self._imap = None
 
     def _read(self, imap: imaplib.IMAP4) -> None:
-        validity, any_mail = _examine(imap, self._server)
-        if note := self._inbox.recall(self._key):
+        withheld = self._folder.read(imap)
+        self._read_junk(imap)
+        if withheld:
+            raise ProviderError(f"{SERVER} will not give out {withheld} of its mails. The rest were read.")
+
+    def _read_junk(self, imap: imaplib.IMAP4) -> None:
+        """The folder may come and go with the spam, and trouble with it is no fault of the mailbox."""
+        if not self._junk and (name := junk_folder(imap)) and name != self._server.folder:
+            self._junk = _Folder(self._server, name, self._intake, junk=True)
+        try:
+            if self._junk:
+                self._junk.read(imap)
+        except ProviderError as error:
+            log.info("%s", error)
+            self._junk = None
+
+
+class _Folder:
+    """One folder, and how far it has been read."""
+
+    def __init__(self, server: Server, name: str, intake: Intake, *, junk: bool) -> None:
+        self._name = name
+        self._intake = intake
+        self._is_junk = junk
+        self._broke: dict[int, list[float]] = {}
+        self._key = "imap:" + hashlib.sha256(f"{server.host} {server.user} {name}".lower().encode()).hexdigest()
+
+    def read(self, imap: imaplib.IMAP4) -> int:
+        """Hand in what is new. Gives the number of mails that the server withholds."""
+        validity, any_mail = _examine(imap, self._name)
+        if note := self._intake.inbox.recall(self._key):
             place = _Place(**json.loads(note))
+            place.distrust_the_future()
+        elif self._is_junk:
+            # It may have been made for the very reply that is in it.
+            since = int(time.time()) - IN_TRANSIT
+            self._save(place := _Place(validity, began=since, arrived=since))
         else:
             self._save(place := _newest(imap, validity, any_mail))
         if any_mail and place.validity == validity:
             self._read_on(imap, place)
         elif any_mail:
             self._find_place(imap, place, validity)
-        if place.withheld:
-            raise ProviderError(f"{SERVER} will not give out {len(place.withheld)} of its mails. The rest were read.")
+        return len(place.withheld)
 
     def _read_on(self, imap: imaplib.IMAP4, place: _Place) -> None:
         if place.withheld and (still := [uid for uid in place.withheld if not self._take(imap, uid)]) != place.withheld:
             place.withheld = still
             self._save(place)
         # "N:*" includes the last mail even when its UID is below N.
-        for entry in _entries(imap, f"{place.uid + 1}:*"):
-            if entry.uid > place.uid:
-                if entry.arrived >= max(place.began, place.arrived - REMEMBERED) and not self._take(imap, entry.uid):
-                    place.withheld.append(entry.uid)
-                place.advance(entry)
+        entries = [entry for entry in _entries(imap, f"{place.uid + 1}:*") if entry.uid > place.uid]
+        for entry in entries:
+            is_recent = entry.arrived >= max(place.began, place.arrived - REMEMBERED)
+            if is_recent and not self._take(imap, entry.uid, entry.arrived):
+                place.withheld.append(entry.uid)
+            place.advance(entry)
+            if is_recent or entry is entries[-1]:
                 self._save(place)
 
     def _find_place(self, imap: imaplib.IMAP4, place: _Place, validity: str) -> None:
         entries = _entries(imap, "1:*")
         # A rebuilt folder may say that all of its mail has just arrived, so each mail's own date is heeded too.
-        written_since = max(place.began, place.arrived - IN_TRANSIT)
-        new = [entry.uid for entry in entries if not place.is_past(entry)]
-        place.withheld = [uid for uid in new if not self._take(imap, uid, written_since)]
+        written_since = max(place.began + 1, place.arrived - IN_TRANSIT)
+        new = [entry for entry in entries if not place.is_past(entry)]
+        place.withheld = [entry.uid for entry in new if not self._take(imap, entry.uid, entry.arrived, written_since)]
         place.validity = validity
         place.uid = 0
         for entry in entries:
             place.advance(entry)
         self._save(place)
 
-    def _take(self, imap: imaplib.IMAP4, uid: int, written_since: int = 0) -> bool:
+    def _take(self, imap: imaplib.IMAP4, uid: int, arrived: int | None = None, written_since: int = 0) -> bool:
         """False if the mail cannot be had just now. One that has been deleted meanwhile counts as taken."""
         broke = self._broke.get(uid, [])
         if len(broke) >= BREAKS and time.monotonic() < broke[-1] + _REST:
@@ -245,7 +315,7 @@ class ImapReader:
             for raw in (part[1] for part in parts if isinstance(part, tuple)):
                 written = written_since and _date(str(BytesHeaderParser().parsebytes(raw)["Date"]))
                 if not written or written >= written_since:
-                    store_mail(self._inbox, raw)
+                    self._intake.store(raw, received_at=min(arrived or time.time(), time.time()), junk=self._is_junk)
         except Unavailable:
             raise
         except Exception as error:
@@ -255,4 +325,4 @@ class ImapReader:
         return True
 
     def _save(self, place: _Place) -> None:
-        self._inbox.remember(self._key, json.dumps(asdict(place)))
+        self._intake.inbox.remember(self._key, json.dumps(asdict(place)))

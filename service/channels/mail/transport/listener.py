@@ -4,27 +4,58 @@ import asyncio
 import logging
 import os
 import ssl
+from typing import cast
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
 from service import limits
 from service.channels.base import Fate, Inbox
 from service.channels.errors import ProviderError
-from service.channels.mail.transport.intake import store_mail
+from service.channels.mail.transport.intake import Intake
 from service.settings import Settings
 
 log = logging.getLogger(__name__)
 
+MOST_CONNECTIONS = 100
+MOST_MAILS_IN_MEMORY = 3
+"""Of the largest size, or as many smaller ones as come to the same."""
+
 
 class _Connection(SMTP):
+    """One too many closes the one that has been silent longest, so idle callers cannot keep real mail out."""
+
     # Real clients send a whole paragraph as one line, whatever the standard says.
     line_length_limit = limits.MAIL_BYTES
+    buffered: dict["_Connection", int]
+    """The listener's connections, the longest silent first, each with the bytes of its unfinished mail."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.buffered.setdefault(self, 0)
+        if len(self.buffered) > MOST_CONNECTIONS:
+            next(iter(self.buffered)).turn_away()
+
+    def data_received(self, data: bytes) -> None:
+        self.buffered[self] = self.buffered.pop(self, 0) + len(data)
+        super().data_received(data)
+        if sum(self.buffered.values()) > MOST_MAILS_IN_MEMORY * limits.MAIL_BYTES:
+            max(self.buffered, key=self.buffered.__getitem__).turn_away()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.buffered.pop(self, None)
+        super().connection_lost(error)
+
+    def turn_away(self) -> None:
+        del self.buffered[self]
+        if transport := cast(asyncio.Transport | None, self.transport):
+            transport.write(b"421 4.3.2 Too busy. Try again later\r\n")
+            transport.abort()
 
 
 class _Handler:
-    def __init__(self, address: str, inbox: Inbox) -> None:
+    def __init__(self, address: str, intake: Intake) -> None:
         self._local, _, self.domain = address.rpartition("@")
-        self._inbox = inbox
+        self._intake = intake
 
     async def handle_RCPT(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
@@ -36,9 +67,11 @@ class _Handler:
         envelope.rcpt_tos = [max([*envelope.rcpt_tos, address], key=len)]
         return "250 OK"
 
-    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+    async def handle_DATA(self, server: _Connection, session: Session, envelope: Envelope) -> str:
         raw = envelope.original_content or b""
-        await asyncio.to_thread(store_mail, self._inbox, raw, envelope.rcpt_tos[0], envelope.mail_from == "<>")
+        await asyncio.to_thread(self._intake.store, raw, envelope.rcpt_tos[0], envelope.mail_from == "<>")
+        if server in server.buffered:
+            server.buffered[server] = 0
         # Mail that does not concern us gets the same answer, or anyone could ask who plays here.
         return "250 OK"
 
@@ -69,12 +102,13 @@ async def listen(settings: Settings, inbox: Inbox) -> asyncio.Server:
     assert settings.mail_from
     # aiosmtpd logs every address, and at DEBUG every line of the mail.
     logging.getLogger("mail.log").disabled = True
-    handler = _Handler(settings.mail_from.address, inbox)
+    handler = _Handler(settings.mail_from.address, Intake(settings, inbox))
     tls = tls_context(settings)
     loop = asyncio.get_running_loop()
+    buffered: dict[_Connection, int] = {}
 
     def connection() -> SMTP:
-        return _Connection(
+        made = _Connection(
             handler,
             data_size_limit=limits.MAIL_BYTES,
             enable_SMTPUTF8=True,
@@ -83,6 +117,8 @@ async def listen(settings: Settings, inbox: Inbox) -> asyncio.Server:
             tls_context=tls,
             loop=loop,
         )
+        made.buffered = buffered
+        return made
 
     try:
         return await loop.create_server(connection, *settings.smtp_listen)

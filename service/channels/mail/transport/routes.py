@@ -7,9 +7,8 @@ from flask import Blueprint, Response, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from service import limits
-from service.channels.base import Inbox
 from service.channels.mail.transport import posted
-from service.channels.mail.transport.intake import store_mail
+from service.channels.mail.transport.intake import Intake
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +17,7 @@ STOP_POSTMARK = 403
 """The refusals that end a provider's retries. SendGrid has none."""
 
 
-def add(hooks: Blueprint, secret: str, inbox: Inbox) -> None:
+def add(hooks: Blueprint, secret: str, intake: Intake) -> None:
     def has_secret() -> bool:
         given = request.authorization
         return given is not None and hmac.compare_digest(
@@ -44,7 +43,7 @@ def add(hooks: Blueprint, secret: str, inbox: Inbox) -> None:
                 if not trusted and not (trusted := posted.signed_by_mailgun(fields, secret)):
                     return unauthorised()
                 found = posted.of_form(fields)
-                if not has_secret() and not posted.claim_signature(inbox, fields, found):
+                if not has_secret() and not posted.claim_signature(intake.inbox, fields, found):
                     return _answer(STOP_MAILGUN, "This signature came with another mail.")
             else:
                 found = posted.of_json(request.get_data()) if request.is_json else posted.of_raw(request.get_data())
@@ -60,7 +59,7 @@ def add(hooks: Blueprint, secret: str, inbox: Inbox) -> None:
             )
             log.warning(remedy)
             return _answer(400, remedy)
-        store_mail(inbox, found.raw, found.recipient, found.null_sender)
+        intake.store(found.raw, found.recipient, found.null_sender)
         return _answer(200, "Taken.")
 
 

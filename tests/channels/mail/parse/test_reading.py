@@ -44,8 +44,8 @@ def test_proof_takes_the_token_and_the_address(header):
         ("The sign said so.", {"Subject": "Stop"}, "The sign said so."),
         ("", {"Subject": "Pause 5"}, "Pause 5"),
         ("", {}, ""),
-        ("Thanks!", STRANGER | {"Subject": "join k7mq2xw9ab"}, "join k7mq2xw9ab"),
-        ("JOIN Insomnia\n\nKit", STRANGER, "JOIN Insomnia"),
+        ("Thanks!", STRANGER | {"Subject": "join k7mq2xw9ab"}, "JOIN K7MQ2XW9AB"),
+        ("JOIN Insomnia\n\nKit", STRANGER, "JOIN INSOMNIA"),
     ],
 )
 def test_subjects_and_first_lines(body, headers, text):

@@ -151,7 +151,7 @@ def test_a_mail_that_cannot_be_handed_in_holds_up_no_other(dovecot, inbox, reade
     dovecot.deliver(bad := mail("bad"), good := mail("good"))
     with monkeypatch.context() as patch:
         patch.setattr(
-            imap, "store_mail", lambda inbox, raw, real=imap.store_mail: 1 / 0 if raw == bad else real(inbox, raw)
+            inbox, "receive", lambda arrival, real=inbox.receive: 1 / 0 if arrival.raw == bad else real(arrival)
         )
         with pytest.raises(ProviderError, match="The rest were read"):
             mailbox.poll()
