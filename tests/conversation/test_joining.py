@@ -78,9 +78,10 @@ def test_a_meeting_code_is_no_invitation(closed):
     assert "by invitation" in closed.phone().say("JOIN " + code_in(mara.say("MEET")))
 
 
-def test_a_stranger_gets_one_answer_a_day(closed):
+def test_a_stranger_gets_one_answer_of_each_kind_a_day(closed):
     stranger = closed.phone()
-    assert [bool(stranger.say(text)) for text in ("hello", "JOIN", "JOIN AAAAAAAAA2", "HELP")] == [1, 0, 0, 0]
+    texts = ("hello", "JOIN", "JOIN AAAAAAAAA2", "HELP", "JOIN AAAAAAAAA3", "HELP")
+    assert [bool(stranger.say(text)) for text in texts] == [1, 0, 1, 1, 0, 0]
     closed.wait(days=1)
     assert stranger.say("hello")
 

@@ -2,11 +2,10 @@
 
 import re
 
-from engine import grammar
 from engine.events import Refusal
 from service.channels import registry
 from service.channels.channel import Channel
-from service.conversation import keywords
+from service.conversation import keywords, saved_address
 from service.conversation.turn import Commands, Turn
 from service.outbox import enqueue
 from service.players import consent
@@ -19,13 +18,7 @@ from templates.wording import phrase
 commands = Commands()
 
 CODE_MINUTES = 60
-_YES = re.compile(
-    r"(?:(?:ok(?:ay)?|y|yes|yep|yeah|sure|confirm(?:ed)?|please|thanks|thank you"
-    r"|(?:it|that)(?: was| is|.?s) me)\b\W*|👍\W*)+",
-    re.IGNORECASE,
-)
 _NO = re.compile(r"(?:no|nope|not me|wrong)\b", re.IGNORECASE)
-_LONGEST_YES = 60
 
 
 @commands.on("connect")
@@ -54,7 +47,7 @@ def ask_to_confirm(turn: Turn) -> None:
 def take_confirmation(turn: Turn, text: str) -> str | None:
     """Read the answer of an address that asked to be connected. After a clear yes, gives whatever else it says."""
     first, _, rest = text.partition("\n")
-    if len(first) <= _LONGEST_YES and _YES.fullmatch(grammar.plain(first).strip()):
+    if keywords.is_yes(first):
         connected(turn)
         return rest.strip()
     if _NO.match(first) or keywords.is_stop(first):
@@ -78,6 +71,7 @@ def connected(turn: Turn) -> None:
         notice = Block("text", phrase("connect.notice", channel=new.channel, replaced=old in replaced))
         enqueue.send(work, old, Letter(enqueue.title(player), (notice,)), LetterKind.NOTICE)
     turn.say("connect.done", name=turn.notebook.diary.name, replaced=bool(replaced), several=len(player.reachable) > 1)
+    saved_address.offer(turn)
 
 
 def _named(word: str) -> Channel | None:

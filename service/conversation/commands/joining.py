@@ -7,7 +7,7 @@ from functools import partial
 from engine.events import Refusal
 from service import games, limits
 from service.channels.registry import is_practice
-from service.conversation import held_mail, keywords, recognise
+from service.conversation import held_mail, keywords, recognise, redeemable, saved_address
 from service.conversation.commands import account, addresses, endings, helping, setup
 from service.conversation.keywords import JoinRequest
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -40,8 +40,8 @@ def look_up(reply: Reply, typed: str) -> Code:
     guesser = reply.contact.address or str(reply.contact.player_id)
     if counters.total(work, "guesses", guesser) >= limits.GUESSES_A_DAY:
         raise Refusal("join.guesses")
-    code = codes.find(work, typed, "invite", "notebook", "address", "held", *GATHERING_KINDS)
-    if not code or code.expired:
+    code = redeemable.find(work, typed)
+    if not code:
         reply.if_refused(partial(counters.count, work, "guesses", guesser))
         raise Refusal("join.bad_code")
     return code
@@ -57,27 +57,29 @@ def greet(reply: Reply, text: str) -> Turn | None:
                 return _admit(reply, request)
         except Refusal as refusal:
             why = refusal.event.kind
-    # Where the address may be anyone's, only a JOIN earns it an answer.
-    if (request or not reply.contact.medium.needs_proof) and not _wants_no_answer(text) and may_answer(reply):
+    # Where the address may be anyone's, only a JOIN or HELP earns it an answer.
+    wants_help = keywords.is_help(text)
+    earns = (request or wants_help or not reply.contact.medium.needs_proof) and not _wants_no_answer(text)
+    if earns and may_answer(reply, "help" if wants_help else "wrong code" if why == "join.bad_code" else "unasked"):
         reply.say(why)
-        if keywords.is_help(text):
+        if wants_help:
             helping.explain(reply, reply.blocks.pop().text)
         reply.send()
     return None
 
 
 def _wants_no_answer(text: str) -> bool:
-    return keywords.is_stop(text) or recognise.is_opt_out(text) or recognise.is_noise(text)
+    return keywords.is_stop(text) or recognise.is_noise(text)
 
 
-def may_answer(reply: Reply) -> bool:
-    """Whether a stranger may have one more answer today. Asking counts as having it."""
+def may_answer(reply: Reply, about: str = "unasked") -> bool:
+    """Whether a stranger may have an answer of this kind today. Asking counts as having it."""
     work = reply.work
     if reply.heard.answered:
         return False
     if is_practice(work.settings) and is_open(work.settings):
         return True
-    is_their_first = counters.count(work, "unasked", reply.contact.address) == 1
+    is_their_first = counters.count(work, about, reply.contact.address) == 1
     return is_their_first and counters.count(work, "strangers") <= STRANGERS_A_DAY
 
 
@@ -132,6 +134,7 @@ def _welcome(turn: Turn, game: Game, code: Code | None, later: Code | None) -> N
     if code and code.kind == "notebook":
         endings.inherit(turn, code)
     setup.begin(turn, setup.Setup(game.key, then=later.code if later else None))
+    saved_address.offer(turn)
     if not turn.contact.confirmed:
         turn.note("join.unasked")
 
