@@ -186,8 +186,8 @@ def draw(rules: Rulebook[C], diary: Diary[C], today: date, chance: Chance) -> St
         raise Refusal("draw.unplayed")
     if diary.draws >= DRAWS_A_DAY:
         raise Refusal("draw.enough", most=DRAWS_A_DAY)
-    step = _turn_page(rules, diary, today, chance)
-    return Step(replace(step.diary, draws=diary.draws + 1, news=step.events), step.events)
+    step = _turn_page(rules, replace(diary, draws=diary.draws + 1), today, chance)
+    return Step(replace(step.diary, news=step.events), step.events)
 
 
 def turn_to(rules: Rulebook[C], diary: Diary[C], day: date) -> Diary[C]:

@@ -40,8 +40,6 @@ def place(turn: Turn, text: str) -> None:
             turn.answers = None
     else:
         _place_unnamed(turn, text)
-    if _is_rested(notebook) and not notebook.diary.page.played:
-        _turn_to(turn, written_on(turn))
 
 
 def written_at(turn: Turn) -> float:
@@ -200,5 +198,10 @@ def require_hand(turn: Turn) -> None:
         raise Refusal("page.no_hand")
     if is_unseen:
         raise Refusal("page.unseen")
-    if _is_rested(turn.notebook) and not book.page.played:
+    bring_hand_to_today(turn)
+
+
+def bring_hand_to_today(turn: Turn) -> None:
+    """A hand that has waited through a rest is played on today's sheet, and its cost runs from today."""
+    if _is_rested(turn.notebook) and not turn.notebook.diary.page.played:
         _turn_to(turn, written_on(turn))
