@@ -18,3 +18,9 @@ def place_of(work: Work, arrival: Arrival, heard: Incoming, stored: InboxEntry |
     if stored and not CHANNELS[arrival.channel].has_reply_tokens:
         return outbox.place_before_prompt(work, arrival.source, stored.received_at + 1)
     return None
+
+
+def named_page(work: Work, heard: Incoming) -> Place | None:
+    if not heard.answers or heard.is_new or heard.answers.lost_at:
+        return None
+    return outbox.place_of(work, heard.answers.id)
