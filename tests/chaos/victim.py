@@ -20,7 +20,7 @@ from service import cli
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, "service.server.serve"])
-_INTAKE = {("routes", "text"), ("routes", "mail"), ("intake", "store_mail"), ("receive", "_read_stored")}
+_INTAKE = {("routes", "text"), ("routes", "mail"), ("intake", "store"), ("receive", "_read_stored")}
 _AIMED = b"\0"
 
 
