@@ -6,13 +6,14 @@ A story can hold lines of the same shape, so finding one proves nothing. `quotes
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from service.channels.mail.parse.lines import Line, ends_a_sentence, letters
 
 _LONGEST = 300
 _MOST_HEADER_LINES = 14
 _MOST_SENTENCE_LINES = 5
-_MOST_PLAIN_WORDS = 6
+_MOST_PLAIN_WORDS = 5
 _HEADER = re.compile(r"\*?([^\W\d_][\w -]{0,19}?) ?\*?[:：]")
 _FROM = re.compile(r"from|von|de|da|van|från|fra|od|от|lähettäjä|kimden|差出人|发件人|寄件者|보낸 ?사람", re.IGNORECASE)
 _BARE_HEADER = re.compile(r"(From(?= .*@)|To(?= .*@)|Cc(?= .*@)|Date(?= .*\d:\d\d)|Subject(?= ))")
@@ -29,11 +30,15 @@ _WROTE = re.compile(
     r"|geschreven|írta|pisze|scris|έγραψε|viết|menulis|писал|написал|пишет)|写道|寫道|のメール|작성",
     re.IGNORECASE,
 )
-_DATE = re.compile(r"(?<!\d)(?:\d{4}(?!\d)|\d\d?[./-]\d\d?[./-]\d\d)")
+_DATE = re.compile(r"(?<![\d+])(?<! -)(?:\d{4}(?!\d)|\d\d?[./-]\d\d?[./-]\d\d)")
 """Any four digits are a year, since calendars and numerals differ."""
 _TIME = re.compile(r"\d[:.h]\d\d")
 _OPENING = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|Dnia|Dne|W dniu|In data) (?=[^\d]{0,25}\d)")
-_NUMBER = re.compile(r"\d+")
+_WHOLE_DATE = re.compile(
+    r"(?:[^\W\d]+[.,]* ){0,3}(?:\d\d?:\d\d (?:[AP]M, )?(?:\w+ )?)?"
+    r"(?:\d\d?(?:st|nd|rd|th)?[.,]? (?:[^\W\d]+[.,]* ){0,3}\d{4}|\d{1,4}[./年-] ?\d\d?[./月-] ?\d)"
+)
+_CLOCK = re.compile(r"\d\d?:\d\d(?: [AP]M)?,")
 _PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}\b")
 _ABBREVIATED = re.compile(r"\d.*(?:\d|\b\w{1,5})\.$")
 """A line of a date that ends as `3.`, `Mar.` or `kl.` does."""
@@ -139,65 +144,62 @@ def _ends_a_subject(longer: str, field: str, subjects: Sequence[str]) -> bool:
     return any(letters(longer).endswith(subject) and subject not in letters(field) for subject in subjects)
 
 
-def _facts(text: str, addresses: Sequence[str]) -> set[str]:
-    """Which of an attribution's parts a text holds."""
-    found = {
-        "opening": _OPENING.match(text),
-        "address": _names(text, addresses),
-        "date": _DATE.search(text),
-        "time": _TIME.search(text),
-    }
-    return {fact for fact, is_there in found.items() if is_there}
-
-
 def _is_open(row: str) -> bool:
     """Whether it breaks off inside the brackets around an address."""
     return bool(_OPEN_BRACKET.search(row))
 
 
-def _leads_into(above: str, text: str, addresses: Sequence[str]) -> bool:
-    """Whether a line supplies what the attribution under it lacks. Any other line there is story."""
-    if _is_open(above) and _CLOSES_BRACKET.match(text):
+def _is_fragment(row: str) -> bool:
+    """Whether a line could be the middle of an attribution: mostly names and numbers, and no finished sentence."""
+    is_finished = ends_a_sentence(row) and not _ABBREVIATED.search(row)
+    return not is_finished and len(_PLAIN_WORD.findall(row)) <= _MOST_PLAIN_WORDS
+
+
+def _supplies(above: str, text: str, addresses: Sequence[str]) -> bool:
+    """Whether a line holds a part that the attribution under it lacks."""
+    if _names(above, addresses) and not _names(text, addresses):
         return True
-    has = _facts(text, addresses)
-    if {"opening", "date"} <= has or (ends_a_sentence(above) and not _ABBREVIATED.search(above)):
-        return False
-    new = _facts(above, addresses) - has
-    if "address" in new:
-        return True
-    if len(_PLAIN_WORD.findall(above)) > _MOST_PLAIN_WORDS:
-        return False
-    if "date" in new and len(_NUMBER.findall(above)) > 1:
-        return True
-    if _BEGINS_MID_DATE.match(text) and _NUMBER.search(above):
-        return bool(_DAY_AND_MONTH.match(above))
-    if "time" in new and "date" not in has:
-        return len(_PLAIN_WORD.findall(above)) <= 2
-    return ("opening" in new and "date" not in has) or (text.startswith("<") and bool(_NAME.fullmatch(above)))
+    if not _DATE.search(text):
+        return bool(_WHOLE_DATE.match(above) or (_OPENING.match(above) and _DAY_AND_MONTH.match(above)))
+    return bool(_CLOCK.fullmatch(above) or (_BEGINS_MID_DATE.match(text) and _DAY_AND_MONTH.match(above)))
 
 
 def _whole_sentence(
     lines: Sequence[Line], rows: list[str], at: int, floor: int, addresses: Sequence[str]
 ) -> tuple[int, str]:
-    """Where the sentence that ends on a line begins, and all of it."""
-    start = at
+    """Where the sentence that ends on a line begins, and all of it. Above its first part, every line is story."""
+    found = at, rows[at]
     text = rows[at]
-    while start > max(floor, at - _MOST_SENTENCE_LINES) and (above := rows[start - 1]):
-        deeper = lines[start].depth - lines[start - 1].depth
-        # A line that begins with the bracket after an address looks quoted.
-        below = ">" * deeper + " " * text[:1].isalpha() + text if deeper > 0 and _is_open(above) else text
-        if (deeper and below is text) or not _leads_into(above, below, addresses):
+    for start in range(at - 1, max(floor, at - _MOST_SENTENCE_LINES) - 1, -1):
+        above = rows[start]
+        deeper = lines[start + 1].depth - lines[start].depth
+        if deeper > 0 and above.count("<") > above.count(">") - above.startswith("mailto:"):
+            # A line that begins with the bracket after an address looks quoted.
+            text = ">" * deeper + " " * text[:1].isalpha() + text
+        elif deeper or not above or (_OPENING.match(text) and _DATE.search(text)):
             break
-        start -= 1
-        text = above + " " * (not _is_open(above)) + below
-    return start, text
+        is_split = _is_open(above) and bool(_CLOSES_BRACKET.match(text))
+        if not (is_split or _is_fragment(above)):
+            break
+        is_name = text.startswith("<") and _NAME.fullmatch(above)
+        is_part = is_split or is_name or _supplies(above, text, addresses)
+        text = above + " " * (not is_split) + text
+        if is_part:
+            found = start, text
+    return found
+
+
+def _runs_on(lines: Sequence[Line], rows: list[str], at: int) -> bool:
+    """Whether the address of whoever wrote comes on one of the next lines."""
+    below = takewhile(lambda row: rows[row] and lines[row].depth == lines[at].depth, range(at + 1, len(rows))[:2])
+    return any("@" in rows[row] for row in below)
 
 
 def _sentence(
     lines: Sequence[Line], rows: list[str], at: int, floor: int, addresses: Sequence[str]
 ) -> Attribution | None:
     has_colon = rows[at].endswith((":", "：", "--"))
-    if not has_colon and not _WROTE.search(rows[at][-12:]):
+    if not has_colon and (not _WROTE.search(rows[at][-12:]) or _runs_on(lines, rows, at)):
         return None
     start, text = _whole_sentence(lines, rows, at, floor, addresses)
     if not has_colon and not _DATE.search(text):
