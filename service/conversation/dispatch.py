@@ -6,7 +6,7 @@ from functools import cache
 
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import recognise, story
+from service.conversation import dating, recognise, story
 from service.conversation.commands import helping, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -52,6 +52,7 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
     if parts.is_noise:
         player.confirming = turn.confirming
         return Result(InboxState.IGNORED, player)
+    dating.place(turn, text)
     consent.heard_from(turn.work, player, turn.contact)
     making = setup.of(player)
     if reading:
@@ -179,8 +180,8 @@ def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
 
 
 def _run(turn: Turn, commands: Commands, command: Command) -> None:
-    if command.on_page and turn.is_late:
-        raise Refusal("page.closed")
+    if command.on_page:
+        dating.require_hand(turn)
     if handler := commands.handlers.get(command.word):
         handler(turn, *command.args)
     else:

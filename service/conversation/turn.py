@@ -99,7 +99,7 @@ class Reply:
 
 
 class Turn(Reply):
-    """A player's message. `answers` is the page of the prompt that it replies to, where the channel can tell."""
+    """A player's message. `answers` is the page that it is for, if that may not be the newest. See `dating`."""
 
     def __init__(
         self,
@@ -113,6 +113,8 @@ class Turn(Reply):
         super().__init__(work, contact, message_id, heard)
         self.player = player
         self.answers = answers
+        self.answers_lost = False
+        """It answers a prompt that a restore has lost, so nobody knows its cards."""
         self.today = player.today(work.now)
         self.confirming = player.confirming
         player.confirming = None
@@ -129,10 +131,10 @@ class Turn(Reply):
 
     @property
     def is_late(self) -> bool:
-        """Whether it answers a page that is no longer the newest."""
+        """Whether it answers a page from before the newest hand."""
         if not self.answers:
             return False
-        return self.answers[0] != self.notebook.id or self.answers[1] < self.notebook.diary.page.number
+        return self.answers[0] != self.notebook.id or self.answers[1] < self.notebook.diary.page.dealt_on
 
     def tell(self, events: Iterable[Event]) -> None:
         self.blocks += enqueue.words(self.player, events, self.brief)
@@ -140,7 +142,8 @@ class Turn(Reply):
     def apply(self, step: Step[Any]) -> None:
         self.notebook.update(step.diary)
         self.tell(step.events)
-        self.place = self.notebook.open_place
+        # Once a letter about a page has gone, its hand counts as seen.
+        self.place = self.notebook.open_place if step.diary.hand_is_seen else self.answers
 
     def deal(self, step: Step[Any]) -> None:
         """Apply a step that deals a hand, and send its prompt."""
