@@ -120,6 +120,10 @@ class Channel:
         """When a message that was fetched later reached the provider."""
         return None
 
+    def points_to_files(self, arrival: Arrival) -> bool:
+        """Whether `fetch_files` has anything to fetch."""
+        return False
+
     def fetch_files(self, settings: Settings, arrival: Arrival) -> tuple[File, ...]:
         """The files that an arrival only points to. Raises `Unavailable` if a later try may get more."""
         return ()

@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -215,6 +216,7 @@ inbox = Table(
     Column("player_id", Id),
     Column("problem", Text),
     Column("text", Text),
+    Column("has_files", Boolean, nullable=False, server_default=false()),
     Column("raw", LargeBinary, nullable=False),
     Column("reason", Text),  # Why it was ignored or held, or its JOIN refused. See `reasons`.
     _sparse("reason", present="reason"),

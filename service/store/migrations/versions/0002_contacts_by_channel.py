@@ -92,6 +92,8 @@ def upgrade() -> None:
     )
     op.create_index("ix_receipts_player_id", "receipts", ["player_id"])
     _create_book_tables()
+    op.add_column("inbox", sa.Column("has_files", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.execute("UPDATE inbox SET has_files = true WHERE state IN ('new', 'held', 'asked', 'aside')")
     op.add_column("players", sa.Column("digest_from", sa.Date()))
     op.add_column("players", sa.Column("taught", sa.Text(), nullable=False, server_default="|"))
     op.add_column("players", sa.Column("to_teach", sa.Text(), nullable=False, server_default="|"))
