@@ -204,7 +204,8 @@ def _take(
         result = Result(InboxState.IGNORED, work.player_at(arrival.source))
     else:
         sender = Address(arrival.channel, "" if arrival.sender == NAMELESS else arrival.sender)
-        place = placing.place_of(work, arrival, decoded, stored)
+        decoded = replace(decoded, received_at=stored.received_at) if stored else decoded
+        place = placing.named_page(work, decoded)
         result = identify.take(work, Received(message_id, sender, decoded, pictures, place, vouched_by))
     _record(work, message_id, result)
     is_proven = vouched_by or (isinstance(decoded, Incoming) and decoded.proven)
