@@ -20,6 +20,8 @@ _NO_SUCH_ADDRESS = re.compile(
     r"user unknown|unknown (?:user|recipient)|no such (?:user|mailbox|recipient|address)|does(?:n't| not) exist",
     re.IGNORECASE,
 )
+_FAILURE_SUBJECT = re.compile(r"(?!re:).*(?:deliver|fail|returned|error|配信)", re.IGNORECASE)
+_NULL_PATH = re.compile(r"<>|<?mailer-daemon\b", re.IGNORECASE)
 
 
 def is_report(mail: Message) -> bool:
@@ -28,7 +30,7 @@ def is_report(mail: Message) -> bool:
 
 def why_automatic(mail: Message, sender: str) -> str | None:
     """What the headers show this mail to be, if no person wrote it."""
-    if is_report(mail) or not sender or sender.startswith("mailer-daemon@") or mail.get("Return-Path") == "<>":
+    if is_report(mail) or _is_from_a_mail_system(mail, sender):
         return "a mail system's notice"
     if (
         not re.match(r"no\b|$", mail.get("Auto-Submitted", ""), re.IGNORECASE)
@@ -38,6 +40,13 @@ def why_automatic(mail: Message, sender: str) -> str | None:
     ):
         return "an automatic mail"
     return None
+
+
+def _is_from_a_mail_system(mail: Message, sender: str) -> bool:
+    if not sender or sender.startswith("mailer-daemon@") or _NULL_PATH.match(mail.get("Return-Path", "")):
+        return True
+    # Someone with a domain of their own may play from this address.
+    return sender.startswith("postmaster@") and bool(_FAILURE_SUBJECT.match(words(mail.get("Subject", ""))))
 
 
 def is_list_mail(mail: Message) -> bool:
