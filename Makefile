@@ -4,7 +4,7 @@ PIP = .venv/bin/python -m pip install --quiet --disable-pip-version-check --cons
 .PHONY: run test lint chaos bench
 
 run: .venv/.run
-	.venv/bin/darkdiaries serve
+	.venv/bin/darkdiaries serve --practice
 
 test: .venv/.test
 	.venv/bin/pytest --numprocesses auto

@@ -6,15 +6,17 @@ After a change to `tables`, `python -m service.store.schema "What changed"` draf
 import sys
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, create_engine, func, select
+from sqlalchemy import Connection, column, create_engine, func, inspect, select, table
 
 from service.errors import PlainError
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_VERSION = table("alembic_version", column("version_num"))
 _MIGRATION_LOCK = 0xDA2C
 
 
@@ -22,21 +24,26 @@ class TooNew(PlainError):
     """The database was written by a later release."""
 
 
-def _config(connection: Connection | None = None) -> Config:
+def _config(connection: Connection | None = None) -> "Config":
+    """Alembic is slow to import, so only a database that needs migrating loads it."""
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     return config
 
 
 @cache
 def known() -> list[str]:
     """This release's schema versions, oldest first."""
-    return sorted(script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions())
+    return sorted(script.name.partition("_")[0] for script in _MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def version(connection: Connection) -> str | None:
     """None for a database with no tables yet. Raises `TooNew`."""
-    found = MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table(_VERSION.name):
+        return None
+    found: str | None = connection.scalar(select(_VERSION))
     if found and found not in known():
         raise TooNew(
             f"The database has schema version {found}, from a newer release of Dark Diaries; this one reads up to "
@@ -46,6 +53,8 @@ def version(connection: Connection) -> str | None:
 
 
 def upgrade(connection: Connection, to: str = "head") -> None:
+    from alembic import command
+
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     version(connection)
@@ -53,6 +62,8 @@ def upgrade(connection: Connection, to: str = "head") -> None:
 
 
 if __name__ == "__main__":
+    from alembic import command
+
     with create_engine("sqlite://").begin() as scratch:
         upgrade(scratch)
         command.revision(_config(scratch), sys.argv[1], autogenerate=True, rev_id=f"{len(known()) + 1:04}")

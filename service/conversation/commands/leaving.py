@@ -20,12 +20,12 @@ CODE_MINUTES = 60
 def delete_account(turn: Turn, typed: str) -> None:
     work = turn.work
     player = turn.player
+    # By address, since someone who joined after a backup has another number when their messages are read again.
+    theirs = sorted(" ".join(contact.at) for contact in player.contacts)
     if not typed:
-        codes.revoke(work, player, "delete")
-        turn.say("delete.ask", code=codes.issue(work, "delete", player, CODE_MINUTES * 60))
+        turn.say("delete.ask", code=codes.derive(work, "delete", theirs[0]))
         return
-    code = codes.find(work, keywords.as_stored(typed), "delete")
-    if not code or code.expired or code.player_id != player.id:
+    if not codes.is_derived(work, keywords.as_stored(typed), "delete", theirs, CODE_MINUTES, turn.message_id):
         raise Refusal("join.bad_code")
     erase(work, player)
     turn.erased = True
