@@ -8,7 +8,7 @@ from engine import grammar
 from service import limits
 from service.channels.base import Address, Incoming
 from service.channels.registry import CHANNELS
-from service.conversation import held_mail, keywords, redeemable, story
+from service.conversation import dating, held_mail, keywords, redeemable, story
 from service.conversation.commands import addresses, joining, setup
 from service.conversation.dispatch import Result, finish, is_command, respond
 from service.conversation.turn import Reply, Turn
@@ -175,6 +175,7 @@ def _take_vouched(work: Work, message: Received, text: str) -> Result:
     elif is_command(player, text):
         turn.say("held.commands")
     else:
+        dating.place(turn, text)
         story.write(turn, text, message.photos)
     return finish(turn, text)
 
