@@ -48,6 +48,9 @@ class Sms(Channel):
     def sent_at(self, arrival: Arrival) -> float | None:
         return reading.sent_at(arrival)
 
+    def points_to_files(self, arrival: Arrival) -> bool:
+        return reading.has_media(arrival)
+
     def fetch_files(self, settings: Settings, arrival: Arrival) -> tuple[File, ...]:
         if not reading.has_media(arrival):
             return ()

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 SERVER = "The mail server in DARKDIARIES_SMTP_URL"
 IDLE_SECONDS = 60
 """A connection unused for longer may have been dropped without a word, by the server or a router."""
+_LARGE_FILES = 1_000_000
+"""Bytes that are too slow to encode on the event loop."""
 SLOW_UPLINK = 100_000
 """Bytes a second. A large mail is allowed longer to send, up to `timeouts.UPLOAD`."""
 
@@ -128,7 +130,8 @@ class SmtpSender(Sender):
 
     async def send(self, message: Outgoing) -> Outcome:
         parts = message, self._from, self._settings.plus_addressing
-        mail = await asyncio.to_thread(compose, *parts) if message.files else compose(*parts)
+        is_large = sum(len(file.data) for file in message.files) > _LARGE_FILES
+        mail = await asyncio.to_thread(compose, *parts) if is_large else compose(*parts)
         if (smtp := self._reuse()) and (outcome := await self._transmit(smtp, message.to, mail)):
             return outcome
         try:
