@@ -63,6 +63,10 @@ def _token(work: Work, to: Contact) -> str | None:
     return tokens.for_letter(work.secret, to.at, work.now) if to.medium.has_reply_tokens else None
 
 
+def segments(letter: Letter) -> int:
+    return sum(count for _, count in _as_texts(letter))
+
+
 def _as_texts(letter: Letter) -> list[tuple[Letter, int]]:
     """Each with its segments."""
     text = as_text(letter.blocks)
