@@ -62,8 +62,9 @@ def tokens(head: Message, recipient: str) -> list[str]:
 
 
 def returned_tokens(raw: bytes) -> list[str]:
-    """From the headers of the mail that a report returns."""
-    return _unique(token.decode() for token in re.findall(rb"(?i)\nmessage-id:\s{0,9}<([0-9a-f]{24})@", raw[:500_000]))
+    """From the mail that a report returns. A provider may have replaced its Message-ID, but not its Reply-To."""
+    text = raw[:500_000].decode("latin-1")
+    return tokens_in(*re.findall(r"(?i)\nmessage-id:\s{0,9}<([0-9a-f]{24})@", text), text)
 
 
 def _unique(found: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ from email.message import Message
 from email.utils import parsedate_tz
 
 from service.channels.base import Arrival, Bounce, Decoded, File, Ignored, Incoming, Records, Sent, Unreadable
-from service.channels.mail.parse import automatic, envelope, mime, quotes
+from service.channels.mail.parse import automatic, bounces, envelope, mime, quotes
 from service.channels.mail.parse.lines import Line, as_text, letters
 from service.channels.mail.parse.originals import Originals
 from service.channels.mail.parse.relevance import concerns_us as concerns_us
@@ -170,10 +170,7 @@ def _bounce(arrival: Arrival, sent: list[Sent], records: Records) -> Bounce | No
     about = records.by_token(envelope.returned_tokens(arrival.raw)) or sent
     if not about:
         return None
-    try:
-        outcome = automatic.failure(mime.parse(arrival.raw), about[0].to)
-    except (Unreadable, *mime.MALFORMED):
-        return None
+    outcome = bounces.outcome(arrival.raw, about[0].to)
     return Bounce(about[0], outcome) if outcome else None
 
 
