@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from service.channels.base import Arrival, Decoded, Inbox, Records, Sender
+from service.channels.base import LARGEST_MESSAGE, Arrival, Decoded, Inbox, Records, Sender
 from service.channels.channel import Channel, Closable, Fetcher, Poller
 from service.channels.findings import Check, Prober
 from service.channels.mail import addressing
@@ -26,6 +26,9 @@ class Mail(Channel):
     setting = "smtp_url"
     via_words = ("email", "e-mail", "mail")
     carries_files = True
+    largest_message = LARGEST_MESSAGE
+    file_growth = 78 / 57  # Base64, in lines.
+    shows_documents = True
     has_reply_tokens = True
     has_footer = True
 

@@ -16,8 +16,13 @@ from service.channels.mail import addressing
 from service.settings import Mailbox
 from templates import layout
 
+_PIECE = 57 * 4096
+_LINE = re.compile(rb".{1,76}", re.DOTALL)
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
+
+Part = list[bytes]
+"""In pieces that are joined only once, since a book is 20 MB."""
 
 
 def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> bytes:
@@ -46,15 +51,19 @@ def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> byt
             mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     mail["List-Unsubscribe"] = ways_out
 
-    bodies = [
-        _body("plain", _quoted(layout.text(letter)), "quoted-printable"),
-        _body("html", layout.html(linked, reply_to), "7bit"),
-    ]
+    text = _body("plain", _quoted(layout.text(letter)), "quoted-printable")
+    html = _body("html", layout.html(linked, reply_to), "7bit")
     # Nobody can know the token before this is sent, so no search for a safe boundary is needed.
-    content = _multipart("alternative", f"letter-{token[:12]}", bodies)
-    if message.files:
-        content = _multipart("mixed", f"files-{token[:12]}", [content, *map(_attachment, message.files)])
-    return (_headers(mail.items()) + content).replace("\n", "\r\n").encode("ascii")
+    if shown := [_attachment(file) for file in message.files if file.inline]:
+        html = _multipart('related; type="text/html"', f"shown-{token[:12]}", [html, *shown])
+    content = _multipart("alternative", f"letter-{token[:12]}", [text, html])
+    if attached := [_attachment(file) for file in message.files if not file.inline]:
+        content = _multipart("mixed", f"files-{token[:12]}", [content, *attached])
+    return b"".join([_lines(_headers(mail.items())), *content])
+
+
+def _lines(text: str) -> bytes:
+    return text.encode("ascii").replace(b"\n", b"\r\n")
 
 
 def _headers(headers: Iterable[tuple[str, str]]) -> str:
@@ -62,9 +71,11 @@ def _headers(headers: Iterable[tuple[str, str]]) -> str:
     return "".join([f"{name}: {value}\n" for name, value in headers])
 
 
-def _multipart(subtype: str, boundary: str, parts: list[str]) -> str:
-    inside = "".join([f"--{boundary}\n{part}\n" for part in parts])
-    return f'Content-Type: multipart/{subtype}; boundary="{boundary}"\n\n{inside}--{boundary}--\n'
+def _multipart(subtype: str, boundary: str, parts: list[Part]) -> Part:
+    pieces = [_lines(f'Content-Type: multipart/{subtype}; boundary="{boundary}"\n')]
+    for part in parts:
+        pieces += [_lines(f"\n--{boundary}\n"), *part]
+    return [*pieces, _lines(f"\n--{boundary}--\n")]
 
 
 @cache
@@ -89,11 +100,12 @@ def _quoted(text: str) -> str:
     return binascii.b2a_qp(text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")).decode()
 
 
-def _body(subtype: str, payload: str, encoding: str) -> str:
-    return f'Content-Type: text/{subtype}; charset="utf-8"\nContent-Transfer-Encoding: {encoding}\n\n{payload}'
+def _body(subtype: str, payload: str, encoding: str) -> Part:
+    headers = f'Content-Type: text/{subtype}; charset="utf-8"\nContent-Transfer-Encoding: {encoding}\n'
+    return [_lines(f"{headers}\n{payload}")]
 
 
-def _attachment(file: File) -> str:
+def _attachment(file: File) -> Part:
     part = Message()
     part["Content-Type"] = file.media_type
     if part.get_content_maintype() == "text":
@@ -103,5 +115,14 @@ def _attachment(file: File) -> str:
     name = _one_line(re.sub(r"[/\\]|=\?", " ", file.name))
     if len(name) > 70:
         name = name[:60] + name[-10:]
-    part.add_header("Content-Disposition", "attachment", filename=name)
-    return f"{_headers(part.items())}\n{base64.encodebytes(file.data).decode()}"
+    part.add_header("Content-Disposition", "inline" if file.inline else "attachment", filename=name)
+    if file.inline:
+        part["Content-ID"] = f"<{name}>"
+    pieces = (file.data[at : at + _PIECE] for at in range(0, len(file.data), _PIECE))
+    return [_lines(f"{_headers(part.items())}\n"), *map(_base64, pieces)]
+
+
+def _base64(data: bytes) -> bytes:
+    """In lines of 76. `base64.encodebytes` encodes each by itself, which is several times slower."""
+    encoded = base64.b64encode(data)
+    return b"\r\n".join([*_LINE.findall(encoded), b""])
