@@ -77,6 +77,7 @@ class Context:
         create: bool = True,
     ) -> None:
         self.settings = settings
+        self.name = name
         self.clock = clock
         self.chance = chance or Chance(SystemRandom())
         self.wake_ups: dict[str, Callable[[], object]] = {"scrub": lambda: self.db.scrub()}
