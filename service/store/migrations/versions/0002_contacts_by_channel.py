@@ -56,6 +56,13 @@ def _create_book_tables() -> None:
     )
 
 
+_USAGE = """
+INSERT INTO counters (day, name, subject, total)
+SELECT CAST(FLOOR({at} / 86400) AS INTEGER), 'kept:' || channel || ':{measure}', '', {total}
+FROM {rows} GROUP BY 1, 2
+"""
+
+
 def upgrade() -> None:
     with op.batch_alter_table("contacts") as contacts:
         contacts.drop_constraint("pk_contacts", type_="primary")
@@ -110,6 +117,7 @@ def upgrade() -> None:
         "ix_outbox_diary_id_page", "outbox", ["diary_id", "page"], sqlite_where=placed, postgresql_where=placed
     )
     _add_blocks()
+    _count_past_usage()
 
 
 def _add_blocks() -> None:
@@ -142,3 +150,15 @@ def _add_blocks() -> None:
     )
     op.create_index("ix_blocks_player_id", "blocks", ["player_id"])
     op.create_index("ix_blocks_fingerprint", "blocks", ["fingerprint"])
+
+
+def _count_past_usage() -> None:
+    """From the messages that remain. A text that was received is taken for one segment."""
+    sent = "outbox WHERE state IN ('sent', 'delivered') AND channel IN "
+    for at, measure, total, rows in (
+        ("written_at", "sent", "COUNT(*)", sent + "('sms', 'email')"),
+        ("written_at", "segments_sent", "SUM(segments)", sent + "('sms')"),
+        ("received_at", "received", "COUNT(*)", "inbox WHERE channel IN ('sms', 'email')"),
+        ("received_at", "segments_received", "COUNT(*)", "inbox WHERE channel = 'sms'"),
+    ):
+        op.get_bind().exec_driver_sql(_USAGE.format(at=at, measure=measure, total=total, rows=rows))
