@@ -105,7 +105,7 @@ def test_a_day_of_silence_rolls_and_another_settles(room, party):
         ("mara", "ROLL mad 9: Everything at once", "mad 1 to mad 6"),
         ("mara", "ROLL push I run", "Write it like ROLL"),
         ("mara", "ROLL: push mad 2", "Write it like ROLL"),
-        ("mara", "ROLL push\nI run", "message of its own"),
+        ("mara", "roll push\nI run", "message of its own"),
         ("mara", "AID: myself", "your own"),
         ("mara", "SAY: " + "x" * 1001, "at most 1,000"),
         ("gm", "ROLL: for them", "a player's"),
