@@ -19,6 +19,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainValidator,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
@@ -277,6 +278,14 @@ def parse(values: Mapping[str, str | None]) -> Settings:
     return settings
 
 
+def read_one(name: str, typed: str) -> str:
+    """A field's value, checked alone. Raises `ValueError` with the remedy."""
+    try:
+        return str(TypeAdapter(Settings.model_fields[name].rebuild_annotation()).validate_python(typed.strip()))
+    except ValidationError as invalid:
+        raise ValueError(invalid.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
 def _with_secrets(values: Mapping[str, str]) -> dict[str, str]:
     """NAME_FILE gives NAME as the contents of a file, which is how Docker and systemd hand over secrets."""
     found = dict(values)
@@ -296,5 +305,5 @@ def _with_secrets(values: Mapping[str, str]) -> dict[str, str]:
 
 def load(unsaved: Mapping[str, str] | None = None) -> Settings:
     """The environment comes before the settings file. `unsaved` stands in for that file's lines."""
-    saved = settings_file.read() if unsaved is None else unsaved
+    saved = settings_file.read(settings_file.location()) if unsaved is None else unsaved
     return parse(_with_secrets(saved) | _with_secrets(os.environ))

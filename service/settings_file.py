@@ -37,6 +37,12 @@ def location() -> Path:
     return home()
 
 
+def location_to_write() -> Path:
+    """Never another program's .env."""
+    file = location()
+    return file if os.environ.get(CHOSEN) or (file.exists() and MEANT_FOR_US.search(text_of(file))) else home()
+
+
 def text_of(file: Path) -> str:
     try:
         return file.read_text(encoding="utf-8-sig")
@@ -46,9 +52,13 @@ def text_of(file: Path) -> str:
         raise UnreadableFile(f"{file} cannot be read: {error.strerror}.") from None
 
 
-def read() -> dict[str, str]:
-    """The saved settings. A relative path in them starts from the file's folder, wherever the command is run."""
-    file = location()
+def anchored(name: str, value: str, folder: Path) -> str:
+    """The value, with this folder before it if it is a relative path."""
+    return str(folder / value) if name.endswith(_PATH_ENDINGS) and re.match(r"[\w.]", value) else value
+
+
+def read(file: Path) -> dict[str, str]:
+    """A relative path starts from the file's folder, wherever the command is run."""
     if not os.environ.get(CHOSEN) and not file.exists():
         return {}
     saved = {}
@@ -63,8 +73,7 @@ def read() -> dict[str, str]:
                 )
             raise UnreadableFile(f"{file}, line {number}: write it as NAME=value, and close any quotes.")
         if line.key and line.value is not None:
-            is_relative = line.key.endswith(_PATH_ENDINGS) and re.match(r"[\w.]", line.value)
-            saved[line.key] = str(file.parent / line.value) if is_relative else line.value
+            saved[line.key] = anchored(line.key, line.value, file.parent)
     return saved
 
 

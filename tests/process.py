@@ -17,7 +17,7 @@ def environment(folder, settings):
     """This process's environment, less any real settings of the product."""
     plain = {name: value for name, value in os.environ.items() if not name.startswith(("DARKDIARIES_", "TWILIO_"))}
     folders = {"DARKDIARIES_DATA_DIR": str(Path(folder, "data")), "XDG_CONFIG_HOME": str(Path(folder, "config"))}
-    return plain | folders | settings
+    return {name: value for name, value in (plain | folders | settings).items() if value is not None}
 
 
 def run(folder, *args, settings=None, typed=None, command=COMMAND):

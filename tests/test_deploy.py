@@ -60,3 +60,24 @@ def test_systemd_finds_the_unit_sound_and_confined(tmp_path):
     verified = subprocess.run([analyze, "verify", unit], capture_output=True, text=True)
     assert (verified.returncode, unit.name in verified.stderr) == (0, False), verified.stderr
     subprocess.run([analyze, "security", "--offline=true", "--threshold=20", unit], check=True, capture_output=True)
+
+
+def test_the_printed_units_are_for_this_install_and_these_settings(darkdiaries, tmp_path):
+    assert "Run `darkdiaries init` first" in darkdiaries("example", "unit").stderr
+    assert darkdiaries("example", "settings").stdout == (DEPLOY / "settings.example").read_text()
+    (tmp_path / ".env").write_text("DARKDIARIES_PORT=8001")
+    names = {
+        "unit": "darkdiaries.service",
+        "backup-unit": "darkdiaries-backup.service",
+        "backup-timer": "darkdiaries-backup.timer",
+    }
+    for which, name in names.items():
+        (tmp_path / name).write_text(darkdiaries("example", which, data_dir=tmp_path / "my data").stdout)
+    command = f"ExecStart={COMMAND} --env-file {tmp_path}/.env"
+    assert f"{command} serve\n" in (tmp_path / names["unit"]).read_text()
+    assert (
+        f'ReadWritePaths="{tmp_path}/my data" "-{tmp_path}/my data-backups"' in (tmp_path / names["unit"]).read_text()
+    )
+    assert f'{command} backup "{tmp_path}/my data-backups" --keep 14' in (tmp_path / names["backup-unit"]).read_text()
+    verified = subprocess.run([installed("systemd-analyze"), "verify", *names.values()], capture_output=True, text=True)
+    assert (verified.returncode, "darkdiaries" in verified.stderr) == (0, False), verified.stderr

@@ -38,6 +38,7 @@ def test_it_plays_a_day(tmp_path, source):
     assert where.decode().startswith(str(home))
 
     command = str(home / "bin/darkdiaries")
+    assert "#DARKDIARIES_SMTP_URL=" in run(tmp_path, "example", "settings", command=command).stdout
     played = run(tmp_path, "play", typed=A_DAY, command=command)
     assert (played.returncode, played.stderr) == (0, "")
     assert all(part in played.stdout for part in ("Filed on", "The kettle was already warm.", "Connections"))

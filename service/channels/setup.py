@@ -12,7 +12,7 @@ def _nothing(answers: Answers) -> None:
 
 
 @dataclass(frozen=True)
-class Question:
+class InitQuestion:
     flag: str
     """The option of `init` that answers it, without its dashes. No two channels may share one."""
     prompt: str
@@ -28,12 +28,15 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Setup:
+class InitQuestions:
     needs: str
     """What the host must have, such as "a mailbox"."""
-    questions: tuple[Question, ...]
+    questions: tuple[InitQuestion, ...]
     settings: Callable[[Answers], dict[str, str]]
     """The settings that the answers come to, by their fields in `Settings`."""
     needs_public_url: bool = False
     afterwards: Callable[[Answers], str | None] = _nothing
     """What is left to do at the provider's. Its answers include "public-url"."""
+
+
+Setup = InitQuestions

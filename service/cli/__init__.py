@@ -4,13 +4,21 @@ import os
 
 import click
 
-from service.cli import backups, players, running, upkeep
+from service.cli import backups, examples, init, invitations, players, running, upkeep
 from service.cli.common import PlainErrorGroup, take_env_file
 
 
 @click.group(
     cls=PlainErrorGroup,
-    commands=[*running.COMMANDS, *players.COMMANDS, *upkeep.COMMANDS, *backups.COMMANDS],
+    commands=[
+        init.init,
+        examples.example,
+        *invitations.COMMANDS,
+        *running.COMMANDS,
+        *players.COMMANDS,
+        *upkeep.COMMANDS,
+        *backups.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="dark-diaries")

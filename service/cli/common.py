@@ -1,9 +1,11 @@
 """What the commands share."""
 
+import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,8 @@ import click
 if TYPE_CHECKING:
     from service.settings import Settings
     from service.store.context import Context
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
 class PlainErrorGroup(click.Group):
@@ -110,3 +114,36 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def timestamp(at: float | None) -> datetime | None:
+    return datetime.fromtimestamp(int(at), UTC) if at else None
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, ensure_ascii=False, default=lambda when: when.isoformat()))
+
+
+def print_rows(rows: Iterable[Mapping[str, object]], as_json: bool, if_none: str) -> None:
+    """A table whose headings are the keys, or the same as JSON."""
+    found = list(rows)
+    if as_json:
+        print_json(found)
+    elif not found:
+        click.echo(if_none, err=True)
+    else:
+        table = [[key.replace("_", " ").upper() for key in found[0]], *([*map(_cell, row.values())] for row in found)]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        click.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M} UTC"
+    text = " ".join(value) if isinstance(value, list) else "-" if value is None else str(value)
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """A name that a player chose must not steer the terminal."""
+    return text if text.isprintable() else "".join(one if one.isprintable() else " " for one in text)

@@ -1,33 +1,13 @@
 """The commands about players."""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from service.cli.common import existing, follow_practice_clock
+from service.cli.common import existing, json_option, print_rows, printable, timestamp
 
 FORMATS = ("md", "json", "html", "pdf", "epub")
-
-
-@click.command()
-@click.option("--uses", type=click.IntRange(1, 10**6), default=1, show_default=True, help="How many may join with it.")
-@click.option("--days", type=click.IntRange(1, 3650), default=14, show_default=True, help="How long it lasts.")
-def invite(uses: int, days: int) -> None:
-    """Print an invitation for a new player to send."""
-    from service import settings
-    from service.channels.registry import is_practice
-    from service.store import codes
-    from service.store.context import Context
-    from service.store.counters import DAY
-
-    loaded = settings.load()
-    with closing(Context(loaded, "practice" if is_practice(loaded) else "diaries")) as context:
-        follow_practice_clock(context)
-        click.echo("JOIN " + context.write(lambda work: codes.issue(work, "invite", None, days * DAY, uses=uses)))
-    if is_practice(loaded):
-        click.echo("No SMS or mail is set up here, so this works only in the practice room.", err=True)
 
 
 @click.command()
@@ -72,7 +52,7 @@ def export(address: str, form: str | None, output: Path, substitute: bool) -> No
 
 @click.group()
 def players() -> None:
-    """List, look into, pause and remove players.
+    """List, look into, correct, pause and remove players.
 
     ADDRESS is a phone number, an email address, or the player's number in the log.
     """
@@ -80,23 +60,60 @@ def players() -> None:
 
 @players.command("list")
 @click.option("--state", type=click.Choice(("active", "paused", "stopped", "joining"), case_sensitive=False))
-def list_them(state: str | None) -> None:
-    """Every player, with their addresses."""
-    from service.ops.players import listing
+@json_option
+def list_them(state: str | None, as_json: bool) -> None:
+    """Every player, with their character, day and last reply."""
+    from service.store import summaries
 
-    with existing() as context, context.read() as work, closing(listing(work, state)) as lines:
-        for line in lines:
-            click.echo(line)
+    with existing() as context, context.read() as work:
+        rows = [
+            {
+                "id": one.id,
+                "state": one.state,
+                "character": summary.character,
+                "day": summary.day,
+                "last_reply": timestamp(summary.replied_at),
+                "next_due": timestamp(one.due_at),
+                "addresses": one.addresses,
+            }
+            for one, summary in summaries.everyone(work, state)
+        ]
+    print_rows(rows, as_json, "There is nobody to list.")
 
 
 @players.command()
 @click.argument("address")
 def show(address: str) -> None:
-    """What a player has been sent, and why nothing if nothing."""
+    """What became of a player's messages each way, and why. Their words are not shown."""
     from service.ops.players import account, find
 
     with existing() as context, context.read() as work:
-        click.echo("\n".join(account(work, find(work, address))))
+        click.echo("\n".join(map(printable, account(work, find(work, address)))))
+
+
+@players.command("set")
+@click.argument("address")
+@click.option("--time", metavar="WHEN", help='Their hour, place or both, such as "9pm Chicago".')
+@click.option("--address", "new", metavar="NEW", help="A number or mailbox to move to, once it has said OK.")
+def correct(address: str, time: str | None, new: str | None) -> None:
+    """Correct a player's hour or address."""
+    from service.ops import correcting, players
+    from service.store.work import Work
+
+    def change(work: Work) -> list[str]:
+        (player,) = work.players([players.find(work, address)])
+        told = [correcting.offer_address(work, player, new)] if new else []
+        if time:
+            correcting.set_time(work, player, time)
+            told.append(
+                f"Prompt time: {players.prompt_time(player)}. Next prompt: {players.next_prompt(work, player.id)}."
+            )
+        return told
+
+    if not time and not new:
+        raise click.UsageError("Give --time, --address or both.")
+    with existing() as context:
+        click.echo("\n".join(context.write(change)))
 
 
 @players.command()
@@ -139,4 +156,4 @@ def remove(address: str, yes: bool) -> None:
     click.echo(f"Player {number} is erased.")
 
 
-COMMANDS = (invite, export, players)
+COMMANDS = (export, players)

@@ -14,9 +14,13 @@ if TYPE_CHECKING:
 
 _VERDICTS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
+wait_option = click.option(
+    "--wait", type=click.FloatRange(0, 3600), default=60, show_default=True, help="Seconds to wait for mail."
+)
+
 
 @click.command()
-@click.option("--wait", type=click.FloatRange(0, 3600), default=60, show_default=True, help="Seconds to wait for mail.")
+@wait_option
 def doctor(wait: float) -> None:
     """Check every setting against the real thing."""
     from service import settings

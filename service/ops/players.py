@@ -1,14 +1,15 @@
 """Players, as an operator sees them. Looking and pausing do not open a diary, which may be what is broken."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from service import addresses
-from service.conversation.commands import leaving
+from service.channels.base import Address
 from service.errors import RequestRefused
 from service.ops.status import row
 from service.players import consent
-from service.store import inbox, outbox, roster
+from service.store import inbox, outbox, reasons, roster, summaries
+from service.store.inbox import InboxEntry, InboxState
 from service.store.outbox import Failure
 from service.store.records import Contact, Pause, Player
 from service.store.work import Work
@@ -44,10 +45,8 @@ def _time(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
 
 
-def listing(work: Work, state: str | None) -> Generator[str]:
-    yield f"{'ID':>6}  {'STATE':<8} {'NEXT DUE':<21} ADDRESSES"
-    for one in roster.everyone(work, state):
-        yield f"{one.id:>6}  {one.state:<8} {_time(one.due_at) if one.due_at else '-':<21} {' '.join(one.addresses)}"
+def prompt_time(player: Player) -> str:
+    return f"{player.minute // 60:02}:{player.minute % 60:02} {player.zone}"
 
 
 def account(work: Work, player_id: int) -> Iterator[str]:
@@ -56,19 +55,41 @@ def account(work: Work, player_id: int) -> Iterator[str]:
     yield row(f"Player {player_id}", roster.state_of(work, player_id))
     for contact in contacts_of(work, player_id):
         yield row(contact.channel, contact.address + _standing(player, contact))
-    yield row("Prompt time", f"{player.minute // 60:02}:{player.minute % 60:02} {player.zone}")
+    summary = summaries.of(work, [player_id])[player_id]
+    yield row("Character", f"{summary.character}, on day {summary.day}" if summary.character else "none yet")
+    yield row("Last reply", _time(summary.replied_at) if summary.replied_at else "never")
+    yield row("Prompt time", prompt_time(player))
     yield row("Last prompt day", str(player.prompted_on or "never"))
     yield row("Next prompt", next_prompt(work, player_id))
 
     known = [contact.at for contact in player.contacts]
     sent = [entry for at in known for entry in outbox.latest(work, at, _SHOWN)]
-    yield "\nLatest messages to them:"
+    yield ""
+    yield "Latest messages to them:"
     for one in sorted(sent, key=lambda entry: entry.id, reverse=True)[:_SHOWN]:
         why = one.problem or ("its address was stopped" if one.failure is Failure.STOPPED else None)
         yield f"  {_time(one.written_at)}  {one.kind} {one.id} by {one.channel}: {_with(one.state, why)}"
-    yield "\nLatest messages from them:"
-    for came in inbox.latest(work, player_id, known, _SHOWN):
-        yield f"  {_time(came.received_at)}  message {came.id} by {came.channel}: {_with(came.state, came.problem)}"
+    yield ""
+    yield "Latest messages from them:"
+    received = inbox.latest(work, player_id, known, _SHOWN)
+    noted = reasons.of(work, [came.id for came in received])
+    for came in received:
+        why = came.problem or noted.get(came.id) or _why(player, came)
+        yield f"  {_time(came.received_at)}  message {came.id} by {came.channel}: {_with(came.state, why)}"
+
+
+def _why(player: Player, came: InboxEntry) -> str | None:
+    """What follows from a message's state and sender, where no reason was noted."""
+    contact = player.contact(Address(came.channel, came.sender))
+    if came.state in (InboxState.HELD, InboxState.ASKED):
+        doubt = "it answers no mail of ours, so anyone could have sent it" if contact else f"it came from {came.sender}"
+        asked = "They have been asked" if came.state is InboxState.ASKED else "They will be asked"
+        return f"{doubt}. {asked} whether it is theirs"
+    if came.state is InboxState.IGNORED and contact and not contact.confirmed:
+        return "that address has yet to answer our first message"
+    if came.state is InboxState.REFUSED:
+        return "it could not go on a page, being too long or one too many. It is kept for their export"
+    return None
 
 
 def _with(state: str, why: str | None) -> str:
@@ -79,7 +100,7 @@ def _standing(player: Player, contact: Contact) -> str:
     if contact.stopped:
         return f" (stopped: {'they said STOP' if contact.stopped == consent.SAID_STOP else contact.stopped})"
     if not contact.confirmed:
-        return " (has not answered our first mail)"
+        return " (has yet to confirm)"
     return "" if contact in player.prompted_at else f" (they chose prompts by {' and '.join(player.via.split())})"
 
 
@@ -112,5 +133,7 @@ def resume(work: Work, player_id: int) -> None:
 
 
 def remove(work: Work, player_id: int) -> None:
+    from service.conversation.commands import leaving  # The whole game, which the other commands do without.
+
     for player in work.players([player_id]):
         leaving.erase(work, player)

@@ -1,7 +1,7 @@
 """Removing every page, message, photo and address of a player's."""
 
 from service.channels.base import NAMELESS, Address
-from service.store import counters, inbox, ledger, outbox, roster, transcript
+from service.store import counters, inbox, invitations, ledger, outbox, roster, transcript
 from service.store.records import Player
 from service.store.work import Work
 
@@ -13,6 +13,7 @@ def erase(work: Work, player: Player) -> None:
     addresses = _addresses_left_by(work, player)
     inbox.erase_player(work, player.id, addresses)
     outbox.erase_player(work, player.id, addresses)
+    invitations.forget(work, addresses)
     counters.forget(work, [at.address for at in addresses])
     transcript.forget(work, [at.address for at in addresses])
     work.wakes.add("scrub")

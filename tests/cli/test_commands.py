@@ -1,10 +1,14 @@
+import json
 import subprocess
 import sys
 from functools import partial
 
 import pytest
+from sqlalchemy import update
 
+from service.store import tables
 from tests.fixtures.make import MAILBOX, PHONE
+from tests.ops.support import execute
 
 
 @pytest.fixture
@@ -24,7 +28,7 @@ def test_players_are_listed_counted_and_explained(real_room, players, darkdiarie
 
     listed = [line.split() for line in players("list").stdout.splitlines()[1:]]
     assert [line[1] for line in listed] == ["paused", "active", "paused", "stopped", "joining", "joining"]
-    assert players("list", "--state", "active").stdout.split()[-6:] == listed[1]
+    assert players("list", "--state", "active").stdout.splitlines()[1].split() == listed[1]
     assert "1 active, 2 paused, 1 stopped, 2 joining" in darkdiaries("status", database_url=database_url).stdout
     for person, why in {
         silent: "paused after 7 unanswered prompts",
@@ -122,3 +126,60 @@ def test_a_backup_that_cannot_be_written_is_named_as_it_was_typed(real_room, dar
         patch.setattr("os.mkdir", refuse)
         refused = darkdiaries("backup", "saved", database_url=database_url)
     assert refused.stderr.startswith("Error: saved cannot be written: Permission denied.")
+
+
+def test_the_list_gives_character_day_and_last_reply(real_room, players):
+    mara = real_room.phone(PHONE).join()
+    real_room.tomorrow()
+    mara.say("The kettle was already warm.")
+    real_room.tomorrow()
+    real_room.mailbox(MAILBOX).say("JOIN")
+    playing, joining = json.loads(players("list", "--json").stdout)
+    assert playing == {
+        "id": 1,
+        "state": "active",
+        "character": "Mara",
+        "day": 3,
+        "last_reply": "2031-03-04T20:30:00+00:00",
+        "next_due": "2031-03-06T20:00:00+00:00",
+        "addresses": [PHONE],
+    }
+    assert (joining["character"], joining["day"]) == (None, None)
+    assert "Mara       3    2031-03-04 20:30 UTC" in players("list").stdout
+    assert players("list", "--state", "paused", "--json").stdout == "[]\n"
+    execute(real_room.context, update(tables.diaries).values(state="{"))
+    assert "(damaged)" in players("list").stdout
+
+
+def test_show_says_why_a_message_was_ignored_or_held(real_room, players):
+    mara, ilse = real_room.phone(PHONE).join(), real_room.mailbox(MAILBOX).join()
+    mara.say(f"Liked “{mara.last}”")
+    assert "ignored: a reaction to one of our texts" in players("show", PHONE).stdout
+    ilse.say("A secret of my own, in a new mail.", fresh=True)
+    real_room.mailbox("ilse@work.example.org").say("Another secret, from my desk.", to=ilse.received[-2])
+    shown = players("show", MAILBOX).stdout
+    assert all(why in shown for why in ("it answers no mail of ours", "it came from ilse@work.example.org"))
+    assert "secret" not in shown
+
+
+def test_an_hour_is_corrected(real_room, players):
+    real_room.phone(PHONE).join()
+    assert "Prompt time: 07:30 America/Chicago" in players("set", PHONE, "--time", "7:30am Chicago").stdout
+    assert real_room.wait(hours=16) == []
+    assert real_room.wait(hours=1)
+    assert "The time was not changed" in players("set", PHONE, "--time", "whenever").stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "asked"), [("phone", "+1 202 555 0177", 0), ("mailbox", "New@Example.org", 1)]
+)
+def test_an_address_is_corrected_once_it_agrees(real_room, players, kind, typed, asked):
+    old, other = (getattr(real_room, kind)().join() for _ in range(2))
+    new = getattr(real_room, kind)(typed.replace(" ", "").lower())
+    assert "is player 2's already" in players("set", old.address, "--address", other.address).stderr
+    assert f"takes the place of {old.address}" in players("set", old.address, "--address", typed).stdout
+    real_room.practice.context.wake_ups["email"]()
+    real_room.tomorrow()
+    assert len(new.received) == asked
+    assert "now writes in Mara's diary" in new.say("OK")
+    assert {message["to"] for message in real_room.tomorrow()} == {new.address, other.address}
