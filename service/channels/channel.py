@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from service.channels.base import Arrival, Decoded, File, Inbox, Incoming, Records, Sender
 from service.channels.findings import Check, Finding, Prober, PublicCall
-from service.channels.setup import Setup
+from service.channels.setup import InitQuestions
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Channel:
         """An address as the operator typed it, in its stored form. None if it is not one of this channel's."""
         return None
 
-    def setup(self) -> Setup | None:
+    def init_questions(self) -> InitQuestions | None:
         """What `init` asks."""
         return None
 

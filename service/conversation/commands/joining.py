@@ -7,7 +7,7 @@ from functools import partial
 from engine.events import Refusal
 from service import games, limits
 from service.channels.registry import is_practice
-from service.conversation import held_mail, keywords, recognise, redeemable, saved_address
+from service.conversation import held_mail, keywords, recognise, redeemable, refused_joins, saved_address
 from service.conversation.commands import account, addresses, endings, helping, setup
 from service.conversation.keywords import JoinRequest
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -16,7 +16,7 @@ from service.games import GAMES, Game
 from service.places import times
 from service.players import consent
 from service.settings import Settings
-from service.store import codes, counters
+from service.store import codes, counters, invitations
 from service.store.codes import Code
 from service.store.records import Player
 from templates.wording import phrase
@@ -50,6 +50,13 @@ def look_up(reply: Reply, typed: str) -> Code:
 def greet(reply: Reply, text: str) -> Turn | None:
     """Answer someone who is not a player. Returns their first turn, if they have just become one."""
     request = keywords.join_request(text)
+    if (
+        not request
+        and reply.heard.answers
+        and keywords.is_yes(text)
+        and invitations.code_for(reply.work, reply.contact.at)
+    ):
+        request = JoinRequest(None, "")
     why = "join.how" if is_open(reply.work.settings) else "join.invitation"
     if request:
         try:
@@ -57,6 +64,7 @@ def greet(reply: Reply, text: str) -> Turn | None:
                 return _admit(reply, request)
         except Refusal as refusal:
             why = refusal.event.kind
+            refused_joins.note(reply.work, reply.message_id, request.code, why)
     # Where the address may be anyone's, only a JOIN or HELP earns it an answer.
     wants_help = keywords.is_help(text)
     earns = (request or wants_help or not reply.contact.medium.needs_proof) and not _wants_no_answer(text)
@@ -112,6 +120,8 @@ def _code_to_enter(reply: Reply, request: JoinRequest) -> Code | None:
     anyone_may = is_open(reply.work.settings)
     is_courtesy = anyone_may and not request.has_likely_code and len(request.code) <= _LONGEST_COURTESY
     code = look_up(reply, request.code) if request.code and not is_courtesy else None
+    if not code and (sent := invitations.code_for(reply.work, reply.contact.at)):
+        code = look_up(reply, sent)
     if code and code.kind == "held":
         raise Refusal("join.bad_code")
     if not anyone_may and (not code or code.kind in GATHERING_KINDS):
