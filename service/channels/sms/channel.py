@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
+from service import addresses
 from service.channels.base import Arrival, Decoded, File, Inbox, Records, Sender
 from service.channels.channel import Channel, Fetcher, Poller
 from service.channels.findings import Check, Finding, Prober, PublicCall
+from service.channels.setup import InitQuestions
 from service.channels.sms import reading
 from service.settings import Settings
 
@@ -35,6 +38,18 @@ class Sms(Channel):
 
     def own_address(self, settings: Settings) -> str | None:
         return settings.number_to_text
+
+    def join_link(self, settings: Settings, text: str) -> str | None:
+        # "?&" is the one spelling that both iOS and Android read.
+        return settings.number_to_text and f"sms:{settings.number_to_text}?&body={quote(text)}"
+
+    def read_address(self, typed: str) -> str | None:
+        return addresses.phone(typed) if typed.strip().startswith(("+", "00")) and "@" not in typed else None
+
+    def init_questions(self) -> InitQuestions:
+        from service.channels.sms.setup import QUESTIONS
+
+        return QUESTIONS
 
     def phone_number(self, address: str) -> str | None:
         return address
