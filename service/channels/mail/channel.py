@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
+from service import addresses
 from service.channels.base import LARGEST_MESSAGE, Arrival, Decoded, Inbox, Records, Sender
 from service.channels.channel import Channel, Closable, Fetcher, Poller
 from service.channels.findings import Check, Prober
 from service.channels.mail import addressing
 from service.channels.mail.parse import reading
+from service.channels.setup import InitQuestions
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,9 +34,22 @@ class Mail(Channel):
     shows_documents = True
     has_reply_tokens = True
     has_footer = True
+    takes_invitations = True
 
     def own_address(self, settings: Settings) -> str | None:
         return addressing.of_the_game(settings)
+
+    def join_link(self, settings: Settings, text: str) -> str | None:
+        address = self.own_address(settings)
+        return address and f"mailto:{quote(address, safe='@')}?subject={quote(text)}"
+
+    def read_address(self, typed: str) -> str | None:
+        return addresses.email(typed)
+
+    def init_questions(self) -> InitQuestions:
+        from service.channels.mail.setup import QUESTIONS
+
+        return QUESTIONS
 
     def reply_address(self, settings: Settings, token: str) -> str | None:
         ours = settings.mail_from or addressing.PRACTICE
