@@ -7,8 +7,9 @@ from service.channels.channel import Channel
 class Local(Channel):
     needs_proof = False
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, *, carries_files: bool = False) -> None:
         self.key = key
+        self.carries_files = carries_files
 
     def read(self, arrival: Arrival, records: Records) -> Decoded:
         return Incoming(self.whole_text(arrival), proven=True)
@@ -16,4 +17,4 @@ class Local(Channel):
 
 WEB = Local("web")
 """Its answers are shown on the page that asked, and never sent."""
-TERMINAL = Local("terminal")
+TERMINAL = Local("terminal", carries_files=True)
