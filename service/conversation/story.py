@@ -1,5 +1,6 @@
 """Putting a player's words and photos on a page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
+from service.conversation import dating
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
@@ -17,49 +19,93 @@ from service.store.records import Notebook
 from templates.letter import Block
 
 _QUIET_SECONDS = 600
-
-
-def locate(turn: Turn) -> tuple[Notebook, Page]:
-    """The page that a message is for: the one whose prompt it answers, or else the newest."""
-    if turn.answers and turn.is_late:
-        notebook = turn.work.notebook(turn.player, turn.answers[0])
-        if notebook and (page := pages.get(turn.work, notebook, turn.answers[1])):
-            return notebook, page
-    return turn.notebook, turn.notebook.diary.page
+_YESTERDAY = re.compile(r"(?:\A(?i:yesterday)|\bYESTERDAY) *:|\AYESTERDAY$", re.MULTILINE)
+"""It opens a message, in any case, or stands in capitals before the part that belongs to the day before."""
+locate = dating.locate
 
 
 def write(turn: Turn, text: str, photos: Sequence[CleanPhoto], reading: Reading | None = None) -> None:
-    """File a message that is not a command, and make the play in it, if there is one.
+    """File a message that is not a command, and make the play in it, if there is one."""
+    title = turn.heard.title if text else ""
+    marked = None if reading else _YESTERDAY.search(f"{title}\n\n{text}".strip())
+    if not marked:
+        _write(turn, text, photos, reading, title)
+        return
+    if todays := marked.string[: marked.start()].strip():
+        _write(turn, todays, ())
+    _write_under_yesterday(turn, marked.string[marked.end() :].strip(), photos)
 
-    More text for a page is not always acknowledged, unless the answer has something else to say.
-    """
-    notebook, page = locate(turn)
-    is_open = notebook is turn.notebook and page is notebook.diary.page
-    reading = reading or _read(notebook, page, text, turn.heard.title if text else "")
-    if is_open and notebook.diary.ended and not reading.play:
-        notebook.update(diary.final_page(notebook.diary, turn.today))
+
+def _write_under_yesterday(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
+    if not (text or photos):
+        turn.say("page.yesterday_empty")
+        return
+    answers = turn.answers
+    page = dating.page_on(turn, dating.written_on(turn) - prompt_times.DAY)
+    turn.answers = turn.notebook.id, page.number
+    _write(turn, text, photos, by_date=True)
+    turn.answers = answers
+
+
+def _write(
+    turn: Turn,
+    text: str,
+    photos: Sequence[CleanPhoto],
+    reading: Reading | None = None,
+    title: str = "",
+    *,
+    by_date: bool = False,
+) -> None:
+    """More text for a page is not always acknowledged, unless the answer has something else to say."""
+    notebook, page = dating.locate(turn)
+    reading = reading or _read(notebook, pages.with_hand(turn.work, notebook, page), text, title)
+    if reading.story or photos:
+        notebook, page = dating.locate_for_writing(turn)
+    is_newest = notebook is turn.notebook and page is notebook.diary.page
+    if is_newest and notebook.diary.ended and not reading.play:
+        notebook.update(diary.final_page(notebook.diary, page.date))
         page = notebook.diary.page
         reading = Reading(reading.story)
 
+    names_date = by_date or not is_newest or page.date < turn.today - prompt_times.DAY
     filed = _file(turn, notebook, page, reading.story)
-    _paste(turn, notebook, page, photos)
-    has_news = reading.play or reading.problem or turn.blocks
-    if filed and (has_news or _may_acknowledge(turn, page)):
-        heading = notebook.game.view.heading(page)
-        kind = "page.filed" if is_open and page.date >= turn.today - prompt_times.DAY else "page.filed_late"
-        turn.say(kind, heading=heading, number=not page.final, date=page.date.isoformat())
+    paste(turn, notebook, page, photos)
+    has_news = bool(reading.play or reading.problem or turn.blocks or by_date)
+    if (filed or photos) and _may_acknowledge(turn, page, has_news=has_news) and (filed or names_date):
+        _acknowledge(turn, notebook, page, names_date)
 
-    if reading.play:
-        _play(turn, reading.play, is_open)
-    elif reading.problem:
-        turn.tell([reading.problem])
-        if not is_open:
-            turn.say("page.not_newest")
-    elif is_open and turn.blocks:
-        turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
+    shows_hand = _answer_play(turn, reading)
     if turn.blocks and turn.player.paused:
         turn.note("pause.still")
-    turn.place = notebook.open_place if is_open else (notebook.id, page.number)
+    # Once a letter about a page has gone, its hand counts as seen.
+    if shows_hand or notebook.diary.hand_is_seen or page.number < notebook.diary.page.dealt_on:
+        turn.place = notebook.open_place if is_newest else (notebook.id, page.number)
+
+
+def _acknowledge(turn: Turn, notebook: Notebook, page: Page, names_date: bool) -> None:
+    turn.say(
+        "page.filed_late" if names_date else "page.filed",
+        heading=notebook.game.view.heading(page),
+        number=not page.final,
+        date=page.date.isoformat(),
+        today=turn.today.isoformat(),
+    )
+
+
+def _answer_play(turn: Turn, reading: Reading) -> bool:
+    """Make the play, or say what is wrong with it or still needed. Returns whether that names the open hand."""
+    notebook = turn.notebook
+    is_for_the_hand = not (turn.is_late or turn.answers_lost)
+    if reading.play:
+        return _play(turn, reading.play)
+    if reading.problem:
+        turn.declined = True
+        turn.tell([event("page.lost") if turn.answers_lost else reading.problem])
+        if turn.is_late and not turn.answers_lost:
+            turn.say("page.not_newest")
+    elif is_for_the_hand and turn.blocks:
+        turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
+    return is_for_the_hand and bool(turn.blocks)
 
 
 def _read(notebook: Notebook, page: Page, text: str, title: str) -> Reading:
@@ -93,39 +139,42 @@ def rewrite(turn: Turn, notebook: Notebook, page: Page, story: str) -> None:
         consent.keep_scheduled(turn.work, turn.player)
 
 
-def _paste(turn: Turn, notebook: Notebook, page: Page, photos: Sequence[CleanPhoto]) -> None:
+def paste(turn: Turn, notebook: Notebook, page: Page, photos: Sequence[CleanPhoto]) -> None:
     if photos:
         kept = photos[: max(0, limits.PHOTOS_A_PAGE - pages.photo_count(turn.work, notebook, page))]
         for photo in kept:
             pages.add_photo(turn.work, notebook, page, photo.jpeg, (photo.width, photo.height), turn.message_id)
         if kept:
+            pages.keep(notebook, pages.get(turn.work, notebook, page.number) or page)
             turn.say("page.photos", count=len(kept))
         if len(kept) < len(photos):
             turn.say("page.too_many_photos", most=limits.PHOTOS_A_PAGE)
 
 
-def _may_acknowledge(turn: Turn, page: Page) -> bool:
+def _may_acknowledge(turn: Turn, page: Page, *, has_news: bool) -> bool:
     """A long text may come in many pieces, and each answer costs money."""
     player = turn.player
-    now = turn.work.now
-    if turn.contact.medium is WEB:
+    if page.number != player.acked_page:
+        player.acked_page = page.number
+        player.acked_at = None
+    if has_news or turn.contact.medium is WEB:
         return True
-    if player.acked_page == page.number and now < (player.acked_at or 0) + _QUIET_SECONDS:
+    if player.acked_at and 0 <= turn.work.now - player.acked_at < _QUIET_SECONDS:
         return False
-    player.acked_page = page.number
-    player.acked_at = now
+    player.acked_at = turn.work.now
     return True
 
 
-def _play(turn: Turn, play: Command, is_open: bool) -> None:
-    if not is_open:
-        turn.tell([event("page.closed")])
-        return
+def _play(turn: Turn, play: Command) -> bool:
+    """Returns whether it was made."""
     notebook = turn.notebook
     try:
+        dating.require_hand(turn)
         turn.apply(notebook.game.rules.act(notebook.diary, play, turn.today, turn.work.chance))
     except Refusal as refusal:
+        turn.declined = True
         turn.tell([refusal.event])
-    else:
-        if not notebook.diary.page.written and not any(block.kind == "spark" for block in turn.blocks):
-            turn.note("page.story_next")
+        return False
+    if not dating.locate(turn)[1].written and not any(block.kind == "spark" for block in turn.blocks):
+        turn.note("page.story_next")
+    return True

@@ -152,6 +152,15 @@ def begin_day(player: Player, today: date) -> None:
     player.prompted_on = today
 
 
+def forget_the_future(work: Work, player: Player) -> None:
+    """A clock that was days fast has used up dates that are still to come."""
+    today = player.today(work.now)
+    if player.prompted_on and player.prompted_on > today + prompt_times.DAY:
+        player.prompted_on = today
+        player.digested_on = player.digested_on and min(player.digested_on, today)
+    reschedule(work, player)
+
+
 def count_prompt(player: Player) -> None:
     player.unanswered += 1
 

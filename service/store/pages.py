@@ -68,7 +68,9 @@ def get(work: Work, notebook: Notebook, number: int) -> Page | None:
     newest = notebook.diary.page
     if not 0 <= number < newest.number:
         return newest if number == newest.number else None
-    found = next((page for page in _as_they_stand(work, notebook, _NEXT, first=number) if page.number >= number), newest)
+    found = next(
+        (page for page in _as_they_stand(work, notebook, _NEXT, first=number) if page.number >= number), newest
+    )
     return found if found.number == number else blank_before(found, number)
 
 

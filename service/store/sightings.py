@@ -69,4 +69,6 @@ def newest_sent(work: Work, diary_ids: Collection[int]) -> dict[int, int]:
     """For each diary, the newest page that has gone to any address; 0 if none has."""
     if not diary_ids:
         return {}
-    return {diary_id: page or 0 for diary_id, page in work.connection.execute(_NEWEST_OF_EACH, {"ids": list(diary_ids)})}
+    return {
+        diary_id: page or 0 for diary_id, page in work.connection.execute(_NEWEST_OF_EACH, {"ids": list(diary_ids)})
+    }

@@ -1,23 +1,28 @@
 """Looking at the diary, and the moves that every rulebook shares."""
 
 from engine import diary
+from engine.diary import Page, Step
 from engine.events import Refusal
 from service.book import load
-from service.conversation import story
+from service.conversation import dating
 from service.conversation.turn import Commands, Turn
 from service.store import pages
+from service.store.records import Notebook
 from templates.letter import Block
-from templates.wording import long_date, short_date
+from templates.wording import long_date, phrase
 
 commands = Commands()
 
 _TEXTED_STORY = 450
 _RECALLED = 40
+_JUST_NOW = 600
 
 
 @commands.on("cards")
 def cards(turn: Turn) -> None:
+    dating.bring_hand_to_today(turn)
     turn.blocks += turn.notebook.game.view.cards(turn.notebook.diary, turn.brief)
+    turn.place = turn.notebook.open_place
 
 
 @commands.on("sheet")
@@ -32,14 +37,14 @@ def rules(turn: Turn) -> None:
 
 @commands.on("page")
 def page(turn: Turn) -> None:
-    notebook, found = story.locate(turn)
+    notebook, found = dating.locate(turn)
     (leaf,) = load.leaves(turn.work, notebook, [found])
     if turn.brief:
-        hand = ", ".join(f"{card} {part}".strip() for card, part in leaf.cards)
-        turn.blocks.append(Block("text", f"{leaf.heading}, {short_date(leaf.date)}. {hand}"))
+        hand = ", ".join(f"{card} {_part(part)}".strip() for card, part in leaf.cards)
+        turn.say("page.top", heading=leaf.heading, date=leaf.date.isoformat(), hand=hand)
     else:
         turn.blocks += [Block("title", leaf.heading), Block("note", long_date(leaf.date))]
-        turn.blocks.append(Block("cards", rows=tuple((card, part.title()) for card, part in leaf.cards)))
+        turn.blocks.append(Block("cards", rows=tuple((card, _part(part)) for card, part in leaf.cards)))
     cut = turn.brief and len(leaf.story) > _TEXTED_STORY
     if leaf.story:
         turn.blocks.append(Block("quote", "..." + leaf.story[-_TEXTED_STORY:] if cut else leaf.story))
@@ -48,12 +53,19 @@ def page(turn: Turn) -> None:
     if not turn.brief:
         turn.blocks += [Block("dice", rows=leaf.dice), Block("text", "\n".join((*leaf.scenes, *leaf.changes)))]
         turn.blocks.append(Block("note", " · ".join(map(" ".join, leaf.scores))))
+    if found.cards and not found.played:
+        turn.say("page.unplayed")
     turn.place = (notebook.id, found.number)
+
+
+def _part(part: str) -> str:
+    """What the player made of a card, in their words."""
+    return phrase("page.part", part=part) if part else ""
 
 
 @commands.on("strike")
 def strike(turn: Turn) -> None:
-    text, photos = pages.strike_last(turn.work, *story.locate(turn), turn.message_id)
+    text, photos = pages.strike_last(turn.work, *_last_written(turn), turn.message_id)
     if not (text or photos):
         raise Refusal("page.nothing_to_strike")
     if text:
@@ -63,6 +75,23 @@ def strike(turn: Turn) -> None:
         turn.say("page.photos_removed", count=photos)
 
 
+def _last_written(turn: Turn) -> tuple[Notebook, Page]:
+    """The page that was written on just now, which may be the day before; or else the one that the message is for."""
+    notebook, page = dating.locate(turn)
+    is_named = turn.heard.answers and turn.answers
+    lately = None if is_named else pages.written_since(turn.work, notebook, turn.work.now - _JUST_NOW)
+    return notebook, lately or page
+
+
 @commands.on("draw")
 def draw(turn: Turn) -> None:
-    turn.deal(diary.draw(turn.notebook.game.rules, turn.notebook.diary, turn.today, turn.work.chance))
+    """Someone whose next hand is dealt already, and has yet to reach them, gets that one."""
+    notebook = turn.notebook
+    if turn.answers_lost:
+        raise Refusal("page.lost")
+    if not notebook.diary.page.played and not notebook.diary.hand_is_seen:
+        turn.deal(Step(notebook.diary, notebook.diary.news))
+        return
+    step = diary.draw(notebook.game.rules, notebook.diary, turn.today, turn.work.chance)
+    pages.turn(turn.work, notebook, step.diary)
+    turn.deal(step)
