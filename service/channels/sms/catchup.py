@@ -16,6 +16,7 @@ from service.settings import Settings
 
 OVERLAP = 3600
 """Seconds that each pass looks at again, since a text may be listed late. The inbox drops repeats."""
+_FURTHEST_BACK = 24 * OVERLAP
 PAGE_SIZE = 1000
 PAGES = 500
 
@@ -38,20 +39,25 @@ def catch_up(settings: Settings, inbox: Inbox) -> None:
     now = int(time.time())
     if (note := inbox.recall(key)) is None:
         inbox.remember(key, note := json.dumps({"since": now}))
-    since: int = json.loads(note)["since"]
-    resume = max(since, now - OVERLAP)
+    noted: int = json.loads(note)["since"]
+    # A place in the future was noted by a fast clock, which may have hidden texts for a while.
+    since = noted if noted <= now else now - _FURTHEST_BACK
     with api.connect(settings) as client:
-        texts = [text for text in _listed(settings, client, since) if _is_for_us(settings, text)]
+        listed = list(_listed(settings, client, since))
+        # Our clock may be fast, so the place moves only as far as Twilio's own is known to have.
+        latest = min(now, int(max(map(_arrived, listed), default=0)))
+        resume = max(since, latest - OVERLAP)
+        texts = [text for text in listed if _is_for_us(settings, text)]
         # Times are in whole seconds, so the listing's own order settles ties.
         texts.reverse()
         texts.sort(key=_arrived)
         last_word = {text.from_: text for text in texts if reading.is_consent(text.body or "")}
         for text in texts:
             if text.status == "receiving":
-                resume = max(min(resume, int(_arrived(text))), now - 24 * OVERLAP, since)
+                resume = max(min(resume, int(_arrived(text))), latest - _FURTHEST_BACK, since)
             else:
                 inbox.receive(reading.arrival(_fields(text, last_word.get(text.from_, text))))
-    if resume > since:
+    if resume != noted:
         inbox.remember(key, json.dumps({"since": resume}))
 
 
