@@ -16,7 +16,7 @@ from service.channels import registry
 from service.inbox.receive import Receiver
 from service.logs import guarded
 from service.outbox.send import SendLoop, run_loop
-from service.schedule import broker, cleanup, heartbeats
+from service.schedule import broker, cleanup, clock, heartbeats
 from service.server import worker
 from service.store.context import Context
 
@@ -39,6 +39,7 @@ class Background:
 
     def start(self) -> None:
         """Raises `ProviderError` if a channel cannot listen."""
+        clock.check(self._context)
         self._context.write(heartbeats.begin)
         listening: Future[None] = Future()
         self._thread("senders", lambda: run_loop(self._listen_and_send(listening)))
@@ -48,6 +49,7 @@ class Background:
             self._waker.start()
         self._scheduler.start()
         self._thread("inbox", self._catch_up_and_go_on)
+        self._thread("clock", self._watch_the_clock)
 
     def stop(self) -> None:
         """Finish what is in flight, and start nothing more."""
@@ -70,6 +72,16 @@ class Background:
     def _every(self, seconds: float, name: str, job: Callable[[], object], *, at_once: bool = True) -> None:
         first = datetime.now(UTC) + timedelta(seconds=0 if at_once else seconds)
         self._scheduler.add_job(guarded, "interval", (name, job), seconds=seconds, next_run_time=first)
+
+    def _watch_the_clock(self) -> None:
+        """APScheduler goes by the wall clock, so when that is put back it would run nothing until it caught up."""
+        while not self._stopping.wait(self._context.settings.poll_seconds):
+            now = datetime.now(UTC)
+            ahead = {job: job.next_run_time - job.trigger.interval - now for job in self._scheduler.get_jobs()}
+            gone_back = max(ahead.values(), default=timedelta()).total_seconds()
+            guarded("the clock", partial(clock.check, self._context, gone_back))
+            for job in (job for job, by in ahead.items() if by.total_seconds() > 1):
+                job.modify(next_run_time=now)
 
     def _catch_up_and_go_on(self) -> None:
         """What was written while we were down is read before the first deal, which would close its page."""
