@@ -1,5 +1,6 @@
 """Lays a letter out as plain text or as a mail's HTML. Both depend on the letter alone and add no wording."""
 
+from templates.book import document
 from templates.letter import Block, Letter
 from templates.mail.page import page
 
@@ -31,6 +32,8 @@ def _plain(block: Block) -> str:
             return "\n".join(filter(None, [block.text, *(_choice(*row) for row in block.rows)]))
         case "table":
             return _table(*block.rows)
+        case "document":
+            return document.markdown(block.rows)
         case "dice":
             return "\n".join(_labelled(label, faces) for label, _colour, faces in block.rows)
         case _:

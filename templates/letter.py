@@ -1,11 +1,13 @@
 """A message to a player, as words and structure. Each channel lays it out in its own way."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 Kind = Literal[
-    "title", "heading", "text", "spark", "quote", "note", "cards", "table", "dice", "link", "markdown", "choices"
-]
+    "title", "heading", "text", "spark", "quote", "note", "cards", "table", "dice", "link", "markdown", "choices",
+    "document",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class Block:
     link                   `text` is the label, and `rows` is ((url,),)
     choices                `rows` of (words to reply with, what that does, any further lines); `text` may introduce them
     markdown               `text`: a document in which players' words are already escaped
+    document               `rows`: a digest or a book, as `templates.book.document` describes them
     """
 
     kind: Kind
@@ -31,7 +34,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Enclosure:
-    """A file that goes with a letter: either its text, or a book that is made only when the letter is sent."""
+    """A file that goes with a letter. Unless it is given as `text`, it is made only when the letter is sent."""
 
     name: str
     format: str
@@ -40,6 +43,18 @@ class Enclosure:
     """Limits a book to one diary. Without it, the book holds all of the player's."""
     media_type: str = ""
     """For a file that is not in one of a book's formats."""
+    is_body: bool = False
+    """It holds the letter's own text."""
+    photo_id: int | None = None
+    """It is the preview of a photo that the letter shows."""
+    photo_side: int | None = None
+    """A book's photos are reduced to this many pixels."""
+    dates: tuple[date, date] | None = None
+    """Limits a book to the pages of these days, as one volume of several."""
+
+    @property
+    def is_book(self) -> bool:
+        return self.text is None and not self.is_body and self.photo_id is None
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ _INLINE = r"""
     | ^\s                               # an indent
 """
 _IN_PARAGRAPH = re.compile(_INLINE, re.VERBOSE)
+_MAY_BE_MARKUP = re.compile(r"[`\[\\*_<&#^%=~$|]")
 _IN_LINE = re.compile(_INLINE + r"| [|\#*~]", re.VERBOSE)
 _ADDRESS = re.compile(r":(?=//)|(?<=www)\.", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
@@ -61,13 +62,15 @@ def escape(text: str) -> str:
     return "\n\n".join("  \n".join(_escape(line, _IN_PARAGRAPH) for line in lines) for lines in paragraphs(text))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def escape_line(text: str) -> str:
     """As `escape`, on one line, for a heading, a list item or a table's cell."""
     return _escape(one_line(text), _IN_LINE)
 
 
 def _escape(line: str, special: re.Pattern[str]) -> str:
+    if line[:1].isalpha() and not _MAY_BE_MARKUP.search(line):
+        return line
     line = _LIST_NUMBER.sub(r"\1\\\2", special.sub(_literal, line))
     return " ".join(map(_unlinked, line.split(" "))) if _ADDRESS.search(line) else line
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from service.book import making
+from service.book import handover, making
 from service.book.making import Order
 from service.store.context import Context
 
@@ -22,7 +22,8 @@ class _Download:
 
     def __init__(self, context: Context, order: Order) -> None:
         self.folder = TemporaryDirectory(prefix="darkdiaries-")
-        self.made = _maker.submit(making.file, context, order, Path(self.folder.name))
+        make = handover.fetch if handover.JOB in context.wake_ups else making.file
+        self.made = _maker.submit(make, context, order, Path(self.folder.name))
 
     def __del__(self) -> None:
         self.folder.cleanup()

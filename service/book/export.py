@@ -1,12 +1,13 @@
-"""A player's diaries as a file, in any format."""
+"""A player's diaries as a file, in any format. Making one takes much memory, so the service leaves it to `making`."""
 
-import json
 import re
-import threading
+from io import BytesIO
+from typing import BinaryIO
 
 from anyascii import anyascii
 
 from service.book import data, load, markdown
+from service.book.model import Book
 from service.store.records import Player
 from service.store.work import Work
 
@@ -17,8 +18,6 @@ MEDIA_TYPES = {
     "pdf": "application/pdf",
     "epub": "application/epub+zip",
 }
-_TYPESETTING = threading.Lock()
-"""A long PDF takes hundreds of megabytes to make, so only one is made at a time."""
 
 
 def file_name(title: str, form: str) -> str:
@@ -27,17 +26,30 @@ def file_name(title: str, form: str) -> str:
     return f"{'-'.join(words)[:80] or 'diary'}.{form}"
 
 
-def render(work: Work, player: Player, form: str, diary_id: int | None = None, *, substitute: bool = True) -> bytes:
+def write(
+    work: Work, player: Player, form: str, out: BinaryIO, diary_id: int | None = None, *, substitute: bool = True
+) -> None:
     """Without `substitute`, a PDF that lacks a font raises `pdf.MissingFonts` in place of printing stand-ins."""
     if form == "json":
-        return (json.dumps(data.export(work, player, diary_id), ensure_ascii=False, indent=1) + "\n").encode()
-    book = load.book(work, player, diary_id)
+        data.write(work, player, out, diary_id)
+    else:
+        write_book(load.book(work, player, diary_id), form, out, substitute=substitute)
+
+
+def render(work: Work, player: Player, form: str, diary_id: int | None = None, *, substitute: bool = True) -> bytes:
+    out = BytesIO()
+    write(work, player, form, out, diary_id, substitute=substitute)
+    return out.getvalue()
+
+
+def write_book(book: Book, form: str, out: BinaryIO, *, substitute: bool = True) -> None:
     if form == "md":
-        return markdown.book(book).encode()
+        out.write(markdown.book(book).encode())
+        return
     # These bring large libraries with them, which most runs never need.
     from service.book import epub, html, pdf
 
     if form == "pdf":
-        with _TYPESETTING:
-            return pdf.book(book, substitute=substitute)
-    return epub.book(book) if form == "epub" else html.book(book).encode()
+        pdf.write(book, out, substitute=substitute)
+    else:
+        (epub if form == "epub" else html).write(book, out)

@@ -1,7 +1,6 @@
 """Books are made in a process of their own, one at a time."""
 
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TypeVar
 from service.book import export
 from service.errors import PlainError
 from service.isolation import Isolated
-from service.settings import Settings
+from service.store import child
 from service.store.context import Context
 from service.store.records import Player
 from service.store.work import Work
@@ -34,17 +33,18 @@ def file(context: Context, order: Order, folder: Path) -> Path:
 
 
 def _write(order: Order, path: Path, work: Work, player: Player) -> Path:
-    path.write_bytes(export.render(work, player, order.form, order.diary_id))
+    with path.open("wb") as out:
+        export.write(work, player, order.form, out, order.diary_id)
     return path
 
 
 def run(context: Context, player_id: int, job: Callable[[Work, Player], T]) -> T:
     """Run a job that only reads, in the process that makes books."""
-    return BOOKS.run(_with_player, context.settings, context.name, context.clock(), player_id, job)
+    return child.run(BOOKS, context, partial(_with_player, player_id, job))
 
 
-def _with_player(settings: Settings, name: str, now: float, player_id: int, job: Callable[[Work, Player], T]) -> T:
-    with closing(Context(settings, name, lambda: now, create=False)) as context, context.read() as work:
+def _with_player(player_id: int, job: Callable[[Work, Player], T], context: Context) -> T:
+    with context.read() as work:
         if not (player := work.player(player_id)):
             raise PlainError("its player has been erased")
         return job(work, player)

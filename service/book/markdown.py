@@ -1,131 +1,133 @@
-"""The book and the weekly digest as Markdown that also reads well raw."""
+"""The book and the weekly digest as documents of rows, which are Markdown in a file and HTML in a mail."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
-from service.book.chapters import runs_right_to_left
+from service.book import chapters
+from service.book.chapters import Part
 from service.book.model import Book, Leaf, Volume, Week
-from templates.book import wording
-from templates.markup import escape, escape_line
-
-DOT = " · "
+from templates.book import document, wording
+from templates.book.document import DOT, Row
 
 
 def book(book: Book) -> str:
-    blocks = [_heading(1, book.title)]
-    for volume in book.volumes:
-        blocks += _volume(volume)
-    return _document(blocks)
+    return document.markdown(book_rows(book))
 
 
-def week(week: Week) -> str:
-    blocks = [_heading(1, week.title), f"*{wording.span(week.first, week.last)}*"]
+def book_rows(book: Book) -> tuple[Row, ...]:
+    rows = [_heading(1, book.title)]
+    parts = chapters.parts(book)
+    for part in parts:
+        if len(parts) > 1:
+            rows.append(_heading(2, part.title))
+        rows += _keepers(part) if part.keepers else _part(part, 3 if len(parts) > 1 else 2)
+    if book.unfiled:
+        rows.append(_heading(2, wording.UNFILED))
+    for day, text in book.unfiled:
+        rows += [("aside", wording.weekday(day)), ("prose", text)]
+    return _filled(rows)
+
+
+def week_rows(week: Week, how_to_answer: str, photos: Collection[int] = ()) -> tuple[Row, ...]:
+    """`photos` are the ids of those that go with it."""
+    rows = [_heading(1, week.title), ("aside", wording.span(week.first, week.last)), ("text", " ".join(week.changes))]
+    if week.question:
+        rows += [("ask", week.question), ("aside", how_to_answer)]
     several = len(week.volumes) > 1
     level = 3 if several else 2
     for volume, shifts in zip(week.volumes, week.shifts, strict=True):
         if several:
-            blocks.append(_heading(2, volume.name))
+            rows.append(_heading(2, volume.name))
         for leaf in volume.leaves:
-            blocks += _leaf(leaf, level, scenes=False)
-        blocks += _meetings(volume, level)
+            rows += _leaf(leaf, level, photos, scenes=False)
+        rows += _meetings(volume, level)
         if shifts:
-            blocks += [_heading(level, wording.SHIFTS), _table(wording.SHIFT_COLUMNS, shifts)]
-        blocks += _cast(volume, level)
-    return _document(blocks)
+            rows += [_heading(level, wording.SHIFTS), _row("table", [("3", *wording.SHIFT_COLUMNS), *shifts])]
+        rows += _cast(volume, level)
+    return _filled(rows)
 
 
-def _volume(volume: Volume) -> Iterator[str]:
-    yield _heading(2, volume.name)
-    yield from _keeper(volume, 3)
-    if volume.inherited:
-        yield _heading(3, wording.KEEPERS)
-        yield _list(_tenure(keeper) for keeper in (*volume.inherited, volume))
-    for keeper in volume.inherited:
-        if not keeper.sealed:
-            yield _heading(3, wording.inherited_from(keeper.name))
-            yield from _keeper(keeper, 4)
+def _keepers(part: Part) -> Iterator[Row]:
+    tenures = [
+        (keeper.name, wording.span(keeper.began, keeper.last) + f" ({wording.SEALED})" * keeper.sealed)
+        for keeper in part.keepers
+    ]
+    yield _row("terms", tenures)
 
 
-def _tenure(keeper: Volume) -> str:
-    sealed = f" ({wording.SEALED})" if keeper.sealed else ""
-    return f"{_bold(keeper.name)}, {wording.span(keeper.began, keeper.last)}{sealed}"
-
-
-def _keeper(volume: Volume, level: int) -> Iterator[str]:
-    yield f"*{escape_line(volume.game)}{DOT}{wording.span(volume.began, volume.last)}*"
+def _part(part: Part, level: int) -> Iterator[Row]:
+    volume = part.volume
+    yield "aside", DOT.join(filter(None, (part.byline, volume.game, part.dates)))
     if volume.sealed:
-        yield wording.SEALED_NOTE
-        return
-    yield _heading(level, wording.CHARACTER)
-    yield _list(f"{_bold(label + ':')} {escape_line(fact)}" for label, fact in volume.character)
-    if volume.marks:
-        yield _heading(level, wording.MARKS)
-    yield _list(
-        f"**{wording.MARK_NAMES[mark].capitalize()}** ({meaning}): {escape_line(', '.join(rules))}"
+        yield "text", wording.SEALED_NOTE
+    yield _row("terms", ((f"{label}:", fact) for label, fact in volume.opening))
+    for chapter in part.chapters:
+        yield _heading(level, chapter.title + DOT + chapter.dates)
+        for question, answer in chapter.reflections:
+            yield from (("question", question), ("prose", answer))
+        for leaf in chapter.leaves:
+            yield from _leaf(leaf, level + 1, (), scenes=True)
+    if volume.fates:
+        yield from _closing(volume, level)
+
+
+def _closing(volume: Volume, level: int) -> Iterator[Row]:
+    yield _heading(level, wording.fates(volume.ended))
+    fates = (
+        (fate.name, f"({fate.about}) " * bool(fate.about) + fate.fate + f" “{fate.last_words}”" * bool(fate.last_words))
+        for fate in volume.fates
+    )
+    yield _row("terms", fates)
+    yield _row("figures", volume.sheet)
+    marks = (
+        (wording.MARK_NAMES[mark].capitalize(), f"({meaning}): {', '.join(rules)}")
         for mark, meaning in wording.MARK_MEANINGS.items()
         if (rules := [rule for rule, drawn in volume.marks if drawn == mark])
     )
-    yield from _cast(volume, level)
-    for leaf in volume.leaves:
-        yield from _leaf(leaf, level, scenes=True)
+    yield _row("terms", marks)
 
 
-def _cast(volume: Volume, level: int) -> Iterator[str]:
+def _cast(volume: Volume, level: int) -> Iterator[Row]:
     if volume.cast:
         yield _heading(level, wording.CAST)
-        yield _list(
-            f"{_bold(entry.name)} ({escape_line(wording.cast_kind(entry.kind, entry.lost))})"
-            + (f": {escape_line(entry.about)}" if entry.about else "")
-            for entry in volume.cast
+        entries = (
+            (one.name, f"({wording.cast_kind(one.kind, one.lost, one.gone)})" + f": {one.about}" * bool(one.about))
+            for one in volume.cast
         )
+        yield _row("terms", entries)
 
 
-def _meetings(volume: Volume, level: int) -> Iterator[str]:
+def _meetings(volume: Volume, level: int) -> Iterator[Row]:
     met = [leaf for leaf in volume.leaves if leaf.scenes]
     if met:
         yield _heading(level, volume.scenes_heading)
     for leaf in met:
-        yield _bold(leaf.heading)
-        yield from map(_quote, leaf.scenes)
+        yield "aside", leaf.heading
+        yield from (("scene", scene) for scene in leaf.scenes)
 
 
-def _leaf(leaf: Leaf, level: int, *, scenes: bool) -> Iterator[str]:
-    yield _heading(level, DOT.join(filter(None, (leaf.heading, wording.weekday(leaf.date), leaf.mood))))
-    yield DOT.join(f"**{wording.card(card)}** {escape_line(part)}".rstrip() for card, part in leaf.cards)
-    yield escape(leaf.story)
-    if leaf.photos:
-        yield f"*{wording.photos_elsewhere(len(leaf.photos))}*"
+def _leaf(leaf: Leaf, level: int, photos: Collection[int], *, scenes: bool) -> list[Row]:
+    heading = DOT.join(filter(None, (leaf.heading, wording.entry_date(leaf.date), leaf.mood)))
+    rows = [_heading(level, heading), _row("cards", leaf.cards)]
+    if leaf.story:
+        rows += [*(("question", question) for question in leaf.questions), ("prose", leaf.story)]
+    shown = [(number, photo.id) for number, photo in enumerate(leaf.photos, 1) if photo.id in photos]
+    rows += [("photo", chapters.photo_file(photo), wording.photo(number, leaf.heading)) for number, photo in shown]
+    if elsewhere := len(leaf.photos) - len(shown):
+        rows.append(("aside", wording.photos_elsewhere(elsewhere)))
     if scenes:
-        yield from map(_quote, leaf.scenes)
-    yield DOT.join(f"{escape_line(wording.dice(label))} {_bold(faces)}" for label, _, faces in leaf.dice if faces)
-    yield _list(map(escape_line, leaf.changes))
-    yield DOT.join(f"{escape_line(name)} {_bold(score)}" for name, score in leaf.scores)
+        rows += [("scene", scene) for scene in leaf.scenes]
+    dice = [(wording.dice(label), faces) for label, _, faces in leaf.dice if faces]
+    return [*rows, _row("figures", dice), ("list", *leaf.changes), _row("figures", leaf.scores)]
 
 
-def _heading(level: int, text: str) -> str:
-    return f"{'#' * level} {escape_line(text)}"
+def _heading(level: int, text: str) -> Row:
+    return "heading", str(level), text
 
 
-def _bold(text: str) -> str:
-    line = escape_line(text)
-    return line and f"**{line}**"
+def _row(kind: str, groups: Iterable[Iterable[str]]) -> Row:
+    return kind, *chain.from_iterable(groups)
 
 
-def _quote(scene: str) -> str:
-    """Readers take a paragraph's direction from its first letter, which here may be a name's."""
-    text = "\N{LEFT-TO-RIGHT MARK}" * runs_right_to_left(scene) + scene
-    return "\n".join(f"> {line}" if line else ">" for line in escape(text).split("\n"))
-
-
-def _list(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
-
-
-def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    cells = [[escape_line(cell) for cell in row] for row in (columns, *rows)]
-    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
-
-
-def _document(blocks: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, blocks)) + "\n"
+def _filled(rows: Iterable[Row]) -> tuple[Row, ...]:
+    return tuple([row for row in rows if any(row[1:])])

@@ -13,6 +13,8 @@ class Photo:
     width: int
     height: int
     jpeg: Callable[[], bytes]
+    size: int = 0
+    """In bytes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +28,9 @@ class Leaf:
     mood: str
     """Such as "Strained"; usually empty."""
     cards: tuple[tuple[str, str], ...]
-    """Each card ("10H", "JK") with its part ("positive", "negative", "discard", "faced"; empty if it has none)."""
+    """Each card ("10H", "JK") with its part ("good", "bad", "unused", "faced"; empty if it has none)."""
     story: str
-    """As typed: a blank line between paragraphs, and single line breaks that matter."""
+    """To be read: a blank line between paragraphs, single line breaks that matter, and no lines such as PERSON:."""
     scenes: tuple[str, ...]
     """What happened with other people: meetings, shared lines, talk at a table."""
     changes: tuple[str, ...]
@@ -40,6 +42,19 @@ class Leaf:
     final: bool = False
     questions: tuple[str, ...] = ()
     """What the story answers. Old pages have none."""
+    typed: str = ""
+    """The story with all its lines."""
+    reflection: tuple[str, str] | None = None
+    """In a book, on a week's last page: the digest's question about that week, and the answer."""
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.story or self.photos or self.scenes)
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing has been played, written or pasted on it."""
+        return not (self.is_written or self.changes or self.final or self.reflection)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +64,17 @@ class CastEntry:
     about: str
     lost: bool
     gone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fate:
+    """What became of the character, or of one of the cast."""
+
+    name: str
+    about: str
+    fate: str
+    last_words: str = ""
+    """The last sentence that names them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +88,7 @@ class Volume:
     began: date
     last: date
     character: tuple[tuple[str, str], ...]
-    """Labelled facts, such as ("Class", "Working") and ("Skills", "7/7")."""
+    """Labelled facts as they now stand, such as ("Class", "Working") and ("Skills", "7/7")."""
     marks: tuple[tuple[str, str], ...]
     """Each sub-rule ("spades avoid") with its mark: clear, highlight, pencil or pen. Empty in Insomnia."""
     cast: tuple[CastEntry, ...]
@@ -72,12 +98,28 @@ class Volume:
     inherited: tuple["Volume", ...] = ()
     """The notebook's earlier keepers, oldest first."""
     scenes_heading: str = wording.MEETINGS
+    title: str = ""
+    """The player's own, if they gave one."""
+    ended: bool = False
+    opening: tuple[tuple[str, str], ...] = ()
+    """In a book: the facts that were true on the first page, which give nothing away."""
+    fates: tuple[Fate, ...] = ()
+    """In a book that goes on to the diary's last page."""
+
+    @property
+    def sheet(self) -> tuple[tuple[str, str], ...]:
+        """The facts that the story has changed."""
+        return tuple(fact for fact in self.character if fact not in self.opening)
 
 
 @dataclass(frozen=True, slots=True)
 class Book:
     title: str
     volumes: tuple[Volume, ...]
+    week_starts: int = 6
+    """The weekday on which a chapter begins, with Monday as 0."""
+    unfiled: tuple[tuple[date, str], ...] = ()
+    """Messages that could not go on a page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +132,6 @@ class Week:
     volumes: tuple[Volume, ...]
     shifts: tuple[tuple[tuple[str, str, str], ...], ...]
     """For each volume, rows of (score, at the week's start, at its end)."""
+    changes: tuple[str, ...] = ()
+    """Sentences that say what changed, and who has gone quiet."""
+    question: str = ""

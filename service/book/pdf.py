@@ -3,19 +3,22 @@
 import json
 import re
 import unicodedata
+from dataclasses import astuple
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 import typst
 
-from service.book import chapters, fonts
-from service.book.chapters import Chapter
+from service.book import chapters, fonts, pdf_photos
+from service.book.chapters import Chapter, Part
 from service.book.model import Book, Leaf
 from templates.book import wording
+from templates.book.document import runs_right_to_left
 from templates.markup import paragraphs, printable
 
+_CHAPTERS_WITHOUT_CONTENTS = 8
 _UNSET = re.compile(r'the text `"(.+?)"` could not be displayed')
 _RUST_ESCAPE = re.compile(r"\\u\{(\w+)\}")
 # Typst lets a long word run off the paper. Thai, CJK and emoji need no help: they break without spaces.
@@ -27,30 +30,28 @@ class MissingFonts(Exception):
     """The book holds characters that no installed font has. The message says which, and what to install."""
 
 
-def book(book: Book, *, substitute: bool = False) -> bytes:
+def write(book: Book, out: BinaryIO, *, substitute: bool = False) -> None:
     """With `substitute`, a character that no font has is printed as its name or number, and the title page says so."""
-    installed = typst.Fonts()
+    photos = chapters.photos(book)
     with TemporaryDirectory() as folder:
         for name, svg in chapters.drawings(book).items():
             Path(folder, f"{name}.svg").write_bytes(svg.encode())
-        for name, photo in chapters.photos(book).items():
-            Path(folder, name).write_bytes(photo.jpeg())
+        for name in photos:
+            Path(folder, name).write_bytes(pdf_photos.placeholder(name))
         layout = Path(folder, "book.typ")
         layout.write_bytes(files("templates.book").joinpath("book.typ").read_bytes())
-        try:
-            return _typeset(book, layout, installed, substitute)
-        finally:
-            _forget(installed)
+        pdf_photos.write(_typeset(book, layout, substitute), photos, out)
 
 
-def _typeset(book: Book, layout: Path, installed: typst.Fonts, substitute: bool) -> bytes:
+def _typeset(book: Book, layout: Path, substitute: bool) -> bytes:
+    installed = typst.Fonts()
     content = _book(book)
     missing: set[str] = set()
     while True:
-        inputs = {"book": _json(book, content, missing)}
+        layout.with_suffix(".json").write_bytes(_json(book, content, missing).encode())
         try:
             # PDF/A is made for keeping, and it refuses to print a blank where a glyph should be.
-            return typst.compile(layout, sys_inputs=inputs, font_paths=installed, pdf_standards=["a-2b"])
+            return typst.compile(layout, font_paths=installed, pdf_standards=["a-2b"])
         except typst.TypstError as error:
             unset = _unset(error) - missing
             if not unset:
@@ -58,6 +59,7 @@ def _typeset(book: Book, layout: Path, installed: typst.Fonts, substitute: bool)
         missing |= unset
         if not substitute:
             raise MissingFonts(wording.fonts_missing(fonts.needs(missing)))
+        _forget(installed)
 
 
 def _unset(error: typst.TypstError) -> set[str]:
@@ -68,7 +70,7 @@ def _unset(error: typst.TypstError) -> set[str]:
 
 
 def _forget(installed: typst.Fonts) -> None:
-    """Typst holds a book's layout, over 100 MB for a year, until ten more documents have been set."""
+    """Typst holds a failed layout, over 100 MB for a year, until ten more documents have been set."""
     for _ in range(10):
         typst.compile(b"", font_paths=installed)
 
@@ -94,54 +96,64 @@ def _json(book: Book, content: dict[str, Any], missing: set[str]) -> str:
 
 
 def _book(book: Book) -> dict[str, Any]:
+    parts = chapters.parts(book)
     return {
         "title": chapters.title(book.title),
         "dates": chapters.dates(book),
-        "chapters": [_chapter(chapter) for chapter in chapters.chapters(book)],
+        "parts": [_part(part) for part in parts],
+        "has_contents": len(parts) > 1 or sum(len(part.chapters) for part in parts) > _CHAPTERS_WITHOUT_CONTENTS,
+        "unfiled": [(wording.weekday(day), _prose(text)) for day, text in book.unfiled],
         "words": {
             "imprint": wording.IMPRINT,
             "joker": wording.JOKER,
             "contents": wording.CONTENTS,
-            "character": wording.CHARACTER,
-            "marks": wording.MARKS,
+            "continued": wording.CONTINUED,
+            "unfiled": wording.UNFILED,
             "legend": [(wording.MARK_NAMES[mark], mark, meaning) for mark, meaning in wording.MARK_MEANINGS.items()],
-            "cast": wording.CAST,
-            "sealed": wording.SEALED_NOTE,
-            "unwritten": wording.UNWRITTEN,
         },
     }
 
 
+def _part(part: Part) -> dict[str, Any]:
+    volume = part.volume
+    if part.keepers:
+        keepers = [
+            (keeper.name, wording.span(keeper.began, keeper.last), wording.SEALED_NOTE if keeper.sealed else "")
+            for keeper in part.keepers
+        ]
+        return {"title": part.title, "keepers": keepers}
+    return {
+        "title": part.title,
+        "byline": part.byline,
+        "dates": f"{volume.game} · {part.dates}",
+        "facts": volume.opening,
+        "chapters": [_chapter(chapter) for chapter in part.chapters],
+        "closing": wording.fates(volume.ended),
+        "fates": [astuple(fate) for fate in volume.fates],
+        "sheet": volume.sheet,
+        "marks": [(suit.capitalize(), rules) for suit, rules in chapters.marks(volume).items()],
+    }
+
+
 def _chapter(chapter: Chapter) -> dict[str, Any]:
-    volume = chapter.volume
-    content: dict[str, Any] = {
+    return {
         "title": chapter.title,
-        "dates": f"{volume.game} · {wording.span(volume.began, volume.last)}",
+        "dates": chapter.dates,
+        "reflections": [(question, _prose(answer)) for question, answer in chapter.reflections],
         "leaves": [_leaf(leaf) for leaf in chapter.leaves],
     }
-    if chapter.keepers:
-        content["keepers"] = [
-            (keeper.name, wording.span(keeper.began, keeper.last), wording.SEALED_NOTE if keeper.sealed else "")
-            for keeper in chapter.keepers
-        ]
-    elif not volume.sealed:
-        content["facts"] = volume.character
-        content["marks"] = [(suit.capitalize(), rules) for suit, rules in chapters.marks(volume).items()]
-        content["cast"] = [
-            (entry.name, wording.cast_kind(entry.kind, entry.lost), entry.about, entry.lost) for entry in volume.cast
-        ]
-    return content
 
 
 def _leaf(leaf: Leaf) -> dict[str, Any]:
     return {
         "heading": leaf.heading,
-        "date": wording.weekday(leaf.date),
+        "date": wording.entry_date(leaf.date),
+        "questions": leaf.questions,
         "mood": leaf.mood,
         "cards": [(f"card-{card}.svg", wording.card_name(card), part) for card, part in leaf.cards],
         "story": _prose(leaf.story),
         "photos": [
-            (chapters.photo_file(photo), wording.photo(number, leaf.heading), photo.width / photo.height)
+            (chapters.photo_file(photo.id), wording.photo(number, leaf.heading), photo.width / photo.height)
             for number, photo in enumerate(leaf.photos, 1)
         ],
         "scenes": [_prose(scene, is_ours=True) for scene in leaf.scenes],
@@ -157,4 +169,4 @@ def _leaf(leaf: Leaf) -> dict[str, Any]:
 
 def _prose(text: str, *, is_ours: bool = False) -> list[tuple[str, bool]]:
     """Each paragraph, and whether it runs right to left. Our sentences never do, whatever name they begin with."""
-    return [(part, not is_ours and chapters.runs_right_to_left(part)) for part in map("\n".join, paragraphs(text))]
+    return [(part, not is_ours and runs_right_to_left(part)) for part in map("\n".join, paragraphs(text))]

@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
-from service import errors, limits, photos
+from service import errors, limits
 from service.channels.base import (
     NAMELESS,
     Address,
     Arrival,
     Bounce,
     Decoded,
-    File,
     Ignored,
     Incoming,
     Outcome,
@@ -26,10 +25,10 @@ from service.conversation import held_mail
 from service.conversation.dispatch import Result
 from service.conversation.turn import Turn
 from service.errors import PlainError, Unavailable
-from service.inbox import aside, identify, placing, quota
+from service.inbox import aside, files, identify, placing, quota
 from service.inbox.identify import Received
 from service.inbox.lookups import Lookups
-from service.outbox import outcomes
+from service.outbox import outcomes, usage
 from service.photos import CleanPhoto
 from service.store import inbox, notes
 from service.store.context import Context
@@ -42,10 +41,7 @@ log = logging.getLogger(__name__)
 
 _ATTEMPTS = 8
 """A message that has been started on this often has probably been what killed the process."""
-_MEDIA_ATTEMPTS = 4
 _BATCH = 50
-_LOST_FILE = File("", "application/octet-stream", b"")
-"""Stands for an attachment that could not be fetched, so that the player is told that it was left out."""
 
 
 def from_the_web(
@@ -83,7 +79,7 @@ class Receiver:
     def receive_now(self, arrival: Arrival) -> None:
         try:
             decoded = self._decode(arrival)
-            if isinstance(decoded, Incoming) and decoded.files:
+            if _has_files(decoded):
                 self.receive(arrival)
             else:
                 self._take_now((arrival, decoded))
@@ -105,12 +101,26 @@ class Receiver:
         self._context.write(lambda work: notes.put(work, key, value))
 
     def read_some(self) -> int:
-        """Take the turns of the oldest stored messages, and return how many there were."""
+        """Take the turns of the oldest stored messages, one after another, and return how many there were."""
+        return self.read_words() + self._read_each(self.waiting(with_files=True))
+
+    def read_words(self) -> int:
+        """As `read_some`, but it leaves those with files, which may be slow."""
+        return self._read_each(self.waiting(with_files=False))
+
+    def waiting(self, *, with_files: bool) -> Sequence[int]:
         with self._context.read() as work:
-            ids = inbox.next_to_read(work, _BATCH)
+            return inbox.next_to_read(work, _BATCH, with_files=with_files)
+
+    def read(self, message_id: int) -> bool:
+        """Try once to take a stored message's turn. False if it was no longer due."""
+        if started := self._context.write(partial(_start, message_id)):
+            self._read_stored(*started)
+        return bool(started)
+
+    def _read_each(self, ids: Sequence[int]) -> int:
         for message_id in ids:
-            if started := self._context.write(partial(_start, message_id)):
-                self._read_stored(*started)
+            self.read(message_id)
         return len(ids)
 
     def _decode(self, arrival: Arrival) -> Decoded:
@@ -140,30 +150,28 @@ class Receiver:
                 raise PlainError("it was started on too often")
             if len(arrival.raw) > limits.MAIL_BYTES:
                 raise Unreadable("it is too large")
-            if decoded := self._with_files(entry, arrival):
-                self._context.write(partial(_take_stored, entry, arrival, decoded, _photos(decoded)))
+            if entry.has_files:
+                if found := files.read(self._context, entry, arrival):
+                    self._context.write(partial(_take_stored, entry, arrival, *found))
+            elif _has_files(decoded := self._decode(arrival)):
+                self._context.write(partial(inbox.mark_has_files, message_id=entry.id))
+            else:
+                self._context.write(partial(_take_stored, entry, arrival, decoded, ()))
         except Unavailable:
             raise
         except Exception as error:
             aside.set_aside(self._context, entry, arrival, error)
 
-    def _with_files(self, entry: InboxEntry, arrival: Arrival) -> Decoded | None:
-        """The message, with any files that must be fetched. None if that is to be tried again later."""
-        decoded = self._decode(arrival)
-        if not isinstance(decoded, Incoming) or not self.records(arrival.channel).is_player(arrival.sender):
-            return decoded
-        try:
-            fetched = CHANNELS[arrival.channel].fetch_files(self._context.settings, arrival)
-        except Unavailable as error:
-            log.warning("the files of message %d were not fetched: %s", entry.id, error)
-            if entry.attempts < _MEDIA_ATTEMPTS:
-                return None
-            fetched = (_LOST_FILE,)
-        return replace(decoded, files=decoded.files + fetched)
+
+def _has_files(decoded: Decoded) -> bool:
+    return isinstance(decoded, Incoming) and bool(decoded.files)
 
 
 def _store(work: Work, arrival: Arrival) -> int | None:
-    return inbox.add(work, arrival, CHANNELS[arrival.channel].sent_at(arrival) or work.now)
+    received_at = CHANNELS[arrival.channel].sent_at(arrival) or work.now
+    if message_id := inbox.add(work, arrival, received_at, has_files=files.are_likely(arrival)):
+        usage.count_received(work, arrival)
+    return message_id
 
 
 def _start(message_id: int, work: Work) -> tuple[InboxEntry, Arrival] | None:
@@ -173,11 +181,6 @@ def _start(message_id: int, work: Work) -> tuple[InboxEntry, Arrival] | None:
     wait = work.settings.poll_seconds * 2 ** min(entry.attempts - 1, _ATTEMPTS)
     inbox.put_off(work, message_id, work.now + wait)
     return entry, inbox.arrival(work, message_id)
-
-
-def _photos(decoded: Decoded) -> list[CleanPhoto]:
-    files = decoded.files[: 2 * limits.PHOTOS_A_PAGE] if isinstance(decoded, Incoming) else ()
-    return [picture for file in files if (picture := photos.clean(file.data))]
 
 
 def _take_stored(

@@ -2,21 +2,30 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from service import errors
-from service.book import export
 from service.channels import timeouts
 from service.channels.base import Fate, File, Outcome, Outgoing, Sender
+from service.channels.registry import CHANNELS
 from service.errors import Unavailable
-from service.outbox import claims
+from service.outbox import claims, parcels
 from service.outbox.claims import Claim
+from service.outbox.parcels import Parcel
 from service.players.links import Unsubscribing
 from service.store.context import Context
 from service.store.outbox import LETTER, LetterKind
-from templates.letter import Enclosure, Letter
+from service.store.work import Work
+from templates import layout
+from templates.letter import Letter
 
 log = logging.getLogger(__name__)
+
+_AROUND_THE_WORDS = 20_000
+"""Bytes, for a message's headers and layout."""
 
 
 class Attempts:
@@ -29,18 +38,90 @@ class Attempts:
         self._timeout = context.settings.provider_timeout
         self._unsubscribing = Unsubscribing(context.settings, context.secret)
         self._connections = asyncio.Semaphore(context.settings.connections)
-        self._render_lock = asyncio.Lock()
+        self._books = asyncio.Lock()
+        self._making: Claim | None = None
         self._send_gate = asyncio.Lock()
 
     async def make(self, claim: Claim) -> Outcome:
         letter = LETTER.validate_json(claim.letter)
-        has_books = any(enclosure.text is None for enclosure in letter.enclosures)
-        files = await self._render_books(claim, letter) if has_books else self._files(claim, letter)
+        if _has_books(letter):
+            outcome = await self._keeping(claim, asyncio.create_task(self._send_books(claim, letter)))
+        elif letter.enclosures:
+            outcome = await self._send_with_files(claim, letter)
+        else:
+            outcome = await self._send(claim, letter, (), renew=claim.risks_a_copy)
+        if outcome.fate is Fate.TOO_LARGE:
+            apology = await self._rewrite(claim, partial(parcels.apologise, entry=claim.entry, letter=letter))
+            return await self._send(claim, apology, (), renew=True)
+        return outcome
+
+    async def _keeping(self, claim: Claim, sending: asyncio.Task[Outcome]) -> Outcome:
+        """A book may take minutes, and its claim is renewed meanwhile."""
+        while True:
+            await asyncio.wait([sending], timeout=self._timeout)
+            if sending.done():
+                return sending.result()
+            try:
+                await self._renew(claim, begun=self._making is claim)
+            except Unavailable as error:
+                log.warning("the claim on message %d could not be renewed: %s", claim.entry.id, error)
+
+    async def _send_books(self, claim: Claim, letter: Letter) -> Outcome:
+        """One letter's books are in memory at a time."""
+        async with self._books:
+            if self._stopping.is_set() or not await self._renew(claim, begun=True):
+                raise Unavailable("the books ahead of it were slow to make")
+            self._making = claim
+            return await self._send_with_files(claim, letter)
+
+    async def _send_with_files(self, claim: Claim, letter: Letter) -> Outcome:
+        """A provider may refuse less than it said it would take. Then there is half as much room."""
+        room = await self._room(claim, letter)
+        while True:
+            parcel = await self._pack(claim, letter, room)
+            renew = claim.risks_a_copy or _has_books(letter)
+            if parcel.later or tuple(parcel.enclosed) != letter.enclosures:
+                repack = partial(parcels.repack, entry=claim.entry, letter=letter, parcel=parcel)
+                letter = await self._rewrite(claim, repack)
+            outcome = await self._send(claim, letter, tuple(parcel.files), renew=renew)
+            if outcome.fate is not Fate.TOO_LARGE or not parcel.files:
+                return outcome
+            room = parcel.size // 2
+
+    async def _room(self, claim: Claim, letter: Letter) -> int:
+        """For files. The words go twice, as text and laid out."""
+        channel = CHANNELS[claim.entry.channel]
+        largest = channel.largest_message
+        if not _is_all_text(letter) and hasattr(self._sender, "largest"):
+            async with self._connections:
+                largest = min(largest, await self._sender.largest())
+        words = _AROUND_THE_WORDS + 5 * len(layout.text(letter).encode())
+        return int((largest - words) / channel.file_growth)
+
+    async def _pack(self, claim: Claim, letter: Letter, room: int) -> Parcel:
+        if _is_all_text(letter):
+            return parcels.pack(self._context, letter, room)
+        parcel = await asyncio.to_thread(parcels.pack, self._context, letter, room)
+        if _has_books(letter):
+            with TemporaryDirectory(prefix="darkdiaries-") as folder:
+                player_id = claim.entry.player_id or 0
+                await asyncio.to_thread(parcels.add_books, self._context, player_id, letter, parcel, Path(folder))
+        return parcel
+
+    async def _rewrite(self, claim: Claim, change: Callable[[Work], Letter]) -> Letter:
+        def if_still_ours(work: Work) -> Letter | None:
+            return change(work) if claims.renew(work, claim, begun=True) else None
+
+        if not (letter := await asyncio.to_thread(self._context.write, if_still_ours)):
+            raise Unavailable("its files were slow to make")
+        return letter
+
+    async def _send(self, claim: Claim, letter: Letter, files: tuple[File, ...], *, renew: bool) -> Outcome:
         async with self._connections:
             # One start for each turn of the loop. Connections that move in step all wait for each other's work.
             async with self._send_gate:
                 await asyncio.sleep(0)
-            if not await self._has_time(claim, renew=has_books or claim.risks_a_copy):
+            if not await self._has_time(claim, renew=renew):
                 return Outcome(Fate.LATER, "the messages ahead of it were slow to go")
             message = self._outgoing(claim, letter, files)
             try:
@@ -59,40 +140,6 @@ class Attempts:
     async def _renew(self, claim: Claim, *, begun: bool) -> float | None:
         return await asyncio.to_thread(self._context.write, partial(claims.renew, claimed=claim, begun=begun))
 
-    async def _render_books(self, claim: Claim, letter: Letter) -> tuple[File, ...]:
-        """A book may take minutes and much memory. So one is made at a time, off the connections, keeping its claim."""
-        begun = asyncio.Event()
-
-        async def render_in_turn() -> tuple[File, ...]:
-            async with self._render_lock:
-                if self._stopping.is_set() or not await self._renew(claim, begun=True):
-                    raise Unavailable("the books ahead of it were slow to make")
-                begun.set()
-                return await asyncio.to_thread(self._files, claim, letter)
-
-        rendering = asyncio.create_task(render_in_turn())
-        while True:
-            await asyncio.wait([rendering], timeout=self._timeout)
-            if rendering.done():
-                return rendering.result()
-            try:
-                await self._renew(claim, begun=begun.is_set())
-            except Unavailable as error:
-                log.warning("the claim on message %d could not be renewed: %s", claim.entry.id, error)
-
-    def _files(self, claim: Claim, letter: Letter) -> tuple[File, ...]:
-        return tuple(
-            File(one.name, one.media_type or export.MEDIA_TYPES[one.format], self._content(claim, one))
-            for one in letter.enclosures
-        )
-
-    def _content(self, claim: Claim, enclosure: Enclosure) -> bytes:
-        if enclosure.text is not None:
-            return enclosure.text.encode()
-        with self._context.read() as work:
-            (player,) = work.players([claim.entry.player_id or 0])
-            return export.render(work, player, enclosure.format, enclosure.diary_id)
-
     def _outgoing(self, claim: Claim, letter: Letter, files: tuple[File, ...]) -> Outgoing:
         entry = claim.entry
         return Outgoing(
@@ -108,3 +155,11 @@ class Attempts:
             in_doubt_since=entry.in_doubt_since,
             other_ids=claim.other_ids,
         )
+
+
+def _has_books(letter: Letter) -> bool:
+    return any(enclosure.is_book for enclosure in letter.enclosures)
+
+
+def _is_all_text(letter: Letter) -> bool:
+    return all(enclosure.is_body or enclosure.text is not None for enclosure in letter.enclosures)

@@ -8,8 +8,10 @@ from functools import partial
 from typing import Any
 
 from service import errors
+from service.book import handover
 from service.channels import registry
 from service.channels.errors import ProviderError
+from service.inbox import file_readers
 from service.settings import INSTALL_EXTRAS, Settings, SettingsError, variable
 from service.store.context import Context
 
@@ -21,8 +23,8 @@ _TIMEOUT = 5
 
 
 def jobs(settings: Settings) -> list[str]:
-    """Dealing, and sending on each channel."""
-    return [DEAL, *(channel.key for channel in registry.configured(settings))]
+    """Dealing, making downloads, reading messages that have files, and sending on each channel."""
+    return [DEAL, handover.JOB, file_readers.JOB, *(channel.key for channel in registry.configured(settings))]
 
 
 def queue(job: str) -> str:

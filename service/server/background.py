@@ -1,10 +1,12 @@
 """Everything that `serve` does besides answering HTTP: the clock, the inbox's reader and the send loops.
 
-With a broker, it leaves dealing and sending to the workers, and wakes them at every tick.
+With a broker, it leaves dealing, sending, books and players' files to the workers,
+and wakes them at every tick.
 """
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
@@ -13,14 +15,18 @@ from functools import partial
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from service.channels import registry
+from service.inbox import file_readers
 from service.inbox.receive import Receiver
 from service.logs import guarded
 from service.outbox.send import SendLoop, run_loop
 from service.schedule import broker, cleanup, clock, heartbeats
 from service.server import worker
+from service.store import inbox
 from service.store.context import Context
 
 _SWEEP_SECONDS = 6 * 3600
+_FILES_BEFORE_DEALING = 10
+"""Seconds."""
 
 
 class Background:
@@ -36,6 +42,7 @@ class Background:
         self._stop_sending: Callable[[], object] = lambda: None
         self._fetchers = {poller: poller.open(receiver) for poller in registry.pollers(context.settings)}
         self._waker = broker.BrokerWaker(context) if context.settings.broker_url else None
+        self._file_readers = file_readers.FileReaders(receiver, self._stopping)
 
     def start(self) -> None:
         """Raises `ProviderError` if a channel cannot listen."""
@@ -60,6 +67,7 @@ class Background:
             self._scheduler.shutdown()
         for thread in self._threads:
             thread.join()
+        self._file_readers.join()
         if self._waker:
             self._waker.stop()
         for fetcher in self._fetchers.values():
@@ -90,8 +98,13 @@ class Background:
             poll = partial(heartbeats.watch, context, poller.name, fetcher.poll)
             guarded(poller.name, poll)
             self._every(poller.seconds, poller.name, poll, at_once=False)
-        while not self._stopping.is_set() and guarded("the inbox", self._receiver.read_some):
-            pass
+        give_up = time.monotonic() + _FILES_BEFORE_DEALING
+        while not self._stopping.is_set():
+            if guarded("the inbox", self._read_some):
+                continue
+            if time.monotonic() > give_up or not guarded("the inbox", self._has_unread_files):
+                break
+            self._stopping.wait(0.1)
 
         tick = partial(worker.deal, context, self._stopping)
         if self._waker:
@@ -103,8 +116,20 @@ class Background:
     def _read_inbox(self) -> None:
         while not self._stopping.is_set():
             self._inbox_woken.clear()
-            if not guarded("the inbox", self._receiver.read_some):
+            if not guarded("the inbox", self._read_some):
                 self._inbox_woken.wait(self._context.settings.poll_seconds)
+
+    def _read_some(self) -> int:
+        count = self._receiver.read_words()
+        if not self._waker:
+            self._file_readers.start_some()
+        elif self._receiver.waiting(with_files=True):
+            self._waker.wake(file_readers.JOB)
+        return count
+
+    def _has_unread_files(self) -> bool:
+        with self._context.read() as work:
+            return inbox.has_unread_files(work)
 
     def _send_loops(self) -> dict[str, SendLoop]:
         settings = self._context.settings

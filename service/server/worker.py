@@ -1,4 +1,4 @@
-"""`darkdiaries worker`: dealing and sending, whenever the broker asks."""
+"""`darkdiaries worker`: dealing, sending, books and players' files, whenever the broker asks."""
 
 import asyncio
 import logging
@@ -8,9 +8,12 @@ from contextlib import closing
 from functools import partial
 
 from service import logs
+from service.book import handover
 from service.channels import registry
 from service.channels.base import Sender
 from service.channels.registry import CHANNELS, is_practice
+from service.inbox import file_readers
+from service.inbox.receive import Receiver
 from service.outbox.send import SendLoop, run_loop
 from service.schedule import broker, daily, heartbeats
 from service.server.gc_tuning import freeze_startup_objects
@@ -41,7 +44,12 @@ class Jobs:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.stopping = threading.Event()
-        self._jobs: dict[str, Callable[[], None]] = {broker.DEAL: partial(deal, context, self.stopping)}
+        self.file_readers = file_readers.FileReaders(Receiver(context), self.stopping)
+        self._jobs: dict[str, Callable[[], None]] = {
+            broker.DEAL: partial(deal, context, self.stopping),
+            handover.JOB: self._make_downloads,
+            file_readers.JOB: self.file_readers.start_some,
+        }
         for channel in registry.configured(context.settings):
             self._jobs[channel.key] = partial(self._send, channel.key, channel.sender(context.settings))
         self._running = {job: threading.Lock() for job in self._jobs}
@@ -54,6 +62,10 @@ class Jobs:
             self._wanted.discard(job)
             logs.guarded(job, self._jobs[job])
             self._running[job].release()
+
+    def _make_downloads(self) -> None:
+        while not self.stopping.is_set() and handover.make_some(self._context):
+            pass
 
     def _send(self, channel: str, sender: Sender) -> None:
         async def send() -> None:
@@ -109,6 +121,7 @@ def work(settings: Settings) -> None:
             worker.start()
         finally:
             jobs.stopping.set()
+            jobs.file_readers.join()
             waker.stop()
     if worker.exitcode:
         raise SystemExit(worker.exitcode)

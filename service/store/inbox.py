@@ -43,6 +43,8 @@ class InboxEntry:
     problem: str | None
     text: str | None
     """Its words, if they are held or refused."""
+    has_files: bool
+    """It has some, or is large enough to, and so may be slow to read."""
 
 
 _ENTRY = inbox.c[tuple(InboxEntry.__dataclass_fields__)]
@@ -69,7 +71,8 @@ _ADD = upsert(inbox, lambda insert: insert.on_conflict_do_nothing().returning(in
 _CHANGE = update(inbox).where(inbox.c.id == bindparam("this"))
 _CHANGE_IF_NEW = _CHANGE.where(inbox.c.state == InboxState.NEW)
 _COUNT_ATTEMPT = _CHANGE_IF_NEW.where(_DUE).values(attempts=inbox.c.attempts + 1).returning(*_ENTRY)
-_NEXT = select(inbox.c.id).where(_DUE, ~_BEHIND).order_by(inbox.c.id).limit(bindparam("most"))
+_NEXT = select(inbox.c.id).where(_DUE, inbox.c.has_files == bindparam("files"), ~_BEHIND)
+_NEXT = _NEXT.order_by(inbox.c.id).limit(bindparam("most"))
 _UNREAD_SENDERS = select(inbox.c.channel, inbox.c.sender).where(
     _UNREAD, inbox.c.sender.in_(bindparam("senders", expanding=True))
 )
@@ -90,7 +93,7 @@ def _from(addresses: Collection[Address]) -> ColumnElement[bool]:
 # Storing and reading.
 
 
-def add(work: Work, arrival: Arrival, received_at: float) -> int | None:
+def add(work: Work, arrival: Arrival, received_at: float, *, has_files: bool = False) -> int | None:
     """The new row's id, or None for a message that we have already."""
     row = {
         "channel": arrival.channel,
@@ -102,6 +105,7 @@ def add(work: Work, arrival: Arrival, received_at: float) -> int | None:
         "state": InboxState.NEW,
         "due_at": work.now,
         "attempts": 0,
+        "has_files": has_files,
     }
     return work.connection.execute(_ADD(work.connection), row).scalar()
 
@@ -110,9 +114,9 @@ def arrival(work: Work, message_id: int) -> Arrival:
     return Arrival(**work.connection.execute(select(*_ARRIVAL).where(inbox.c.id == message_id)).mappings().one())
 
 
-def next_to_read(work: Work, most: int) -> Sequence[int]:
+def next_to_read(work: Work, most: int, *, with_files: bool) -> Sequence[int]:
     """One for each sender, since a sender's messages are read in the order in which they were stored."""
-    return work.connection.scalars(_NEXT, {"now": work.now, "most": most}).all()
+    return work.connection.scalars(_NEXT, {"now": work.now, "most": most, "files": with_files}).all()
 
 
 def with_unread(work: Work, addresses: Collection[Address]) -> set[Address]:
@@ -127,6 +131,13 @@ def count_attempt(work: Work, message_id: int) -> InboxEntry | None:
 
 def put_off(work: Work, message_id: int, until: float) -> None:
     work.connection.execute(_CHANGE, {"this": message_id, "due_at": until})
+
+
+def mark_has_files(work: Work, message_id: int) -> None:
+    """It is due again at once, and the try that found them does not count."""
+    marked = _CHANGE_IF_NEW.values(has_files=True, due_at=work.now, attempts=inbox.c.attempts - 1)
+    work.connection.execute(marked, {"this": message_id})
+    work.wakes.add("inbox")
 
 
 def claim(work: Work, message_id: int) -> bool:
@@ -161,6 +172,11 @@ def of_player(work: Work, player_id: int, state: InboxState, most: int | None = 
     """Oldest first."""
     found = select(*_ENTRY).where(inbox.c.player_id == player_id, inbox.c.state == state)
     return _entries(work, found.order_by(inbox.c.id).limit(most))
+
+
+def has_refused(work: Work, player_id: int) -> bool:
+    found = exists().where(inbox.c.player_id == player_id, inbox.c.state == InboxState.REFUSED)
+    return bool(work.connection.scalar(select(found)))
 
 
 def among(work: Work, player_id: int, ids: Collection[int]) -> list[InboxEntry]:
@@ -243,6 +259,10 @@ def oldest_due(work: Work) -> float | None:
 
 def count_unread(work: Work) -> int:
     return work.connection.execute(select(func.count()).where(_UNREAD)).scalar_one()
+
+
+def has_unread_files(work: Work) -> bool:
+    return bool(work.connection.scalar(select(exists().where(_UNREAD, inbox.c.has_files))))
 
 
 def count_set_aside(work: Work) -> int:

@@ -1,28 +1,41 @@
 // The A5 book. Everything that a player wrote arrives as JSON strings, which Typst never reads as markup.
-#let book = json(bytes(sys.inputs.book))
+#let book = json("book.json")
 #let words = book.words
 #let (ink, faint, red) = (rgb("221d1a"), rgb("665d54"), rgb("9e1b1b"))
 #let hairline = 0.4pt + rgb("a89d8c")
 
 #set document(title: book.name)
-#set text(font: book.fonts, size: 11pt, fill: ink, hyphenate: false)
-#set par(leading: 0.62em, spacing: 1.3em)
-#set page(paper: "a5", margin: (inside: 20mm, outside: 16mm, top: 16mm, bottom: 20mm))
-#show heading: set text(size: 22pt, weight: "regular")
-#show heading: set block(above: 0pt, below: 9pt)
+#set text(font: book.fonts, size: 10.5pt, fill: ink, hyphenate: false)
+#set par(leading: 0.62em, spacing: 1.05em)
+#set page(paper: "a5", margin: (inside: 20mm, outside: 16mm, top: 20mm, bottom: 20mm))
+#show heading: set text(weight: "regular")
+#show heading: set block(above: 0pt, below: 0pt)
+#show heading.where(level: 1): set text(size: 22pt)
+#show heading.where(level: 2): set text(size: 19pt)
+#show heading.where(level: 3): set text(size: 13.5pt)
 
 // Large type fills a line with fewer letters than the story's does.
 #let breaking(title) = title.replace(regex("\\w{16,}"), word => word.text.clusters().chunks(6).map(array.join).join("\u{200b}"))
-#let caps(body, fill: faint) = text(size: 7.5pt, tracking: 0.9pt, fill: fill, upper(body))
+#let caps(body, fill: faint) = text(size: 7pt, tracking: 0.9pt, fill: fill, upper(body))
 #let aside = text.with(style: "italic", fill: faint)
-#let section(title) = block(
-  width: 100%, above: 20pt, below: 9pt, inset: (bottom: 4pt), stroke: (bottom: hairline), sticky: true, caps(title),
-)
+#let small = text.with(size: 8pt, fill: faint)
+#let dot = text(fill: faint)[#h(3pt) · #h(3pt)]
 #let margined = block.with(width: 100%, inset: (left: 11pt, y: 3pt), stroke: (left: 0.6pt + red))
-#let prose(paragraphs) = for (body, backwards) in paragraphs {
+
+// `tail` is one more line of the last paragraph, so that it is never alone at the top of a page.
+#let prose(paragraphs, tail: none) = for (place, (body, backwards)) in paragraphs.enumerate() {
   set text(dir: if backwards { rtl } else { ltr })
-  par(body)
+  par(if tail != none and place == paragraphs.len() - 1 [#body \ #box(width: 100%, text(dir: ltr, tail))] else { body })
 }
+
+// What the running head says: the chapter, and the entry if the page opens in the middle of one.
+#let chapter-now = state("chapter", "")
+#let entry-now = state("entry", none)
+#let running-head = context {
+  let entry = entry-now.get()
+  if entry != none { grid(columns: (1fr, auto), caps[#entry, #words.continued], caps(chapter-now.get())) }
+}
+#let folio = context align(center, text(size: 8.5pt, fill: faint, str(here().page())))
 
 #let marked(word, mark) = box(context {
   let width = measure(word).width
@@ -43,113 +56,164 @@
   }
 })
 
-#let character(chapter) = {
-  section(words.character)
-  grid(
-    columns: (27mm, 1fr), column-gutter: 2mm, row-gutter: 7pt,
-    ..chapter.facts.map(((name, fact)) => (aside(name), fact)).flatten(),
-  )
-  if chapter.marks.len() > 0 {
-    section(words.marks)
-    grid(
-      columns: (29mm, 15mm, 1fr, 1fr, auto), row-gutter: 9pt,
-      ..chapter.marks.map(((suit, rules)) => (aside(suit), rules.map(rule => marked(..rule)))).flatten(),
-    )
-    text(size: 8.5pt, words.legend.map(((name, mark, meaning)) => [#marked(name, mark) #h(3pt) #aside(meaning)]).join(h(1fr)))
-  }
-  if chapter.cast.len() > 0 { section(words.cast) }
-  for (name, kind, about, lost) in chapter.cast {
-    block(spacing: 8pt, par(hanging-indent: 1em)[
-      #strong(if lost { strike(stroke: 0.6pt + faint, name) } else { name }) #h(2pt) #aside(kind) #h(2pt) #about
-    ])
-  }
-}
+#let figures(pairs) = small(pairs.map(((name, number)) => box[#name #text(fill: ink, number)]).join(dot))
+#let facts(pairs) = for (name, fact) in pairs { block(spacing: 8pt, text(size: 9.5pt)[#aside(name) #h(3pt) #fact]) }
 
-#let opening(chapter) = {
-  pagebreak(weak: true)
-  heading(breaking(chapter.title))
-  if "keepers" in chapter {
-    v(8mm)
-    margined(for (name, dates, note) in chapter.keepers {
-      block(spacing: 20pt, breakable: false)[#text(size: 14pt, breaking(name)) \ #aside(dates) #if note != "" [\ #note]]
-    })
-  } else {
-    aside(chapter.dates)
-    if "facts" in chapter { character(chapter) } else { par(words.sealed) }
-  }
-}
-
-#let top-edge(leaf) = block(below: 16pt, inset: (bottom: 7pt), stroke: (bottom: hairline), grid(
-  columns: (1fr,) + (17mm,) * leaf.cards.len(),
-  {
-    heading(level: 2, leaf.heading)
-    aside(leaf.date)
-    if leaf.mood != "" { block(above: 10pt, caps(leaf.mood, fill: red)) }
-  },
-  ..leaf.cards.map(((file, name, part)) => align(right, block(width: 15mm, align(center, stack(
-    spacing: 4pt, image(file, width: 15mm, alt: name), aside(size: 8.5pt, part),
-  ))))),
-))
-
-#let bottom-edge(leaf) = block(width: 100%, breakable: leaf.changes.len() > 12, {
-  set text(size: 9pt)
-  if leaf.dice.len() > 0 {
-    par(for (name, dice) in leaf.dice {
-      let faces = dice.map(((file, face)) => image(file, width: 5mm, alt: face))
-      box(stack(spacing: 3pt, stack(dir: ltr, spacing: 0.8mm, ..faces), aside(name)))
-      [#h(4mm) ]
-    })
-  }
-  par(leaf.changes.join("\n"))
-  let count = leaf.scores.len()
-  if count > 0 {
-    block(above: 8pt, inset: (top: 7pt), stroke: (top: hairline), grid(
-      columns: (1fr,) * calc.ceil(count / calc.ceil(count / 5)), align: center, row-gutter: 8pt,
-      ..leaf.scores.map(((name, score)) => [#caps(name) \ #text(size: 12pt, score)]),
-    ))
-  }
+#let chapter-head(title, dates) = block(width: 100%, above: 34pt, below: 18pt, sticky: true, breakable: false, {
+  set align(center)
+  chapter-now.update(title)
+  polygon(fill: red, (0pt, 3pt), (2.4pt, 0pt), (4.8pt, 3pt), (2.4pt, 6pt))
+  v(9pt, weak: true)
+  heading(level: 2, title)
+  if dates != "" { block(above: 8pt, aside(dates)) }
 })
 
-#let photos(photos) = {
-  let (columns, width, height) = if photos.len() == 1 { (1, 112mm, 72mm) } else { (2, 54mm, 54mm) }
-  grid(
-    columns: (1fr,) * columns, gutter: 4mm, align: center + horizon,
-    ..photos.map(((file, name, shape)) => grid.cell(
-      breakable: false, image(file, width: calc.min(width, height * shape), alt: name),
-    )),
-  )
+#let questions(asked) = for question in asked {
+  block(below: 8pt, sticky: true, par(leading: 0.5em, aside(size: 9.5pt, question)))
 }
+
+#let top-edge(leaf) = block(above: 20pt, below: 9pt, sticky: true, breakable: false, {
+  entry-now.update(leaf.heading)
+  block(inset: (bottom: 4pt), stroke: (bottom: hairline), grid(
+    columns: (auto, 1fr) + (9.5mm,) * leaf.cards.len(), align: bottom,
+    pad(right: 7pt, heading(level: 3, leaf.heading)),
+    [#aside(size: 9.5pt, leaf.date)#if leaf.mood != "" [#h(6pt) #caps(leaf.mood, fill: red)]],
+    ..leaf.cards.map(((file, name, part)) => align(right, block(width: 8mm, align(center, stack(
+      spacing: 2.5pt, image(file, width: 7mm, alt: name), box(height: 4.5pt, aside(size: 6.5pt, part)),
+    ))))),
+  ))
+})
+
+#let bottom-edge(leaf) = {
+  set par(leading: 0.4em, spacing: 0.5em)
+  if leaf.dice != () {
+    par(leading: 0.6em, for (name, dice) in leaf.dice {
+      box(small(name) + h(2pt) + dice.map(((file, face)) => box(baseline: 22%, image(file, width: 3.2mm, alt: face))).join(h(1pt)))
+      [#h(5pt) ]
+    })
+  }
+  if leaf.changes != () { par(small(leaf.changes.join(" "))) }
+  if leaf.scores != () { align(right, par(figures(leaf.scores))) }
+  entry-now.update(none)
+}
+
+#let photos(photos) = {
+  let (columns, width, height) = if photos.len() == 1 { (1, 100mm, 58mm) } else { (2, 54mm, 48mm) }
+  let rows = photos.chunks(columns)
+  for (place, row) in rows.enumerate() {
+    block(width: 100%, spacing: 10pt, breakable: false, sticky: place == rows.len() - 1, align(center, stack(
+      dir: ltr, spacing: 4mm,
+      ..row.map(((file, name, shape)) => {
+        let across = calc.min(width, height * shape)
+        image(file, width: across, height: across / shape, fit: "stretch", alt: name)
+      }),
+    )))
+  }
+}
+
+#let entry(leaf, then: none) = {
+  top-edge(leaf)
+  let edge = bottom-edge(leaf) + then
+  // A night at a table can hold more rolls than a page does.
+  let is-short = leaf.changes.len() + leaf.dice.len() <= 24
+  let ends-in-story = leaf.story != () and leaf.photos == () and leaf.scenes == () and is-short
+  if leaf.story != () { questions(leaf.questions) }
+  prose(leaf.story, tail: if ends-in-story { pad(top: 3pt, edge) })
+  photos(leaf.photos)
+  for (place, scene) in leaf.scenes.enumerate() {
+    margined(spacing: 9pt, sticky: place == leaf.scenes.len() - 1, text(size: 10pt, style: "italic", prose(scene)))
+  }
+  if not ends-in-story { block(width: 100%, above: 8pt, breakable: not is-short, edge) }
+}
+
+#let closing(part) = {
+  chapter-head(part.closing, "")
+  for (place, (name, about, fate, said)) in part.fates.enumerate() {
+    block(width: 100%, spacing: 13pt, breakable: false, sticky: place == part.fates.len() - 1, {
+      par[#text(size: 12pt, name)#if about != "" [#aside[, #about]] \ #fate]
+      if said != "" { margined(above: 7pt, text(size: 10pt, style: "italic", said)) }
+    })
+  }
+  block(width: 100%, above: 16pt, inset: (top: 8pt), stroke: (top: hairline), breakable: false, {
+    align(center, par(figures(part.sheet)))
+    if part.marks != () {
+      set text(size: 8pt)
+      pad(x: 8mm, grid(
+        columns: (1fr,) * 5, row-gutter: 6pt,
+        ..part.marks.map(((suit, rules)) => (aside(suit), rules.map(rule => marked(..rule)))).flatten(),
+      ))
+      align(center, words.legend.map(((name, mark, meaning)) => [#marked(name, mark) #h(3pt) #aside(meaning)]).join(h(12pt)))
+    }
+  })
+}
+
+#let part-head(title, ..lines) = {
+  pagebreak(weak: true)
+  block(width: 100%, inset: (top: 12mm), below: 18pt, sticky: true, align(center, {
+    heading(breaking(title))
+    for line in lines.pos().filter(line => line not in ("", none)) { block(above: 10pt, line) }
+  }))
+}
+
+#let is-alone = book.parts.len() == 1
 
 #page(margin: 16mm, align(center, {
   v(2fr)
   rotate(-6deg, image("card-JK.svg", width: 20mm, alt: words.joker))
   v(10mm)
   par(leading: 0.45em, text(size: 26pt, breaking(book.title)))
+  if is-alone and book.parts.first().byline != "" { par(text(size: 13pt, breaking(book.parts.first().byline))) }
   aside(book.dates)
-  v(3fr)
+  v(1.5fr)
+  if is-alone { facts(book.parts.first().facts) }
+  v(1.5fr)
   if book.note != "" { par(text(size: 8.5pt, book.note)) }
   caps(words.imprint)
 }))
 
-#set page(footer: context align(center, text(size: 8.5pt, fill: faint, str(here().page()))))
+#set page(header: running-head, footer: folio)
 
-#if book.chapters.len() > 1 {
-  show outline.entry: set block(above: 14pt)
-  set outline.entry(fill: none)
-  outline(title: words.contents, depth: 1)
+#if book.has_contents {
+  show outline.entry.where(level: 1): set block(above: 16pt)
+  show outline.entry: it => block(link(it.element.location(), it.indented(none, {
+    show text: set text(size: if it.level == 1 { 13pt } else { 10.5pt })
+    [#it.element.body #h(1fr) #it.page()]
+  })))
+  align(center, block(inset: (y: 10mm), text(size: 19pt, words.contents)))
+  pad(x: 18mm, outline(title: none, depth: 2, indent: if is-alone { 0pt } else { 1em }))
+  pagebreak()
 }
 
-#for chapter in book.chapters {
-  opening(chapter)
-  for leaf in chapter.leaves {
-    pagebreak()
-    top-edge(leaf)
-    if leaf.story == () and leaf.photos == () and leaf.scenes == () { aside(words.unwritten) }
-    prose(leaf.story)
-    if leaf.photos != () { photos(leaf.photos) }
-    for scene in leaf.scenes { margined(text(style: "italic", prose(scene))) }
-    v(6pt)
-    v(1fr)
-    bottom-edge(leaf)
+#for part in book.parts {
+  if "keepers" in part {
+    part-head(part.title)
+    margined(for (name, dates, note) in part.keepers {
+      block(spacing: 20pt, breakable: false)[#text(size: 14pt, breaking(name)) \ #aside(dates) #if note != "" [\ #note]]
+    })
+    continue
+  }
+  if not is-alone { part-head(part.title, part.byline, aside(part.dates), facts(part.facts)) }
+  // With no cast the closing is only a ledger, so it stays with the last words.
+  let is-bare = part.fates.len() == 1 and part.chapters != ()
+  for (week, chapter) in part.chapters.enumerate(start: 1) {
+    chapter-head(chapter.title, chapter.dates)
+    for (question, answer) in chapter.reflections {
+      pad(x: 8mm, bottom: 4pt, {
+        questions((question,))
+        prose(answer)
+      })
+    }
+    for (day, leaf) in chapter.leaves.enumerate(start: 1) {
+      entry(leaf, then: if is-bare and week == part.chapters.len() and day == chapter.leaves.len() { closing(part) })
+    }
+  }
+  if part.fates != () and not is-bare { closing(part) }
+}
+
+#if book.unfiled != () {
+  part-head(words.unfiled)
+  for (day, message) in book.unfiled {
+    block(above: 18pt, sticky: true, entry-now.update(day) + chapter-now.update("") + aside(day))
+    prose(message)
   }
 }

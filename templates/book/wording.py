@@ -3,7 +3,6 @@
 from datetime import date
 
 CONTENTS = "Contents"
-CHARACTER = "The character"
 MARKS = "The marks"
 CAST = "The cast"
 KEEPERS = "The line of keepers"
@@ -11,6 +10,10 @@ MEETINGS = "Meetings"
 SHIFTS = "The week's change"
 SHIFT_COLUMNS = ("Score", "Start", "End")
 LOST = "lost"
+GONE = "gone"
+CHARACTER = "The character"
+UNFILED = "Words that found no page"
+CONTINUED = "continued"
 SEALED = "sealed"
 SEALED_NOTE = "These pages were sealed when the notebook was passed on."
 UNWRITTEN = "Nothing was written."
@@ -23,6 +26,7 @@ MARK_MEANINGS = {"highlight": "always works", "pen": "off for good", "pencil": "
 PIPS = {"S": "♠", "D": "♦", "H": "♥", "C": "♣"}
 SUITS = {"S": "spades", "D": "diamonds", "H": "hearts", "C": "clubs"}
 RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 def card(code: str) -> str:
@@ -46,7 +50,28 @@ def weekday(when: date) -> str:
 
 
 def span(first: date, last: date) -> str:
-    return day(first) if first == last else f"{day(first)} to {day(last)}"
+    if first == last:
+        return day(first)
+    if first.year != last.year:
+        return f"{day(first)} to {day(last)}"
+    return f"{first.day if first.month == last.month else f'{first.day} {first:%B}'} to {day(last)}"
+
+
+def entry_date(when: date) -> str:
+    """Where the year is known."""
+    return f"{when:%A} {when.day} {when:%B}"
+
+
+def week(number: int) -> str:
+    return f"Week {_NUMBERS[number - 1] if 0 < number <= len(_NUMBERS) else number}"
+
+
+def fates(ended: bool) -> str:
+    return "What became of them" if ended else "As things stand"
+
+
+def kept_by(name: str) -> str:
+    return f"The diary of {name}"
 
 
 def inherited_from(name: str) -> str:
@@ -73,5 +98,5 @@ def stand_ins(needs: list[str]) -> str:
     )
 
 
-def cast_kind(kind: str, lost: bool) -> str:
-    return f"{kind}, {LOST}" if lost else kind
+def cast_kind(kind: str, lost: bool, gone: bool = False) -> str:
+    return f"{kind}, {GONE if gone else LOST}" if lost or gone else kind

@@ -1,7 +1,7 @@
 """A letter's blocks as one dark notebook page. `letter.html` lays them out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from typing import Any
@@ -11,9 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from templates.book.wording import JOKER, PIPS, card_name
-from templates.letter import Letter
-from templates.mail import style
+from templates.letter import Block, Letter
+from templates.mail import document, style
 from templates.markup import to_html
+from templates.wording import phrase
 
 MARKDOWN_STYLES = {
     "h1": style.TITLE,
@@ -30,19 +31,52 @@ MARKDOWN_STYLES = {
     "th": f"{style.CELL};text-align:left;{style.LABEL}",
     "td": f"{style.CELL};text-align:left",
 }
-# A page's top and bottom edges in the digest. Only we can write bold there: a player's asterisks are escaped.
+# A page's top and bottom edges in a digest that was stored as Markdown. Only we can write bold there: a player's asterisks are escaped.
 SUIT_LETTERS = str.maketrans({pip: suit for suit, pip in PIPS.items()})
 BOLD_CARD = re.compile(rf"<strong>((?:10|[2-9AJQK])[{''.join(PIPS.values())}]|{JOKER})</strong> ?(\w*)")
 CARD_LINE = rf"<p>(?:{BOLD_CARD.pattern}(?:\s*· )?)+</p>"
 SCORE_LINE = r"<p(?=>(?:\w+ <strong>[\d/]+</strong>(?: · )?)+</p>)"
 MARKDOWN_PART = re.compile(rf"{CARD_LINE}|(?P<scores>{SCORE_LINE})|<(?P<tag>{'|'.join(MARKDOWN_STYLES)})(?=[\s>])")
 
+LONGEST_PAGE = 95_000
+"""Gmail hides what follows the first 102 KB."""
+_SHORTEST_CUT = 200
 LONGEST_LINE = 880
-UNBREAKABLE = re.compile(r"<[^>]*>|&#?\w+;|.")
 
 
 def page(letter: Letter, reply_to: str) -> str:
-    document = _template("letter.html").render(blocks=letter.blocks, reply_link=_reply_link(letter, reply_to))
+    """A block that would take it past `LONGEST_PAGE` is cut short, and says so. The text part is always whole."""
+    most = LONGEST_PAGE
+    while True:
+        blocks = [part for block in letter.blocks for part in _within(most, block, bool(letter.enclosures))]
+        html = _render(blocks, _reply_link(letter, reply_to))
+        if len(html) <= LONGEST_PAGE or most < _SHORTEST_CUT:
+            return html
+        most = min(most, max(map(_characters, blocks))) * 3 // 4
+
+
+def _characters(block: Block) -> int:
+    return len(block.text) + sum([len(cell) for row in block.rows for cell in row])
+
+
+def _within(most: int, block: Block, is_attached: bool) -> tuple[Block, ...]:
+    if _characters(block) <= most or block.kind == "link":
+        return (block,)
+    rows = []
+    left = most - len(block.text)
+    for row in block.rows:
+        if left < (size := sum(map(len, row))) and (rows or block.kind == "quote"):
+            if block.kind == "document" and row[0] == "prose":
+                rows.append((row[0], row[1][: max(0, left)] + "…"))
+            break
+        rows.append(row)
+        left -= size
+    text = block.text[:most] + "…" * (len(block.text) > most)
+    return Block(block.kind, text, tuple(rows)), Block("note", phrase("parcel.cut", attached=is_attached))
+
+
+def _render(blocks: Sequence[Block], reply_link: Callable[[str], str] | None) -> str:
+    document = _template("letter.html").render(blocks=blocks, reply_link=reply_link)
     lines = document.replace("\0", "").encode("ascii", "xmlcharrefreplace").decode().split("\n")
     return "\n".join([line if len(line) <= LONGEST_LINE else _fold(line) for line in lines])
 
@@ -57,12 +91,17 @@ def _reply_link(letter: Letter, reply_to: str) -> Callable[[str], str] | None:
 
 def _fold(line: str) -> str:
     """Breaks a line inside comments, which adds no space to the words on either side."""
-    parts = [""]
-    for piece in UNBREAKABLE.findall(line):
-        if len(parts[-1]) + len(piece) > LONGEST_LINE:
-            parts.append("")
-        parts[-1] += piece
-    return "<!--\n-->".join(parts)
+    parts = []
+    start = 0
+    while len(line) - start > LONGEST_LINE:
+        end = start + LONGEST_LINE
+        for opener, closer in ("&;", "<>"):
+            opened = line.rfind(opener, start, end)
+            if opened > line.rfind(closer, start, end):
+                end = opened if opened > start else line.find(closer, end) + 1 or len(line)
+        parts.append(line[start:end])
+        start = end
+    return "<!--\n-->".join([*parts, line[start:]])
 
 
 def _lines(text: str) -> Markup:
@@ -108,6 +147,6 @@ _JINJA = Environment(
     keep_trailing_newline=True,
 )
 _JINJA.filters |= {"lines": _lines, "markdown": _markdown, "face": _face, "card_name": card_name}
-_JINJA.globals |= {"PIPS": PIPS}
+_JINJA.globals |= {"PIPS": PIPS, "document": document.html}
 # As a filter of a constant, each style is written into the template once, when that is compiled.
 _JINJA.filters["css"] = lambda name: Markup(getattr(style, name))

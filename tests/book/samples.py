@@ -6,7 +6,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from service.book.model import Book, CastEntry, Leaf, Photo, Volume
+from service.book import export
+from service.book.model import Book, CastEntry, Fate, Leaf, Photo, Volume
 
 BEGAN = date(2031, 3, 3)
 STORY = (
@@ -43,7 +44,7 @@ def leaf(number=1, **changes):
         date=BEGAN + timedelta(number - 1),
         heading=f"Day {number}",
         mood="",
-        cards=(("QS", "positive"), ("7H", "negative"), ("10C", "discard")),
+        cards=(("QS", "good"), ("7H", "bad"), ("10C", "unused")),
         story=STORY,
         scenes=(),
         changes=("Possessions rose by 1.", "2 Connections exhausted until Monday."),
@@ -63,6 +64,9 @@ def volume(*leaves, **changes):
         marks=tuple((rule, MARKED.get(rule, "clear")) for rule in RULES),
         cast=(CastEntry("person", "Ada", "my landlady", False), CastEntry("object", "The watch", "", True)),
         leaves=leaves,
+        ended=True,
+        opening=(("Class", "Working"), ("Capital", "Minority Independence")),
+        fates=(Fate("Mara", "", "Shattered at the last."), Fate("Ada", "my landlady", "Gone.", "Ada went up.")),
     )
     return replace(plain, **changes)
 
@@ -72,19 +76,24 @@ def telling(story):
 
 
 def saying_everywhere(text):
-    page = leaf(story=text, scenes=(text,), changes=(text,))
-    cast = (CastEntry("person", text, text, False),)
-    keeper = volume(page, name=text)
-    return Book(text, (volume(page, name=text, cast=cast, character=(("Talent", text),), inherited=(keeper,)),))
+    page = leaf(story=text, scenes=(text,), changes=(text,), questions=(text,), reflection=(text, text))
+    theirs = {"name": text, "title": text, "opening": (("Talent", text),), "fates": (Fate(text, text, text, text),)}
+    return Book(text, (volume(page, **theirs, inherited=(volume(page, name=text),)),), unfiled=((BEGAN, text),))
+
+
+def made(book, form, substitute=False):
+    out = BytesIO()
+    export.write_book(book, form, out, substitute=substitute)
+    return out.getvalue()
 
 
 def whole():
     """Both rulebooks, photos, a meeting, and a notebook that has had an open keeper and a sealed one."""
     secret = leaf(story="Under the seal", photos=(photo(9),))
     keepers = (volume(secret, name="Tomas", sealed=True), volume(leaf(story="Keep the hall light on."), name="Ines"))
-    joker = (("AD", "positive"), ("KH", "negative"), ("JK", "discard"))
+    joker = (("AD", "good"), ("KH", "bad"), ("JK", "unused"))
     first = volume(
-        leaf(1),
+        leaf(1, questions=("What did you find?",)),
         leaf(2, story="It was in the window again.", photos=(photo(),), scenes=("Met Ilse at the ferry.",)),
         leaf(3, story=MARKUP, mood="Strained", cards=joker, photos=(photo(2), photo(3, (300, 400)))),
         leaf(4, story="", cards=(("2S", ""), ("9D", ""), ("JC", "")), changes=()),

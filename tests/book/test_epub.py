@@ -6,16 +6,15 @@ from zipfile import ZipFile, is_zipfile
 
 import pytest
 
-from service.book import epub
 from service.book.model import Book
-from tests.book.samples import MARKUP, WORLD, saying_everywhere, volume, whole
+from tests.book.samples import BEGAN, MARKUP, WORLD, made, saying_everywhere, volume, whole
 
 EPUBCHECK = shutil.which("epubcheck")
 AWKWARD = f"{MARKUP}\0\x1b\ud800\uffff\n\n{WORLD}"
 
 
 def text_of(book):
-    with ZipFile(BytesIO(epub.book(book))) as archive:
+    with ZipFile(BytesIO(made(book, "epub"))) as archive:
         spine = ElementTree.fromstring(archive.read("book/package.opf")).findall(".//{*}itemref")
         pages = [ElementTree.fromstring(archive.read(f"book/{item.get('idref')}.xhtml")) for item in spine]
         return "".join(text for page in pages for text in page.itertext()), archive.namelist()
@@ -24,7 +23,7 @@ def text_of(book):
 @pytest.mark.skipif(not EPUBCHECK, reason="epubcheck is not installed")
 def test_epubcheck_finds_nothing(tmp_path):
     volumes = (*whole().volumes, *saying_everywhere(AWKWARD).volumes, volume(name="\x07"))
-    (tmp_path / "book.epub").write_bytes(epub.book(Book(AWKWARD, volumes)))
+    (tmp_path / "book.epub").write_bytes(made(Book(AWKWARD, volumes, unfiled=((BEGAN, AWKWARD),)), "epub"))
     # On Debian the command is the jar itself.
     command = ["java", "-jar", EPUBCHECK] if is_zipfile(EPUBCHECK) else [EPUBCHECK]
     check = subprocess.run([*command, "--failonwarnings", tmp_path / "book.epub"], capture_output=True, text=True)
@@ -39,6 +38,6 @@ def test_words_stay_text_in_every_script():
 
 def test_nothing_of_a_sealed_diary_is_packed_but_its_name():
     text, files = text_of(whole())
-    assert text.index("Day 4") < text.index("Tomas") < text.index("Keep the hall light on.")
+    assert text.index("Day 3") < text.index("Tomas") < text.index("Keep the hall light on.")
     assert "Under the seal" not in text
     assert [name for name in files if name.endswith(".jpg")] == [f"book/photo-{id}.jpg" for id in (1, 2, 3)]

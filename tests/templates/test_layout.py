@@ -33,6 +33,7 @@ def every_kind(words):
         Block("dice", rows=((words, "red", "6 1"),)),
         Block("link", words, (("https://diary.example/week",),)),
         Block("markdown", escape(words)),
+        Block("document", rows=(("heading", "2", words), ("prose", words), ("table", "1", words, words))),
         Block("choices", words, ((words, words, words),)),
     ]
 
@@ -117,6 +118,17 @@ def test_html_needs_no_transfer_encoding(words, times):
 @pytest.mark.parametrize("words", ["two  spaces & a <word> " * 200, "夜が明けない" * 400, "👩‍👩‍👧" * 300], ids=len)
 def test_folding_leaves_a_long_quote_as_typed(words):
     assert page(Block("quote", words)).css_first("[dir=auto]").text() == words
+
+
+@pytest.mark.parametrize("words", ["so dark " * 12_500, "夜" * 100_000, "a\n\n" * 30_000], ids=["long", "wide", "many"])
+@pytest.mark.parametrize("kind", ["quote", "document"])
+def test_html_stays_under_gmail_s_clipping_and_says_what_it_left(kind, words):
+    long = Block("quote", words) if kind == "quote" else Block("document", rows=(("aside", "Day"), ("prose", words)))
+    mail = letter(long, Block("text", "Filed."))
+    shown = layout.html(mail)
+    assert 40_000 < len(shown) < 100_000
+    assert shown.index("too long to show here") < shown.index("Filed.")
+    assert words.strip() in layout.text(mail)
 
 
 def test_a_newline_is_a_line_break():

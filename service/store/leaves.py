@@ -1,0 +1,81 @@
+"""All that is on a run of pages, in one query. A burst of digests asks this once for each player."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from sqlalchemy import ColumnElement, CompoundSelect, Table, bindparam, func, literal_column, select, union_all
+
+from engine.diary import Page
+from service.store.records import Notebook
+from service.store.tables import pages, passages, photos
+from service.store.work import PAGE, Work
+
+_PAGE, _PASSAGE, _PHOTO = range(3)
+
+
+@dataclass(slots=True)
+class Contents:
+    """By page number."""
+
+    pages: dict[int, Page] = field(default_factory=dict)
+    passages: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    photos: defaultdict[int, list[tuple[int, int, int, int]]] = field(default_factory=lambda: defaultdict(list))
+    """Each is (id, width, height, bytes)."""
+
+
+def _constant(value: object) -> ColumnElement[Any]:
+    return literal_column(repr(value))
+
+
+def _query(first: ColumnElement[int], last: ColumnElement[int], *, with_pages: bool) -> CompoundSelect[Any]:
+    def among(table: Table) -> ColumnElement[bool]:
+        return (table.c.diary_id == bindparam("diary")) & table.c.number.between(first, last)
+
+    none = [_constant(0)] * 3
+    sizes = photos.c.width, photos.c.height, func.length(photos.c.jpeg)
+    parts = [
+        select(_constant(_PASSAGE), passages.c.number, passages.c.id, passages.c.text, *none).where(
+            among(passages), passages.c.struck_by.is_(None)
+        ),
+        select(_constant(_PHOTO), photos.c.number, photos.c.id, _constant(""), *sizes).where(among(photos)),
+    ]
+    if with_pages:
+        parts.append(select(_constant(_PAGE), pages.c.number, _constant(0), pages.c.data, *none).where(among(pages)))
+    return union_all(*parts).order_by(literal_column("3"))
+
+
+_NUMBERED = _query(bindparam("first"), bindparam("last"), with_pages=False)
+_EARLIER = pages.alias("earlier")
+_LAST_BEFORE = (
+    select(_EARLIER.c.number)
+    .where(_EARLIER.c.diary_id == bindparam("diary"), _EARLIER.c.date < bindparam("day"))
+    .order_by(_EARLIER.c.number.desc())
+    .limit(1)
+)
+_SINCE = _query(func.coalesce(_LAST_BEFORE.scalar_subquery(), 0), bindparam("last"), with_pages=True)
+
+
+def on(work: Work, notebook: Notebook, first: int, last: int) -> Contents:
+    """The stories and photos of the pages with these numbers."""
+    return _read(work, _NUMBERED, {"diary": notebook.id, "first": first, "last": last})
+
+
+def since(work: Work, notebook: Notebook, day: date) -> Contents:
+    """The pages too, from the last one before this date, with any that this work has yet to write."""
+    found = _read(work, _SINCE, {"diary": notebook.id, "day": day, "last": notebook.diary.page.number})
+    found.pages |= notebook.changed_pages
+    return found
+
+
+def _read(work: Work, query: CompoundSelect[Any], values: dict[str, object]) -> Contents:
+    found = Contents()
+    for kind, number, row_id, text, width, height, size in work.connection.execute(query, values).all():
+        if kind == _PAGE:
+            found.pages[number] = PAGE.validate_json(text)
+        elif kind == _PASSAGE:
+            found.passages[number].append(text)
+        else:
+            found.photos[number].append((row_id, width, height, size))
+    return found
