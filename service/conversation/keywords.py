@@ -200,7 +200,7 @@ def is_stop(text: str) -> bool:
 
 
 def is_help(text: str) -> bool:
-    return keyword(text).startswith("HELP")
+    return keyword(text).upper().startswith("HELP")
 
 
 def keyword(text: str) -> str:
@@ -212,7 +212,7 @@ def keyword(text: str) -> str:
         return "LINK"
     if _HELP.fullmatch(gist):
         return "HELP"
-    return "HELP" + gist[4:] if _HELP_WITH.fullmatch(gist) else ""
+    return gist if _HELP_WITH.fullmatch(gist) else ""
 
 
 def is_yes(line: str) -> bool:

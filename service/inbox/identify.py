@@ -110,7 +110,7 @@ def _claimed_player(work: Work, message: Received) -> Player | None:
 
 def _lost_by_restore(work: Work, written_at: float) -> bool:
     """Otherwise a letter with no row and no player went to someone who has since left."""
-    restored = notes.dated(work, "restored")
+    restored = notes.dated(work, notes.RESTORED)
     return bool(restored and float(restored.value) - tokens.GRAIN <= written_at <= restored.noted_at)
 
 

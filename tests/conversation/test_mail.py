@@ -103,7 +103,7 @@ def test_they_are_asked_once_a_day_and_a_code_releases_only_what_it_showed(room,
     next_day, _, _ = room.tomorrow()
     assert "Forged." not in next_day["text"]
     mara.say(f"JOIN {code_in(next_day['text'])}")
-    assert stories(mara) == ["Mine.", "Mine too."]
+    assert stories(mara) == ["Mine.\n\nMine too.", None]
 
 
 def test_a_flood_of_forgeries_does_not_shut_the_player_out(mara, monkeypatch):

@@ -33,6 +33,12 @@ auth_failure_delay = 0
 mail_location = maildir:{folder}/mail
 mail_fsync = never
 {ssl}
+namespace inbox {{
+  inbox = yes
+  mailbox Courrier {{
+    special_use = \\Junk
+  }}
+}}
 passdb {{
   driver = passwd-file
   args = {folder}/users

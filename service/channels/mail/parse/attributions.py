@@ -40,7 +40,7 @@ _WHOLE_DATE = re.compile(
 )
 _CLOCK = re.compile(r"\d\d?:\d\d(?: [AP]M)?,")
 _PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}\b")
-_ABBREVIATED = re.compile(r"\d.*(?:\d|\b\w{1,5})\.$")
+_ABBREVIATED = re.compile(r"\d(?:.*\b\w{1,5})?\.$")
 """A line of a date that ends as `3.`, `Mar.` or `kl.` does."""
 _DAY_AND_MONTH = re.compile(r"(?:\w+[.,]* ){0,3}\d\d?(?:\w\w)?[.,]?(?: \w+[.,]?){0,3}$")
 _BEGINS_MID_DATE = re.compile(r"(?:[^\W\d]+\.? ){0,2}\d{4}(?![./年-]|\. ?\d)\b")

@@ -15,6 +15,7 @@ _MOST_LINES = 12
 _LONGEST = 600
 _SLOT = re.compile(r"\{(\w+)\}")
 _MODEL_NUMBER = r"[a-z]?\d++(?:[a-z]|th|fe|xl)?"
+_ANCHOR = re.compile(r"<#[\w-]+>")
 _RULE = re.compile(r"[-_=—]+")
 _A_VOICE = re.compile(r"[?？\"“”„«»…☀-➿\U0001f000-\U0001faff]|\.\.\.|!$")
 """What a person adds to such a line, and no program does."""
@@ -65,7 +66,7 @@ def start(lines: Sequence[Line], kind: Kind) -> int | None:
     run = ""
     for at in [at for at, line in enumerate(lines) if not line.blank][: -_MOST_LINES - 1 : -1]:
         line = lines[at]
-        text = without_links(line.text).strip(" <>[]()") if len(line.text) <= _LONGEST else line.text
+        text = _ANCHOR.sub("", without_links(line.text)).strip(" <>[]()") if len(line.text) <= _LONGEST else line.text
         if line.depth or len(run) + len(text) > _LONGEST or _A_VOICE.search(text):
             break
         if key := letters(text):

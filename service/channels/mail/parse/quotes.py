@@ -16,6 +16,7 @@ _GATEWAY_WARNING = re.compile(
     r"|click (?:on )?(?:any )?links",
     re.IGNORECASE,
 )
+_LINES_OF_A_LETTER = 5
 _REPLY_ADDRESS = re.compile(r"\+[0-9a-f]{24}@")
 
 
@@ -95,7 +96,8 @@ class _Cutter:
         found = list(attributions.find(self.lines, self.parties.our_addresses, ()))
         marked = [head for head in found if self._is_marked(range(head.stop, len(self.lines)))]
         named = [head for head in found if self._names_us(head.whole)]
-        outermost = [head for head in marked if not self.lines[head.start].depth] or marked
+        long = [head for head in marked if len(self._run(range(head.stop, len(self.lines)))) >= _LINES_OF_A_LETTER]
+        outermost = [head for head in long if not self.lines[head.start].depth] or long
         if not (head := next(iter([*named, *outermost[-1:]]), None)):
             return False
         span = range(head.stop, len(self.lines))

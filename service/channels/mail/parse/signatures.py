@@ -182,8 +182,11 @@ class Trimmer:
     def _stock(self, lines: list[Line]) -> int | None:
         """From a client that added none to set-up answers, a footer that the story introduces is part of it."""
         start = footers.start(lines, "apps")
-        is_story = start is not None and self.client in self.habits.clients and _is_introduced(lines, start)
-        return None if is_story else start
+        if start is None or (self.client in self.habits.clients and _is_introduced(lines, start)):
+            return None
+        # A phone's own line may stand straight above its mail program's.
+        above = footers.start(lines[:start], "apps") if start and not lines[start - 1].blank else None
+        return start if above is None or _print(lines[above:start]) == _print(lines[start:]) else above
 
     def _trim(self, lines: list[Line], above: list[Line]) -> list[Line]:
         start = self._known(lines)

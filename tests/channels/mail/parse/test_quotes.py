@@ -1,9 +1,14 @@
+import re
 import textwrap
+from dataclasses import replace
+from html import unescape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from templates import layout
+from templates.letter import Block, Letter
 from tests.channels.mail.parse.post import (
     CLIENTS,
     HEADERS,
@@ -162,3 +167,64 @@ def test_every_typed_word_survives(client, words):
 def test_a_short_line_is_not_joined_to_a_long_unspaced_one():
     typed = "7H QS\n" + "鏡の中に誰かいる。" * 12
     assert text(mail(typed)) == typed
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "On Mar 6, 2031, at 8:00 PM, Night Post\n<diary@example.org>\nwrote:",
+        "On Mar 6, 2031,\nat 20:00,\nNight Post <diary@example.org> wrote:",
+        "On Thu, 6 Mar\n2031 at 20:00, Night Post <diary@example.org> wrote:",
+        "On Thu, Mar 6, 2031 at 8:00 PM Night Post <\ndiary@example.org> wrote:",
+        "On Thu, Mar 6, 2031 at 8:00 PM, Night Post <diary@example.org\n> wrote:",
+        "On 6 Mar 2031, at 20:00, Night Post <diary@exam\nple.org> wrote:",
+        "On 6 Mar 2031, at 20:00, Night Post <diary@example.org<\nmailto:diary@example.org>> wrote:",
+        "tor. 6. mars 2031 kl. 20:00 skrev Night Post <diary@example.org\n>:",
+        "Night Post <diary@example.org> schrieb am Do., 6.\nMärz 2031 um 20:00 Uhr:",
+        "Night Post\n<diary@example.org> schrieb am Do., 6. März 2031, 20:00:",
+        "Op 6 maart 2031 20:00 schreef\nNight Post\n<diary@example.org>:",
+        "Op 6 mrt. 2031 om 20:00 heeft Night Post <diary@example.org> het\nvolgende geschreven:",
+        "Em 6 de março de 2031 às 20:00:00, Night Post (\ndiary@example.org) escreveu:",
+        "2031-03-06 20:00 GMT+01:00 Night Post <\ndiary@example.org>:",
+    ],
+)
+def test_a_wrapped_attribution_is_cut_and_the_line_above_it_kept(head):
+    for typed in ("Rain.", "rain", "7H QS it was 1987", "I woke at 3:15", "On the 3rd floor"):
+        for gap in ("\n", "\n\n"):
+            assert text(mail(f"{typed}{gap}{head}\n{quoted(TEXT)}")) == typed
+
+
+PLAYS = (("7H QS", "Possessions rises."), ("QS 7H", "You lose a friend for a week."))
+WITH_CHOICES = Letter(PROMPT.subject, (*PROMPT.blocks[:2], Block("choices", "Pick one.", PLAYS), *PROMPT.blocks[3:]))
+
+
+@pytest.mark.parametrize("shown", ["{words} <{link}>", "{words} [{link}]", "[{words}]({link})", "{words}[1]"])
+@pytest.mark.parametrize("width", [72, 1000])
+def test_a_quote_with_reply_links_is_cut_however_they_are_written_out(shown, width):
+    records = Records()
+    records.sent = replace(records.sent, letter=WITH_CHOICES)
+    html = layout.html(WITH_CHOICES, f"diary+{TOKEN}@example.org")
+    assert records.read(mail(f"Rain.{divs(WROTE)}<blockquote>{html}</blockquote>", "html")).text == "Rain."
+    plain = layout.text(WITH_CHOICES)
+    for link, words in re.findall(r'<a href="(mailto:[^"]+)"[^>]*>([^<]+)', html):
+        written = shown.format(words=words, link=unescape(link))
+        plain = plain.replace(f"\n{words}:", "\n" + "\n".join(re.findall(f".{{1,{width}}}", written)))
+    assert plain != layout.text(WITH_CHOICES)
+    for thread in (f"{WROTE}\n{quoted(plain)}", f"{HEADERS}\n\n{plain}"):
+        assert records.read(mail(f"Rain.\n\n{thread}")).text == "Rain."
+
+
+@pytest.mark.parametrize("client", [name for name in CLIENTS if name != "bare copy"])
+def test_a_letter_that_a_restore_lost_is_cut_by_its_attribution(client):
+    records = Records()
+    records.sent = replace(records.sent, id=0, letter=Letter("", ()), lost_at=2e9)
+    assert [records.read(CLIENTS[client](story)).text for story in STORIES[:3]] == STORIES[:3]
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_a_player_who_shares_our_address(client):
+    records = Records()
+    records.sent = replace(records.sent, to="diary@example.org")
+    message = CLIENTS[client]("Rain.")
+    message.replace_header("From", "Ines <diary@example.org>")
+    assert records.read(message).text == "Rain."

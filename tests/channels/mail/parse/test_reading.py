@@ -110,3 +110,39 @@ def test_damaged_mail_is_read_or_unreadable(raw, damage):
     assert isinstance(concerns_us(raw, "", Records()), bool)
     with contextlib.suppress(Unreadable):
         assert "\0" not in getattr(Records().read(raw), "text", "")
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "story"),
+    [
+        ("iso-8859-8-i", "iso8859_8", "הדלת פתוחה"),
+        ("windows-874", "cp874", "ประตูเปิดอยู่…"),
+        ("ks_c_5601-1987", "cp949", "똠 문이 열렸다"),
+        ("gb2312", "gbk", "門开着"),
+        ("shift_jis", "cp932", "①扉"),
+        ("iso-8859-1", "cp1252", "“café”"),
+        ("us-ascii", "utf-8", "café"),
+        ("utf-7", "utf-7", "café"),
+        ("nonsense", "utf-8", "café"),
+    ],
+)
+def test_charsets_as_clients_label_them(label, codec, story):
+    head = f"From: {PLAYER}\nContent-Type: text/plain; charset={label}\n\n"
+    assert Records().read(head.encode() + story.encode(codec)).text == story
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('It was <a href="https://example.org/g">this <b>gate</b></a>.', "It was this gate <https://example.org/g>."),
+        ('<a href="https://example.org/g">this </a>gate', "this <https://example.org/g> gate"),
+        ('See <a href="http://www.example.org/">example.org</a>', "See example.org"),
+        ('Ask <a href="mailto:a@example.org">a@example.org</a>', "Ask a@example.org"),
+        ('<a href="https://scan.example/?u=1" originalsrc="https://a.example">it</a>', "it <https://a.example>"),
+        ('At <a href="x-apple-data-detectors://1">3:15</a>, <a href="javascript:go()">go</a>', "At 3:15, go"),
+        ("I am <s>not <i>at all</i> </s>alone.", "I am ~~not at all~~ alone."),
+        ('<span style="text-decoration: line-through">One<br>Two</span> <del>3</del>', "~~One~~\n~~Two~~ ~~3~~"),
+    ],
+)
+def test_links_keep_their_address_and_struck_words_their_mark(html, text):
+    assert Records().read(mail(html, "html")).text == text

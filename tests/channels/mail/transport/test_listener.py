@@ -7,6 +7,7 @@ import pytest
 
 from service import limits
 from service.channels.errors import ProviderError
+from service.channels.mail.transport import listener
 from service.channels.mail.transport.listener import listen
 from service.errors import Unavailable
 from tests.channels.support import PLAYER, TOKEN, MemoryInbox, mail, mail_settings
@@ -64,6 +65,44 @@ def test_any_failure_is_a_passing_one(failure, caplog):
         deliver(inbox, mail("hello"))
     assert refusal.value.smtp_code == 451
     assert "private" not in str(refusal.value) + caplog.text
+
+
+def crowded(callers, sent=b""):
+    """What each of these callers is left with, once a mail has come in after them."""
+    port, inbox = free_port(), MemoryInbox()
+
+    def client():
+        with smtplib.SMTP(HOST, port, "client.test", timeout=30) as smtp:
+            smtp.sendmail(PLAYER, US, mail("hello"))
+
+    async def serve():
+        async with await listen(mail_settings(smtp_listen=f"{HOST}:{port}"), inbox):
+            connections = []
+            for _ in range(callers):
+                reader, writer = await asyncio.open_connection(HOST, port)
+                connections.append((reader, writer))
+                await reader.readline()
+                writer.write(sent)
+            await asyncio.to_thread(client)
+            assert len(inbox.arrivals) == 1
+            for _, writer in connections:
+                writer.write(b"\r\nQUIT\r\n")
+            left = await asyncio.gather(*(reader.readline() for reader, _ in connections), return_exceptions=True)
+            for _, writer in connections:
+                writer.close()
+            return [not isinstance(line, bytes) or line.startswith(b"421") for line in left]
+
+    return asyncio.run(serve())
+
+
+def test_idle_callers_make_way_for_mail(monkeypatch):
+    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 4)
+    assert crowded(10) == [True] * 7 + [False] * 3
+
+
+def test_unfinished_mails_may_fill_only_so_much_memory(monkeypatch):
+    monkeypatch.setattr(limits, "MAIL_BYTES", 1000)
+    assert crowded(10, b"x" * 700).count(False) in (3, 4)
 
 
 def test_a_port_in_use_names_the_setting(smtp):
