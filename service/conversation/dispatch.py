@@ -7,7 +7,7 @@ from functools import cache
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import dating, recognise, story
-from service.conversation.commands import helping, setup
+from service.conversation.commands import helping, safety, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.reading import MOST_COMMANDS, Parts, take_apart, with_question_after_play
@@ -30,10 +30,11 @@ class Result:
 
 @cache
 def grammar_of(rulebook: str | None, seated: bool) -> tuple[Vocabulary, Commands]:
+    for_anyone = Commands(ALWAYS, *(kind.for_anyone for kind in GATHERING_KINDS.values()))
     if not rulebook:
-        return Vocabulary(ALWAYS.verbs), ALWAYS
+        return Vocabulary(for_anyone.verbs), for_anyone
     theirs = [c.commands for c in GATHERING_KINDS.values() if c.rulebook == rulebook or (seated and c.news)]
-    commands = Commands(ALWAYS, SHARED, *(kind.for_anyone for kind in GATHERING_KINDS.values()), *theirs)
+    commands = Commands(for_anyone, SHARED, *theirs)
     return Vocabulary([*commands.verbs, *GAMES[rulebook].rules.verbs]), commands
 
 
@@ -74,7 +75,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     if setup.is_a_move(making, line):
         _take_answer(turn, making, text)
     elif parts.before and not parts.story:
-        _obey(turn, ALWAYS, parts.before)
+        _obey(turn, _grammar(turn.player)[1], parts.before)
     elif (parts.enquiry and not parts.story) or recognise.is_question(text):
         turn.player.offer_to_keep(text)
         if parts.enquiry:
@@ -151,6 +152,9 @@ def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.
         _obey(turn, commands, [replace(command, line="") for command in vocabulary.within(text)[:MOST_COMMANDS]])
+        for kind in GATHERING_KINDS.values():
+            if turn.player.table_id and kind.overhear:
+                kind.overhear(turn, text)
 
 
 @ALWAYS.on("keep", "(?: (?:it|that))?")
@@ -180,6 +184,7 @@ def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
 
 
 def _run(turn: Turn, commands: Commands, command: Command) -> None:
+    safety.require_allowed(turn, command.word)
     if command.on_page:
         dating.require_hand(turn)
     if handler := commands.handlers.get(command.word):

@@ -210,6 +210,7 @@ class GatheringKind:
     leave: Callable[[Work, Gathering, Player], None]
     """The player's account is about to be erased."""
     for_anyone: Commands = field(default_factory=Commands)
+    """For a player of any rulebook, even one who is still making a character."""
     news: Callable[[Work, Player], Sequence[Event]] | None = None
     """What the daily prompt adds for a player with a `table_id`. Only the kind that seats players has it."""
     suggestions: Callable[[Work, Player], Sequence[Suggestion]] | None = None
@@ -218,3 +219,5 @@ class GatheringKind:
     """What HELP tells a player with a `table_id`, in the place of their own game's. Takes `brief`."""
     part: Callable[[Work, Gathering, Player, Player], None] | None = None
     """The first player has blocked the second. Without this, the first leaves."""
+    overhear: Callable[[Turn, str], None] | None = None
+    """A player with a `table_id` has sent this story, which is now on their page."""

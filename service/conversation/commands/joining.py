@@ -14,7 +14,7 @@ from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.turn import Commands, Reply, Turn
 from service.games import GAMES, Game
 from service.places import times
-from service.players import consent
+from service.players import consent, safety
 from service.settings import Settings
 from service.store import codes, counters, invitations
 from service.store.codes import Code
@@ -93,6 +93,7 @@ def may_answer(reply: Reply, about: str = "unasked") -> bool:
 
 def _admit(reply: Reply, request: JoinRequest) -> Turn:
     work = reply.work
+    safety.require_welcome(work, reply.contact.address)
     code = _code_to_enter(reply, request)
     # A meeting's or a table's code is redeemed once there is a character.
     later = code if code and code.kind in GATHERING_KINDS else None

@@ -10,11 +10,12 @@ from service.conversation.commands import (
     helping,
     joining,
     leaving,
+    safety,
     setup,
 )
 from service.conversation.turn import Commands
 
-ALWAYS = Commands(account.always, helping.always, joining.always, leaving.always, setup.always)
+ALWAYS = Commands(account.always, helping.always, joining.always, leaving.always, safety.always, setup.always)
 """Those that work even while a character is being made."""
 SHARED = Commands(
     account.commands,
