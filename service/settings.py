@@ -196,6 +196,7 @@ class Settings(BaseModel):
     contact: str = ""
     """How players reach the operator."""
     support_line: str = "findahelpline.com"
+    words_dir: FilePath | None = None
     ca_certificate: FilePath | None = None
     metrics_token: Secret | None = Field(default=None, repr=False)
 

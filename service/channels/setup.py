@@ -37,6 +37,3 @@ class InitQuestions:
     needs_public_url: bool = False
     afterwards: Callable[[Answers], str | None] = _nothing
     """What is left to do at the provider's. Its answers include "public-url"."""
-
-
-Setup = InitQuestions

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from service.cli import backups, examples, init, invitations, players, running, upkeep
+from service.cli import backups, examples, init, invitations, messages, players, running, upkeep
 from service.cli.common import PlainErrorGroup, take_env_file
 
 
@@ -16,6 +16,7 @@ from service.cli.common import PlainErrorGroup, take_env_file
         *invitations.COMMANDS,
         *running.COMMANDS,
         *players.COMMANDS,
+        *messages.COMMANDS,
         *upkeep.COMMANDS,
         *backups.COMMANDS,
     ],

@@ -17,12 +17,17 @@ _FILES = {
 
 
 @click.command()
-@click.argument("which", type=click.Choice(list(_FILES), case_sensitive=False))
+@click.argument("which", type=click.Choice([*_FILES, "phrases", "questions"], case_sensitive=False))
 def example(which: str) -> None:
-    """Print the example settings, or a systemd unit.
+    """Print the example settings, a systemd unit, or the words that you can change.
 
     A unit is filled in for this user, this install and these settings.
     """
+    if which not in _FILES:
+        from templates.own_files import phrases, questions
+
+        click.echo("\n".join(phrases.example() if which == "phrases" else questions.example()))
+        return
     text = (_DEPLOY / _FILES[which]).read_text("utf-8")
     click.echo(_filled_in(text) if "\nExecStart=" in text else text, nl=False)
 

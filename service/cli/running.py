@@ -36,7 +36,7 @@ def _for_practice(loaded: "Settings") -> "Settings":
 
     if is_practice(loaded):
         return loaded.model_copy(update={"database_url": None})
-    harmless = {"data_dir", "port", "contact", "support_line"}
+    harmless = {"data_dir", "port", "contact", "support_line", "words_dir"}
     return Settings().model_copy(update={name: getattr(loaded, name) for name in harmless})
 
 

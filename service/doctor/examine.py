@@ -12,6 +12,7 @@ from service.doctor import web
 from service.doctor.prober import StoreProber
 from service.errors import Unavailable
 from service.ops import health
+from service.outbox import caps
 from service.schedule import broker, heartbeats
 from service.settings import Settings
 from service.store import notes
@@ -61,6 +62,8 @@ def _checks(settings: Settings, wait: float) -> Generator[Check]:
         prober = StoreProber(context, wait) if context else None
         for channel in registry.configured(settings):
             yield from channel.checks(settings, prober)
+        if context and any(channel.metered for channel in registry.configured(settings)):
+            yield "Daily cap", partial(_cap, context)
         if context:
             yield "Service", partial(_service, context, serving)
 
@@ -69,6 +72,13 @@ def _broker(settings: Settings) -> Finding:
     with closing(broker.Broker(settings)) as line:
         line.wake([])
     return ok("Redis answers.")
+
+
+def _cap(context: Context) -> Finding:
+    with context.read() as work:
+        warning = caps.shortfall(work)
+    phones = context.settings.sms_daily_cap // caps.SEGMENTS_A_DAY
+    return note(warning) if warning else ok(f"It has room for about {phones:,} players by text.")
 
 
 def _service(context: Context, serving_here: bool) -> Finding:

@@ -68,7 +68,8 @@ def _letter(settings: Settings, code: str, days: int) -> Letter:
     club = phrase("club.name")
     text = phrase("invitation.text", title=title, club=club, code=code, days=days, ways=ways(settings))
     note = phrase("invitation.note", contact=settings.contact)
-    return Letter(phrase("invitation.subject", title=title, club=club), (Block("text", text), Block("note", note)))
+    notes = (Block("note", words) for words in (phrase("club.terms"), note) if words)
+    return Letter(phrase("invitation.subject", title=title, club=club), (Block("text", text), *notes))
 
 
 def revoke(work: Work, typed: str) -> list[Invitation]:

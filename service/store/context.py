@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from pathlib import Path
 from random import SystemRandom
 from typing import TypeVar
@@ -66,6 +67,18 @@ def open_database(settings: Settings, name: str = "diaries", *, create: bool = T
     return db
 
 
+@cache
+def _use_own_words(folder: Path) -> None:
+    """Whatever words a message opens a `Context` first, in any process."""
+    from templates import own, own_files
+    from templates.own_files.source import Fault
+
+    try:
+        own.use(own_files.read(folder))
+    except Fault as fault:
+        raise SettingsError(f"{variable('words_dir')}: {fault}") from None
+
+
 class Context:
     def __init__(
         self,
@@ -76,6 +89,8 @@ class Context:
         *,
         create: bool = True,
     ) -> None:
+        if settings.words_dir:
+            _use_own_words(settings.words_dir)
         self.settings = settings
         self.name = name
         self.clock = clock

@@ -12,7 +12,7 @@ from service.store import tables
 from service.store.context import Context
 from tests.channels.support import mail_settings
 from tests.doctor.providers import Console, Relay
-from tests.ops.support import QUICK, SECRET, rows
+from tests.ops.support import QUICK, SECRET, crowd, phones, rows
 from tests.process import run, serving
 from tests.servers.smtp import Fault
 from tests.servers.support import HOST, free_port
@@ -114,6 +114,7 @@ def test_a_sound_twilio_account_passes(console, sender):
     [
         ({"TWILIO_AUTH_TOKEN": "wrong"}, {}, "refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN"),
         ({}, {"status": "suspended"}, "TWILIO_ACCOUNT_SID: the account is suspended"),
+        ({}, {"type": "Trial"}, "trial account cannot run the game"),
         ({"DARKDIARIES_SMS_FROM": "+12025550199"}, {}, "DARKDIARIES_SMS_FROM: this account has no number"),
         ({"DARKDIARIES_SMS_FROM": "MG" + "1" * 32}, {}, "DARKDIARIES_SMS_FROM"),
         ({}, {"capabilities": {"sms": False}}, "cannot send texts"),
@@ -128,6 +129,13 @@ def test_each_fault_at_twilio_names_its_mend(console, env, changes, said):
     for described in (console.account, console.number, console.service):
         described |= changes
     assert said in failure(console.env | env)
+
+
+def test_players_who_outnumber_the_cap_are_noted(tmp_path, console):
+    with crowd(tmp_path, None, phones(3)):
+        found = [findings(console.env | {"DARKDIARIES_SMS_DAILY_CAP": cap})["Daily cap"] for cap in ("15", "14")]
+    assert [finding.verdict for finding in found] == ["ok", "note"]
+    assert "need about 15 segments a day" in found[1].text
 
 
 def test_the_public_url_must_lead_to_this_very_service(tmp_path, console):
