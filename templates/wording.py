@@ -16,6 +16,7 @@ from jinja2 import Environment, StrictUndefined, Template
 from engine.cards import JOKER, RANK, SUIT, Card
 from engine.dark_diaries.sheet import RESERVE
 from engine.events import Event, Fact
+from templates import own
 
 _SHORT = {"connections": "Conn", "possessions": "Poss"}
 _HALF_A_YEAR = 182
@@ -54,9 +55,9 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-_jinja = Environment(undefined=StrictUndefined, autoescape=False)
-_jinja.globals.clear()  # Each render would copy them.
-_jinja.filters |= {
+JINJA = Environment(undefined=StrictUndefined, autoescape=False)
+JINJA.globals.clear()  # Each render would copy them.
+JINJA.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "short": lambda suit: short_score(RESERVE[suit]),
     "day": _day,
@@ -87,12 +88,12 @@ def phrases() -> dict[str, tuple[str, str]]:
 
 @cache
 def _template(kind: str, brief: bool) -> Template:
-    return _jinja.from_string(phrases()[kind][brief])
+    return JINJA.from_string(phrases()[kind][brief])
 
 
 @lru_cache(maxsize=4096)
 def _render(kind: str, brief: bool, facts: tuple[tuple[str, Fact], ...]) -> str:
-    return _template(kind, brief).render(facts).strip()
+    return own.phrase(kind, brief, facts) or _template(kind, brief).render(facts).strip()
 
 
 def phrase(kind: str, brief: bool = False, /, **facts: Fact) -> str:

@@ -1,7 +1,7 @@
 """HELP and COMMANDS, and answers to questions about the game."""
 
 from service import games
-from service.conversation import next_steps
+from service.conversation import club, next_steps
 from service.conversation.commands import setup
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.recognise import Asks, Enquiry
@@ -29,6 +29,7 @@ def game_of(player: Player) -> Game:
 def explain(reply: Reply, how: str) -> None:
     settings = reply.work.settings
     reply.say("help.text", how=how, contact=settings.contact, support=settings.support_line)
+    club.introduce(reply)
 
 
 def _look_up(rulebook: str, typed: str) -> Entry | None:

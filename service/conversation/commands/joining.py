@@ -7,7 +7,7 @@ from functools import partial
 from engine.events import Refusal
 from service import games, limits
 from service.channels.registry import is_practice
-from service.conversation import held_mail, keywords, recognise, redeemable, refused_joins, saved_address
+from service.conversation import club, held_mail, keywords, recognise, redeemable, refused_joins, saved_address
 from service.conversation.commands import account, addresses, endings, helping, setup
 from service.conversation.keywords import JoinRequest
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -142,6 +142,7 @@ def _new_player(reply: Reply) -> Player:
 
 def _welcome(turn: Turn, game: Game, code: Code | None, later: Code | None) -> None:
     turn.say("join.welcome", title=game.view.title, premise=phrase(game.view.premise, turn.brief))
+    club.introduce(turn)
     if code and code.kind == "notebook":
         endings.inherit(turn, code)
     setup.begin(turn, setup.Setup(game.key, then=later.code if later else None))
