@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 
+from service.book import making
 from service.channels import registry
 from service.channels.base import Address, Arrival, Incoming
 from service.channels.channel import Channel
@@ -36,6 +37,8 @@ def add_words(monkeypatch, words):
 def candle(monkeypatch):
     monkeypatch.setitem(GAMES, "candle", toy_rulebook.CANDLE)
     add_words(monkeypatch, toy_rulebook.WORDS)
+    # A child process would have only the rulebooks that are really on offer.
+    monkeypatch.setattr(making.BOOKS, "run", lambda function, *args: function(*args))
 
 
 @pytest.fixture

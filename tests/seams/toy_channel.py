@@ -46,6 +46,9 @@ class Flight:
         draft.rename(self._folder / f"{message.id:06}.out")
         return Outcome(Fate.SENT)
 
+    async def largest(self):
+        return Pigeon.largest_message
+
     async def close(self):
         """It holds nothing open."""
 
