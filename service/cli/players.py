@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from service.cli import safety
 from service.cli.common import existing, json_option, print_rows, printable, timestamp
 
 FORMATS = ("md", "json", "html", "pdf", "epub")
@@ -59,7 +60,7 @@ def players() -> None:
 
 
 @players.command("list")
-@click.option("--state", type=click.Choice(("active", "paused", "stopped", "joining"), case_sensitive=False))
+@click.option("--state", type=click.Choice(("active", "paused", "stopped", "joining", "blocked"), case_sensitive=False))
 @json_option
 def list_them(state: str | None, as_json: bool) -> None:
     """Every player, with their character, day and last reply."""
@@ -155,5 +156,8 @@ def remove(address: str, yes: bool) -> None:
         context.write(lambda work: players.remove(work, number))
     click.echo(f"Player {number} is erased.")
 
+
+for _command in safety.COMMANDS:
+    players.add_command(_command)
 
 COMMANDS = (export, players)

@@ -12,6 +12,8 @@ def note(work: Work, message_id: int, typed: str, refusal: str) -> None:
 def _why(work: Work, typed: str, refusal: str) -> str:
     if refusal == "join.guesses":
         return "too many wrong codes today"
+    if refusal == "safety.not_admitted":
+        return "you have blocked its address"
     if refusal not in ("join.invitation", "join.bad_code"):
         return refusal.rpartition(".")[2].replace("_", " ")
     if not typed:

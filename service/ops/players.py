@@ -112,6 +112,8 @@ def next_prompt(work: Work, player_id: int) -> str:
         return f"overdue since {_time(player.due_at)}: see `darkdiaries status`"
     if player.due_at:
         return _time(player.due_at) + (", when their pause ends" if player.paused else "")
+    if player.blocked_at:
+        return f"none: you blocked them at {_time(player.blocked_at)}. `darkdiaries players unblock` undoes that"
     if player.status == "stopped":
         return "none: every address is stopped. START from one of them brings it back"
     if not player.reachable:
