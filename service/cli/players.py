@@ -1,7 +1,9 @@
 """The commands about players."""
 
+import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import click
 
@@ -37,18 +39,18 @@ def export(address: str, form: str | None, output: Path, substitute: bool) -> No
         raise click.UsageError(f"The ending {output.suffix} names no format. Give --format {'|'.join(FORMATS)}.")
     if not to_file and form in ("pdf", "epub") and sys.stdout.isatty():
         raise click.UsageError(f"A {form.upper()} cannot go to a terminal. Give -o FILE.")
-    with existing() as context, context.read() as work, Console(stderr=True).status("Making the book"):
-        (player,) = work.players([find(work, address)])
-        try:
-            content = exporting.render(work, player, form, substitute=substitute)
-        except MissingFonts as missing:
-            raise click.ClickException(f"{missing} Or give --substitute to print stand-ins.") from None
-    if to_file:
-        if output.is_file():
+    with TemporaryFile() as book:
+        with existing() as context, context.read() as work, Console(stderr=True).status("Making the book"):
+            (player,) = work.players([find(work, address)])
+            try:
+                exporting.write(work, player, form, book, substitute=substitute)
+            except MissingFonts as missing:
+                raise click.ClickException(f"{missing} Or give --substitute to print stand-ins.") from None
+        if to_file and output.is_file():
             output.chmod(0o600)  # The umask covers only a new one.
-        output.write_bytes(content)
-    else:
-        click.echo(content, nl=False)
+        book.seek(0)
+        with click.open_file(output, "wb") as out:
+            shutil.copyfileobj(book, out)
 
 
 @click.group()
