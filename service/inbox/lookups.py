@@ -11,9 +11,9 @@ from service.channels.base import Address, Sent
 from service.conversation import keywords, redeemable
 from service.players import tokens as signing
 from service.store import aliases, outbox, roster
+from service.store.aliases import Writer
 from service.store.context import Context
 from service.store.outbox import LETTER, OutboxEntry
-from service.store.records import Contact
 from service.store.work import Work
 from templates.letter import Letter
 
@@ -34,9 +34,12 @@ def _sent(entry: OutboxEntry) -> Sent:
 
 
 class Lookups:
+    """For one message: what it has once learned of an address, it does not ask again."""
+
     def __init__(self, context: Context, channel: str) -> None:
         self._context = context
         self._channel = channel
+        self._writers: dict[str, Writer | None] = {}
 
     def by_token(self, tokens: Sequence[str]) -> list[Sent]:
         if not tokens:
@@ -46,12 +49,13 @@ class Lookups:
         return [_sent(found[token]) for token in tokens if token in found]
 
     def signed(self, tokens: Sequence[str], sender: str) -> list[Sent]:
-        if not tokens:
-            return []
+        found = (self._lost(token, [sender]) or self._for_another(token, sender) for token in tokens[:_MOST_SIGNED])
+        return list(filter(None, found))
+
+    def _for_another(self, token: str, sender: str) -> Sent | None:
         with self._context.read() as work:
-            theirs = [*aliases.written_for(work, Address(self._channel, sender)), sender]
-            found = (self._lost(token, theirs) or self._saved(work, token) for token in tokens[:_MOST_SIGNED])
-            return list(filter(None, found))
+            theirs = aliases.written_for(work, Address(self._channel, sender))
+            return self._lost(token, theirs) or self._saved(work, token)
 
     def _lost(self, token: str, candidates: Sequence[str]) -> Sent | None:
         for address in candidates:
@@ -80,24 +84,26 @@ class Lookups:
         with self._context.read() as work:
             return list(map(_sent, outbox.latest(work, Address(self._channel, address), count)))
 
-    def _contact(self, address: str) -> Contact | None:
-        with self._context.read() as work:
-            return roster.contact(work, Address(self._channel, address))
+    def _writer(self, address: str) -> Writer | None:
+        if address not in self._writers:
+            with self._context.read() as work:
+                self._writers[address] = aliases.writer(work, Address(self._channel, address))
+        return self._writers[address]
 
     def is_player(self, address: str) -> bool:
-        return bool(self._contact(address))
+        return bool(self._writer(address))
 
     def was_player(self, address: str) -> bool:
         with self._context.read() as work:
             return bool(roster.former_owner(work, Address(self._channel, address)))
 
     def is_joining(self, address: str) -> bool:
-        with self._context.read() as work:
-            return roster.is_in_setup(work, Address(self._channel, address))
+        writer = self._writer(address)
+        return bool(writer and writer.is_joining)
 
     def habits(self, address: str) -> str:
-        contact = self._contact(address)
-        return contact.habits if contact else ""
+        writer = self._writer(address)
+        return writer.habits if writer else ""
 
     def is_join(self, line: str) -> bool:
         return keywords.is_surely_join(line)

@@ -1,4 +1,6 @@
-"""The other addresses from which a player writes: spellings of their mailbox, and aliases that they have confirmed."""
+"""The addresses from which a player writes: their own, other spellings of it, and confirmed aliases."""
+
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select
 
@@ -6,7 +8,7 @@ from service import addresses
 from service.channels.base import Address
 from service.store.records import Player
 from service.store.statements import upsert
-from service.store.tables import aliases, contacts
+from service.store.tables import aliases, contacts, players
 from service.store.work import Work
 
 _OWN = select(contacts.c.address).where(contacts.c.channel == bindparam("channel")).order_by(contacts.c.player_id)
@@ -15,7 +17,23 @@ _BY_STEM = _OWN.where(func.replace(contacts.c.address, ".", "").startswith(bindp
 _BY_ALIAS = _OWN.join(aliases, aliases.c.player_id == contacts.c.player_id).where(
     contacts.c.confirmed, aliases.c.channel == contacts.c.channel, aliases.c.address == bindparam("address")
 )
+_WRITER = (
+    select(contacts.c.habits, players.c.setup.is_not(None))
+    .join_from(contacts, players)
+    .where(contacts.c.channel == bindparam("channel"), contacts.c.address == bindparam("address"))
+)
 _ADD = upsert(aliases, lambda insert: insert.on_conflict_do_nothing())
+
+
+class Writer(NamedTuple):
+    habits: str
+    is_joining: bool
+
+
+def writer(work: Work, at: Address) -> Writer | None:
+    """What reading a message needs to know of a player's own address."""
+    row = work.connection.execute(_WRITER, at._asdict()).first()
+    return Writer(*row) if row else None
 
 
 def written_for(work: Work, sender: Address) -> list[str]:

@@ -14,12 +14,13 @@ _BROKEN_LINK = re.compile(
     r"(?:<(?:https?://|mailto:)|[\[(]mailto:)(?:[^\s<>\[\]()]++\n(?:> ?)*+){1,20}[^\s<>\[\]()]++[>\])]"
 )
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OPENS_A_LINE = re.compile(r"\s|[>#]|[-*+•] |\d{1,2}[.)] |--|[A-Za-z]+: ")
 _ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»」)]*$")
 _WRAP_COLUMNS = range(70, 81)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     text: str = ""
     """As typed, with any quote marks: a story may have them too."""
@@ -54,7 +55,10 @@ def without_links(text: str) -> str:
 
 def letters(text: str) -> str:
     """What is left of a text however a client wraps, spaces, marks or decorates it."""
-    return _NOT_LETTERS.sub("", without_links(text)).casefold()
+    text = without_links(text)
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_NOT_LETTERS).lower().decode()
+    return _NOT_LETTERS.sub("", text).casefold()
 
 
 def ends_a_sentence(text: str) -> bool:

@@ -11,6 +11,7 @@ from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
+from functools import lru_cache
 from typing import Any
 
 import webencodings
@@ -42,7 +43,7 @@ class _Policy(Compat32):
         """Unfolded text, of a length that the standard library's header parsers are quick on."""
         value = " ".join(value.split())
         value = value[-_HEADER_CHARACTERS:] if name.lower() == "references" else value[:_HEADER_CHARACTERS]
-        return value.encode(errors="surrogateescape").decode(errors="replace")
+        return value if value.isascii() else value.encode(errors="surrogateescape").decode(errors="replace")
 
 
 class _Part(Message):
@@ -73,7 +74,13 @@ class Body:
 
 def headers(raw: bytes) -> Message:
     end = _END_OF_HEADERS.search(raw, 0, _HEADER_BYTES)
-    return _PARSER.parsebytes(raw[: end.end() if end else _HEADER_BYTES].removeprefix(codecs.BOM_UTF8), True)
+    return _headers(raw[: end.end() if end else _HEADER_BYTES])
+
+
+@lru_cache(maxsize=16)
+def _headers(raw: bytes) -> Message:
+    """Each step of a mail's way in asks for them."""
+    return _PARSER.parsebytes(raw.removeprefix(codecs.BOM_UTF8), True)
 
 
 def parse(raw: bytes) -> Message:

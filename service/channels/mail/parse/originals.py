@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import unescape
 from itertools import product
 
-from service.channels.mail.parse.html_lines import BLOCKS
+from service.channels.mail.parse.html_tags import BLOCKS
 from service.channels.mail.parse.lines import Line, letters, without_links
 from templates import layout
 from templates.letter import Letter
@@ -34,9 +35,16 @@ class _Rendering:
         keys = [letters(row) for row in rows]
         self.run = "".join(keys)
         self.keys = set(keys)
-        self.words = {word for row in rows for word in _words(row)}
+        self._rows = rows
         self.symbols = frozenset("".join(rows))
-        self._anchors = {self.run[at : at + _ANCHOR] for at in range(0, len(self.run), _ANCHOR)}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {word for row in self._rows for word in _words(row)}
+
+    @cached_property
+    def _anchors(self) -> set[str]:
+        return {self.run[at : at + _ANCHOR] for at in range(0, len(self.run), _ANCHOR)}
 
     def _find(self, probe: str, start: int) -> int:
         """The anchors rule out most misses without a search."""
@@ -86,7 +94,7 @@ def _probe(keys: list[tuple[int, str]], place: int) -> str:
 def _html_rows(letter: Letter) -> list[str]:
     """Our own HTML has every other bracket escaped, so it needs no parser, which would double the cost of a reply."""
     marked = _BREAK.sub("\0", layout.html(letter).replace("<td", " <td").replace("<th", " <th"))
-    return [" ".join(unescape(row).split()) for row in _TAG.sub("", marked).split("\0") if row]
+    return [row for row in map(str.strip, unescape(_TAG.sub("", marked)).split("\0")) if row]
 
 
 def _text_rows(letter: Letter) -> list[str]:

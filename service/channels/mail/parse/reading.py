@@ -20,9 +20,9 @@ _UNSUBSCRIBE_BOILERPLATE = re.compile(r"[^\n]{0,80}(?:automatically generated|un
 _SAYS_NOTHING = re.compile(r"\W*(?:no subject|hello|hi|hey)\W*", re.IGNORECASE)
 
 
-def arrival(raw: bytes, recipient: str = "", null_sender: bool = False, head: Message | None = None) -> Arrival:
+def arrival(raw: bytes, recipient: str = "", null_sender: bool = False) -> Arrival:
     """Name a mail by its headers. One that has the null sender is given no sender."""
-    head = head or mime.headers(raw)
+    head = mime.headers(raw)
     sender = envelope.sender(head)[1]
     key = hashlib.sha256(sender.encode() + b"\0" + (head.get("Message-ID", "").encode() or raw)).hexdigest()
     return Arrival(CHANNEL, key, "" if null_sender else sender, raw, recipient)

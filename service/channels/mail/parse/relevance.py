@@ -21,15 +21,12 @@ class Setting(Enum):
 
 
 def concerns_us(raw: bytes, recipient: str, records: Records, setting: Setting = Setting.OURS) -> bool:
-    return judge(raw, mime.headers(raw), recipient, records, setting)
-
-
-def judge(raw: bytes, head: Message, recipient: str, records: Records, setting: Setting) -> bool:
+    head = mime.headers(raw)
     sender = envelope.sender(head)[1]
     is_personal = setting is Setting.PERSONAL
-    if envelope.bearing(
-        _own_tokens(head, recipient) if is_personal else envelope.tokens(head, recipient), sender, records
-    ):
+    tokens = _own_tokens(head, recipient) if is_personal else envelope.tokens(head, recipient)
+    # A signature is quicker to check than a token is to look up.
+    if records.signed(tokens[:1], sender) or envelope.bearing(tokens, sender, records):
         return True
     if envelope.is_our_own(head, records):
         return False

@@ -7,7 +7,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Self
 
 from service.channels.mail.parse import footers
@@ -32,7 +32,7 @@ _GREETING = re.compile(r"(?:hi|hello|hey)(?: there)?[,!.]?|(?:hi|hello|hey|dear)
 _LOGO_NAME = re.compile(r"logo|signature|^image0\d\d\.|^outlook-", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+@dataclass
 class Habits:
     signatures: list[str] = field(default_factory=list)
     maybe: dict[str, str] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Habits:
         return cls(**json.loads(kept or "{}"))
 
     def dump(self) -> str:
-        return json.dumps({name: _newest(value) for name, value in asdict(self).items()}, separators=(",", ":"))
+        return json.dumps({name: _newest(value) for name, value in vars(self).items()}, separators=(",", ":"))
 
     def is_logo(self, name: str, data: bytes, in_signature: bool) -> bool:
         """Whether an inline picture is part of a signature, and has come before."""

@@ -38,9 +38,9 @@ class Intake:
         raw = raw[: limits.MAIL_BYTES + 1]
         head = mime.headers(raw)
         setting = Setting.JUNK if junk else self._setting(head, recipient)
-        if not relevance.judge(raw, head, recipient, self.inbox.records(reading.CHANNEL), setting):
+        if not relevance.concerns_us(raw, recipient, self.inbox.records(reading.CHANNEL), setting):
             return
-        found = replace(arrival(raw, recipient, null_sender, head), received_at=received_at)
+        found = replace(arrival(raw, recipient, null_sender), received_at=received_at)
         if len(raw) <= _QUICK_BYTES and received_at is None and envelope.tokens(head, recipient):
             self.inbox.receive_now(found)
         else:
@@ -54,9 +54,8 @@ class Intake:
         return Setting.OURS if is_to_the_game else Setting.PERSONAL
 
 
-def arrival(raw: bytes, recipient: str = "", null_sender: bool = False, head: Message | None = None) -> Arrival:
-    head = head or mime.headers(raw)
-    found = reading.arrival(raw, recipient, null_sender, head)
-    if found.sender or null_sender or _DAEMON.search(head.get("From", "")):
+def arrival(raw: bytes, recipient: str = "", null_sender: bool = False) -> Arrival:
+    found = reading.arrival(raw, recipient, null_sender)
+    if found.sender or null_sender or _DAEMON.search(mime.headers(raw).get("From", "")):
         return found
     return replace(found, sender=NAMELESS)
