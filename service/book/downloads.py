@@ -1,7 +1,8 @@
 """A book as a file, for a request that waits while it is made."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -39,21 +40,22 @@ def open_book(context: Context, order: Order, patience: float | None = None) -> 
     """
     key = context, order
     with _lock:
-        download = _wanted[key] = _wanted.get(key) or _Download(context, order)
+        if not (download := _wanted.get(key)):
+            download = _wanted[key] = _Download(context, order)
+            download.made.add_done_callback(partial(_forget_soon, key))
     if not wait([download.made], patience).done:
-        download.made.add_done_callback(lambda _: _forget_soon(key, download))
         return None
-    _forget(key, download)
+    _forget(key, download.made)
     return download.made.result().open("rb")
 
 
-def _forget_soon(key: tuple[Context, Order], download: _Download) -> None:
-    timer = threading.Timer(_KEPT_SECONDS, _forget, (key, download))
+def _forget_soon(key: tuple[Context, Order], made: Future[Path]) -> None:
+    timer = threading.Timer(_KEPT_SECONDS, _forget, (key, made))
     timer.daemon = True
     timer.start()
 
 
-def _forget(key: tuple[Context, Order], download: _Download) -> None:
+def _forget(key: tuple[Context, Order], made: Future[Path]) -> None:
     with _lock:
-        if _wanted.get(key) is download:
+        if key in _wanted and _wanted[key].made is made:
             del _wanted[key]

@@ -57,7 +57,7 @@ def _leaf(work: Work, notebook: Notebook, page: Page, contents: stored.Contents)
         cards=tuple((card, parts.get(card, "")) for card in page.cards),
         story=_prose(notebook, typed),
         typed=typed,
-        scenes=tuple(map(say, page.scenes)),
+        scenes=tuple(filter(None, map(say, page.scenes))),
         changes=view.changes(page),
         scores=score_facts(page.scores),
         dice=view.dice(page),

@@ -15,7 +15,7 @@ from service.outbox import compose, enqueue
 from service.players import links
 from service.store import outbox, pages, pictures
 from service.store.context import Context
-from service.store.outbox import LETTER, OutboxEntry
+from service.store.outbox import OutboxEntry
 from service.store.work import Work
 from templates import layout
 from templates.book import wording
@@ -143,7 +143,7 @@ def apologise(work: Work, entry: OutboxEntry, letter: Letter) -> Letter:
 
 
 def _stored(work: Work, entry: OutboxEntry, letter: Letter) -> Letter:
-    outbox.replace_letter(work, entry.id, LETTER.dump_json(letter).decode(), entry.segments)
+    outbox.replace_letter(work, entry.id, letter)
     return letter
 
 
