@@ -256,6 +256,10 @@ def drop_waiting(work: Work, to: Address) -> None:
     work.connection.execute(waiting.values(state=OutboxState.DROPPED, due_at=None, failure=Failure.STOPPED))
 
 
+def replace_letter(work: Work, message_id: int, letter: Letter) -> None:
+    work.connection.execute(_CHANGE, {"this": message_id, "letter": LETTER.dump_json(letter).decode()})
+
+
 def readdress(work: Work, entry: OutboxEntry, to: Address, letter: Letter, token: str | None) -> None:
     """Start a message afresh on a channel that counts no segments."""
     afresh = Progress(OutboxState.WAITING, work.now, 0, None, None, None, None)
