@@ -1,11 +1,17 @@
 """A fault that is the operator's rests the whole channel, and loses nothing."""
 
+import asyncio
+
 import pytest
 
 from service.channels.base import Fate, Outcome
+from service.channels.mail.transport.smtp import SmtpSender
 from service.ops import retry
 from service.outbox import caps
+from service.outbox.send import SendLoop
+from tests.channels.support import mail_settings
 from tests.outbox.test_claims import Outbox, texts
+from tests.servers.support import wait_until
 
 
 @pytest.fixture
@@ -74,3 +80,18 @@ def test_retry_does_not_wait_for_the_next_trial(out):
     assert len(out.attempt(Fate.SENT, "email")) == 1
     mails(out, 2)
     assert len(out.claim("email")) == 2
+
+
+def test_a_restart_tries_at_once_since_the_password_may_have_been_mended(out, smtp):
+    async def serve_until_sent(send_loop):
+        running = asyncio.create_task(send_loop.run())
+        await asyncio.to_thread(wait_until, lambda: len(smtp.mails) == 3)
+        send_loop.stop()
+        await running
+
+    mails(out, 3)
+    out.attempt(Fate.OUR_FAULT, "email")
+    asyncio.run(
+        serve_until_sent(SendLoop(out.room.context, "email", SmtpSender(mail_settings(smtp_url=smtp.url)), None))
+    )
+    assert out.last.state == "sent"
