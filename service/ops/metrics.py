@@ -6,7 +6,7 @@ from service.channels import registry
 from service.ops import health
 from service.outbox import caps
 from service.schedule import heartbeats
-from service.store import inbox, outbox, roster
+from service.store import blocks, inbox, outbox, roster
 from service.store.counters import DAY
 from service.store.outbox import Backlog
 from service.store.work import Work
@@ -20,7 +20,7 @@ class Metrics:
     now: float
     problems: dict[str, str]
     warnings: list[str]
-    """What will go wrong if nothing is done."""
+    """What needs the operator, though messages are going."""
     beats: dict[str, heartbeats.Heartbeat | None]
     players: dict[str, int]
     outbox: dict[str, Backlog]
@@ -36,7 +36,7 @@ def gather(work: Work) -> Metrics:
     return Metrics(
         now=work.now,
         problems=health.problems(work),
-        warnings=list(filter(None, [caps.shortfall(work)])),
+        warnings=list(filter(None, [caps.shortfall(work), _reports(work)])),
         beats={job: heartbeats.latest(work, job) for job in heartbeats.intervals(work.settings)},
         players=roster.count_by_state(work),
         outbox=dict.fromkeys(channels, Backlog()) | outbox.backlogs(work),
@@ -45,3 +45,10 @@ def gather(work: Work) -> Metrics:
         set_aside=inbox.count_set_aside(work),
         segments=caps.spent_today(work),
     )
+
+
+def _reports(work: Work) -> str | None:
+    reported = {heard.speaker_id for heard in blocks.reported(work)}
+    if not reported:
+        return None
+    return f"{len(reported):,} of your players reported by another: see `darkdiaries players reports`"

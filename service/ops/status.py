@@ -7,7 +7,7 @@ from service.channels.registry import is_practice
 from service.ops.health import span
 from service.ops.metrics import RECENT_DAYS, Metrics
 from service.schedule import heartbeats
-from service.store import blocks, inbox, outbox
+from service.store import inbox, outbox
 from service.store.counters import DAY
 from service.store.work import Work
 
@@ -18,9 +18,7 @@ def lines(work: Work, found: Metrics) -> Iterator[str]:
     settings = work.settings
     yield from (f"PROBLEM  {problem}" for problem in found.problems.values())
     yield from (f"WARNING  {warning}" for warning in found.warnings)
-    if reported := {heard.speaker_id for heard in blocks.reported(work)}:
-        yield f"WARNING  {len(reported):,} of your players reported by another: see `darkdiaries players reports`"
-    if not found.problems and not found.warnings and not reported:
+    if not found.problems and not found.warnings:
         yield "No SMS or mail is set up, so nothing real is sent." if is_practice(settings) else "All is well."
     yield ""
     labels = {heartbeats.SCHEDULE: "Last tick"} | {poller.name: poller.label for poller in registry.pollers(settings)}
