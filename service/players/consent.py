@@ -143,6 +143,23 @@ def _end_rest(player: Player) -> None:
     player.resume_on = None
 
 
+# The operator's block, which nothing that the player sends can lift.
+
+
+def block(work: Work, player: Player) -> None:
+    player.blocked_at = work.now
+    note_rest(player, work.now)
+    reschedule(work, player)
+    log.info("player %d is blocked", player.id)
+
+
+def unblock(work: Work, player: Player) -> None:
+    note_rest(player, work.now)
+    player.blocked_at = None
+    player.unanswered = 0
+    reschedule(work, player)
+
+
 # The schedule.
 
 

@@ -29,7 +29,7 @@ def next_date(player: Player, now: float) -> date:
 
 def next_due(player: Player, now: float) -> float | None:
     resting = player.paused and not player.resume_on
-    if resting or not player.reachable or not _anything_to_send(player):
+    if resting or player.blocked_at or not player.reachable or not _anything_to_send(player):
         return None
     return moment(next_date(player, now), player.minute, player.zone)
 

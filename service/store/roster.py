@@ -12,8 +12,9 @@ from service.store.statements import earliest, is_at, overwrite
 from service.store.tables import contacts, former_contacts, players
 from service.store.work import Work
 
-STATES = ("active", "paused", "stopped", "joining")
+STATES = ("active", "paused", "stopped", "joining", "blocked")
 _STATE = case(
+    (players.c.blocked_at.is_not(None), "blocked"),
     (~exists().where(contacts.c.player_id == players.c.id, contacts.c.stopped.is_(None)).correlate(players), "stopped"),
     (players.c.diary_id.is_(None), "joining"),
     (players.c.paused.is_not(None), "paused"),
