@@ -10,11 +10,11 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
-from service.conversation import dating
+from service.conversation import dating, weeks
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
-from service.store import pages
+from service.store import pages, pictures
 from service.store.records import Notebook
 from templates.letter import Block
 
@@ -73,6 +73,8 @@ def _write(
     has_news = bool(reading.play or reading.problem or turn.blocks or by_date)
     if (filed or photos) and _may_acknowledge(turn, page, has_news=has_news) and (filed or names_date):
         _acknowledge(turn, notebook, page, names_date)
+    if filed and not (reading.play or by_date):
+        weeks.take_reply(turn, reading.story)
 
     shows_hand = _answer_play(turn, reading)
     if turn.blocks and turn.player.paused:
@@ -143,7 +145,7 @@ def paste(turn: Turn, notebook: Notebook, page: Page, photos: Sequence[CleanPhot
     if photos:
         kept = photos[: max(0, limits.PHOTOS_A_PAGE - pages.photo_count(turn.work, notebook, page))]
         for photo in kept:
-            pages.add_photo(turn.work, notebook, page, photo.jpeg, (photo.width, photo.height), turn.message_id)
+            pictures.add(turn.work, notebook.id, page.number, photo, turn.message_id)
         if kept:
             pages.keep(notebook, pages.get(turn.work, notebook, page.number) or page)
             turn.say("page.photos", count=len(kept))

@@ -177,7 +177,7 @@ def _send_digest(work: Work, player: Player, today: date) -> None:
     if span := prompt_times.digest_span(player, today):
         prompt_times.mark_digested(player, span[1])
         reader = compose.reader(player.reachable)
-        if letter := compose.digest(work, player, *span, reader.brief):
+        if letter := compose.week_digest(work, player, *span, reader.medium):
             enqueue.send(work, reader, letter, LetterKind.DIGEST)
 
 

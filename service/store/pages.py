@@ -219,11 +219,6 @@ def photo_count(work: Work, notebook: Notebook, page: Page) -> int:
     return work.connection.scalar(select(func.count()).where(_on(photos, notebook, page.number))) or 0
 
 
-def add_photo(work: Work, notebook: Notebook, page: Page, jpeg: bytes, size: tuple[int, int], message_id: int) -> None:
-    row = {"diary_id": notebook.id, "number": page.number, "message_id": message_id, "jpeg": jpeg}
-    work.connection.execute(insert(photos), row | {"width": size[0], "height": size[1]})
-
-
 def photo_sizes(work: Work, notebook: Notebook, first: int, last: int) -> Sequence[Row[int, int, int, int]]:
     """Rows of (number, id, width, height)."""
     found = select(photos.c.number, photos.c.id, photos.c.width, photos.c.height)

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from service import limits
-from service.book import export
+from service.book import making
 from service.channels.base import Fate
 from service.channels.mail.parse import reading as mail
 from service.channels.sms import reading as sms
@@ -90,7 +90,7 @@ def test_an_old_prompt_is_not_sent_after_a_newer_page(out):
 
 def test_a_book_that_is_slower_to_make_than_its_claim_lasts_is_sent_once(open_room, monkeypatch):
     room = open_room(provider_timeout=0.05)
-    mara, renewed, render, renew = room.mailbox().join(), threading.Semaphore(0), export.render, claims.renew
+    mara, renewed, render, renew = room.mailbox().join(), threading.Semaphore(0), making.run, claims.renew
 
     def counted(*args, **options):
         renewed.release()
@@ -103,7 +103,7 @@ def test_a_book_that_is_slower_to_make_than_its_claim_lasts_is_sent_once(open_ro
         return render(*args)
 
     monkeypatch.setattr(claims, "renew", counted)
-    monkeypatch.setattr(export, "render", slowly)
+    monkeypatch.setattr(making, "run", slowly)
     before = len(mara.received)
     mara.say("EXPORT md")
     assert len(mara.received) == before + 1
