@@ -10,7 +10,7 @@ COPY . /src
 RUN python -m venv /opt/darkdiaries \
  && /opt/darkdiaries/bin/pip install --no-cache-dir '/src[postgres,celery]' -c /src/deploy/constraints.txt \
  && useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin darkdiaries \
- && install -d -o darkdiaries -g darkdiaries -m 700 /data
+ && install -d -o darkdiaries -g darkdiaries -m 700 /data /backups
 
 ENV PATH=/opt/darkdiaries/bin:$PATH DARKDIARIES_DATA_DIR=/data DARKDIARIES_HOST=0.0.0.0 DARKDIARIES_PORT=8000
 USER 10001

@@ -20,6 +20,11 @@ services:
     # A worker has no port. The servers' /healthz speaks for it.
     healthcheck: {disable: true}
 
+  backup:
+    <<: *shared
+    extends: {file: compose.yaml, service: backup}
+    deploy: {replicas: 1}
+
   caddy:
     extends: {file: compose.yaml, service: caddy}
 
@@ -43,5 +48,6 @@ services:
 
 volumes:
   data:
+  backups:
   certificates:
   postgres:

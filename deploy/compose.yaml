@@ -13,6 +13,8 @@ services:
       DARKDIARIES_PORT: "8000"
     volumes:
       - data:/data
+      # The service keeps its ledger of erasures and stops beside the backups.
+      - backups:/backups
       # Uploads and restores pass through here, and may be too large for memory.
       - /tmp
     read_only: true
@@ -21,6 +23,14 @@ services:
     init: true
     restart: unless-stopped
     stop_grace_period: 90s
+
+  # Every night at 04:00 UTC.
+  backup:
+    extends: {service: serve}
+    entrypoint: [sh, -c]
+    command:
+      - while sleep $$((86400 - ($$(date +%s) - 14400) % 86400)); do darkdiaries backup /backups --keep 14; done
+    healthcheck: {disable: true}
 
   caddy:
     image: caddy:2.10-alpine
@@ -34,4 +44,5 @@ services:
 
 volumes:
   data:
+  backups:
   certificates:

@@ -33,7 +33,9 @@ def compose():
     return [installed("docker-compose")]
 
 
-@pytest.mark.parametrize(("file", "ours"), [("compose.yaml", ["serve"]), ("compose.cluster.yaml", ["serve", "worker"])])
+@pytest.mark.parametrize(
+    ("file", "ours"), [("compose.yaml", ["serve", "backup"]), ("compose.cluster.yaml", ["serve", "worker", "backup"])]
+)
 def test_compose_gives_the_service_settings_that_it_accepts(compose, tmp_path, file, ours):
     folder = shutil.copytree(DEPLOY, tmp_path / "deploy", ignore=shutil.ignore_patterns(".env"))
     (folder / ".env").write_text(ENV)
@@ -45,6 +47,10 @@ def test_compose_gives_the_service_settings_that_it_accepts(compose, tmp_path, f
         assert (loaded.data_dir, loaded.host, loaded.smtp_url.password) == (Path("/data"), "0.0.0.0", "pass$word")
         assert bool(loaded.broker_url) == bool(loaded.database_url) == ("worker" in ours)
         assert Path(service["build"]["context"], service["build"]["dockerfile"]).is_file()
+        assert "/backups" in [volume["target"] for volume in service["volumes"]]
+    (nightly,) = services["backup"]["command"]
+    assert "darkdiaries backup /backups --keep" in nightly
+    subprocess.run(["sh", "-n", "-c", nightly.replace("$$", "$")], check=True)
 
 
 def test_caddy_reads_its_file(tmp_path):

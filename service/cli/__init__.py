@@ -1,5 +1,7 @@
 """The `darkdiaries` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 
 import click
@@ -30,6 +32,10 @@ def main() -> None:
     .env in the current folder, or the one that `init` wrote.
     """
     os.umask(0o077)
+    # A short command is nearly all imports. Collecting during them, and again at exit, would add a third to its time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
 
 
 take_env_file(main)

@@ -73,7 +73,7 @@ def restore(file: Path, as_it_was: bool) -> None:
         done = restoring.restore(settings.load(), source, partial(progress, "Restoring"), with_ledger=not as_it_was)
     click.echo(f"Restored {counted(done.players, 'player')} to {done.place}.")
     if done.has_ledger:
-        click.echo(f"By the ledger, {done.erased:,} erased since were left out, and {done.stopped:,} were stopped.")
+        click.echo(f"By the ledger, {done.erased:,} erased since were left out, and {done.stops:,} were stopped.")
     elif not as_it_was:
         click.echo(
             "No ledger (darkdiaries-*.ledger) was found beside the backup or in the data folder. A later STOP or DELETE "

@@ -122,12 +122,12 @@ def _listed(file: TextIO | None) -> Iterator["Address"]:
 
 
 def _send(settings: "Settings", invited: Sequence["Address"], days: int, label: str) -> None:
-    from service.ops import inviting
+    from service.ops import invitation_letters
 
     if not invited:
         raise click.ClickException("The list holds nobody to invite.")
     with _opened(settings) as context:
-        click.echo("\n".join(context.write(lambda work: inviting.send(work, invited, days, label))))
+        click.echo("\n".join(context.write(lambda work: invitation_letters.send(work, invited, days, label))))
     click.echo("They go out while `darkdiaries serve` is running.", err=True)
 
 

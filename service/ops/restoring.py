@@ -17,7 +17,7 @@ class Restored:
     place: str = ""
     has_ledger: bool = False
     erased: int = 0
-    stopped: int = 0
+    stops: int = 0
 
 
 def restore(settings: Settings, file: Path, progress: backup.Progress, *, with_ledger: bool = True) -> Restored:
@@ -46,4 +46,4 @@ def _honour(folders: list[Path], result: Restored, work: Work) -> None:
         consent.stop(work, *stop)
     result.has_ledger = True
     result.erased = len(erased)
-    result.stopped = len(stops)
+    result.stops = len(stops)

@@ -6,9 +6,12 @@ from functools import partial
 import pytest
 from sqlalchemy import update
 
+from service.settings import Settings
 from service.store import tables
+from service.store.context import Context
 from tests.fixtures.make import MAILBOX, PHONE
 from tests.ops.support import execute
+from tests.process import run
 
 
 @pytest.fixture
@@ -98,6 +101,15 @@ def test_help_loads_none_of_the_service():
     code = "import sys, service.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sqlalchemy", "pydantic", "flask", "rich", "celery"} & set(loaded)
+
+
+@pytest.mark.parametrize("command", ["status", "players list", "invite", "invites list", "usage"])
+def test_a_short_command_loads_no_more_than_it_needs(tmp_path, command):
+    Context(Settings(data_dir=tmp_path / "data")).close()
+    done = run(tmp_path, *command.split(), settings={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    slow = {"alembic", "phonenumbers", "jinja2", "flask", "rich", "service.games"}
+    assert ("sqlalchemy" in loaded, "Error" in done.stderr, loaded & slow) == (True, False, set())
 
 
 def test_status_fails_for_the_real_database_without_its_settings(real_room, darkdiaries, database_url):
