@@ -6,19 +6,28 @@ Whether and when they are written to is changed only by `service.players.consent
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 from zoneinfo import ZoneInfo
 
 from engine.diary import Diary, Page
 from service.channels.base import Address
 from service.channels.channel import Channel
 from service.channels.registry import CHANNELS
-from service.games import GAMES, Game
+
+if TYPE_CHECKING:
+    from service.games import Game
 
 SUNDAY = 6
 
 Place = tuple[int, int]
 """A diary's id and a page's number."""
+
+
+def game_of(rulebook: str) -> "Game":
+    """The rulebooks and their views are slow to import, and a command such as `status` opens no diary."""
+    import service.games
+
+    return service.games.GAMES[rulebook]
 
 
 class Pause(StrEnum):
@@ -75,8 +84,8 @@ class Notebook:
     changed_pages: dict[int, Page] = field(default_factory=dict)
 
     @property
-    def game(self) -> Game:
-        return GAMES[self.rulebook]
+    def game(self) -> "Game":
+        return game_of(self.rulebook)
 
     @property
     def open_place(self) -> Place:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import Column, Connection, Executable, Table, bindparam, delete, insert, select, update
@@ -15,11 +15,13 @@ from sqlalchemy import Column, Connection, Executable, Table, bindparam, delete,
 from engine.chance import Chance
 from engine.diary import Diary, Page
 from service.channels.base import Address
-from service.games import GAMES, Game
 from service.settings import Settings
-from service.store.records import Contact, Notebook, Player
+from service.store.records import Contact, Notebook, Player, game_of
 from service.store.statements import overwrite
 from service.store.tables import contacts, diaries, pages, players
+
+if TYPE_CHECKING:
+    from service.games import Game
 
 PAGE = TypeAdapter(Page)
 
@@ -144,7 +146,7 @@ class Work:
     def _notebook(self, row: Iterator[Any]) -> Notebook:
         values = _NOTEBOOK.take(row)
         if not (notebook := self._notebooks.get(values["id"])):
-            notebook = Notebook(**values, diary=GAMES[values["rulebook"]].codec.validate_json(next(row)))
+            notebook = Notebook(**values, diary=game_of(values["rulebook"]).codec.validate_json(next(row)))
             self._notebooks[notebook.id] = notebook
             self._stored[notebook] = values
             self._stored_diaries[notebook.id] = notebook.diary
@@ -182,7 +184,7 @@ class Work:
         player.contacts.remove(contact)
         del self._stored[contact], self._owners[contact.at]
 
-    def add_notebook(self, player: Player, game: Game, diary: Diary[Any]) -> Notebook:
+    def add_notebook(self, player: Player, game: "Game", diary: Diary[Any]) -> Notebook:
         values = {"player_id": player.id, "rulebook": game.key, "book_owed": False, "passed": False}
         added = insert(diaries).returning(*_NOTEBOOK.columns, diaries.c.state)
         state = game.codec.dump_json(diary).decode()
