@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from service.channels import registry
 from service.channels.channel import Channel
-from service.outbox import backoff, claims
+from service.outbox import backoff, pace
 from service.schedule import heartbeats
 from service.settings import Settings, variable
 from service.store import inbox, outbox, roster
@@ -95,7 +95,7 @@ def _stalled(work: Work, channel: Channel) -> str | None:
     """Something is overdue, and it is not held back by the pace, or by another message to its address."""
     settings = work.settings
     long_ago = work.now - settings.patience
-    if claims.paced_until(work, channel.key) > long_ago or not outbox.has_overdue(work, channel.key, long_ago):
+    if pace.taken_until(work, channel.key) > long_ago or not outbox.has_overdue(work, channel.key, long_ago):
         return None
     why = _who_works(settings) if channel.is_configured(settings) else f"{variable(channel.setting or '')} is not set."
     return f"Messages are waiting to go by {channel.key}, and nothing is sending them. {why}"

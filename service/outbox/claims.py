@@ -9,7 +9,7 @@ from service import errors
 from service.channels import timeouts
 from service.channels.base import Fate, Outcome
 from service.channels.registry import CHANNELS
-from service.outbox import backoff, caps, night, outcomes, overflow, usage
+from service.outbox import backoff, caps, night, outcomes, overflow, pace, usage
 from service.outbox.caps import Caps
 from service.store import notes, outbox, roster
 from service.store.outbox import Failure, LetterKind, OutboxEntry, OutboxState
@@ -49,14 +49,6 @@ class Claim:
         return self.strikes > 0 and not CHANNELS[self.entry.channel].finds_sent
 
 
-def paced_until(work: Work, channel: str) -> float:
-    return float(notes.get(work, _pace_note(channel)) or 0)
-
-
-def _pace_note(channel: str) -> str:
-    return f"pace:{channel}"
-
-
 def _lease_end(work: Work) -> float:
     return work.now + timeouts.CLAIM * work.settings.provider_timeout
 
@@ -68,7 +60,7 @@ def claim(work: Work, channel: str, most: int, per_second: float | None) -> tupl
     With no `per_second` there is no pace, and no cap.
     """
     # Holding the pace keeps other processes out, so the pace and the caps are exact however many there are.
-    free_at = _free_at(work, float(notes.hold(work, _pace_note(channel), "0")), per_second)
+    free_at = _free_at(work, float(notes.hold(work, pace.key(channel), "0")), per_second)
     backed_off = backoff.of(work, channel)
     if backed_off and backed_off.seconds_left(work.now):
         return [], None
@@ -95,7 +87,7 @@ def claim(work: Work, channel: str, most: int, per_second: float | None) -> tupl
             break
     if claims:
         outbox.claim(work, [(one.entry, one.strikes) for one in claims.values()], _lease_end(work))
-        notes.put(work, _pace_note(channel), str(free_at))
+        notes.put(work, pace.key(channel), str(free_at))
     if purse:
         purse.save()
     if not wait and len(claims) < len(due):

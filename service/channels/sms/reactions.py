@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from anyascii import anyascii
 
 from service.channels.base import Records
-from templates import layout
 
 LATEST = 30
 """How many of our texts back a reaction is recognised."""
@@ -49,6 +48,8 @@ def is_reaction(text: str, sender: str, records: Records) -> bool:
     quotations = list(_quotations(text.strip()))
     if not quotations:
         return False
+    from templates import layout  # Every command loads the channels, and this brings all the layouts.
+
     ours = [_letters(layout.text(sent.letter)) for sent in records.latest(sender, LATEST)]
     for quotation in quotations:
         quoted = _letters(quotation).removeprefix("sentfromyourtwiliotrialaccount")
