@@ -3,11 +3,12 @@
 import asyncio
 import threading
 import time
+from dataclasses import dataclass
 from functools import partial
 from random import SystemRandom
 
 from engine.chance import Stacked
-from service.channels.base import Arrival, Fate, Outcome, Outgoing
+from service.channels.base import Arrival, Fate, Outcome, Outgoing, Sender
 from service.channels.registry import CHANNELS
 from service.inbox.receive import Receiver
 from service.outbox.send import SendLoop
@@ -16,12 +17,13 @@ from service.settings import Settings
 from service.store import notes, roster
 from service.store.context import Context
 from service.store.counters import DAY
+from service.store.work import Work
 
 Delivered = list[tuple[str, Outgoing]]
 """Each message with its channel, in the order written."""
 
 
-class _Collector:
+class _Collector(Sender):
     def __init__(self, channel: str, kept: Delivered) -> None:
         self._channel = channel
         self._kept = kept
@@ -30,20 +32,43 @@ class _Collector:
         self._kept.append((self._channel, message))
         return Outcome(Fate.SENT)
 
+    async def largest(self) -> int:
+        return CHANNELS[self._channel].largest_message
+
     async def close(self) -> None:
         """It holds nothing open."""
+
+
+@dataclass
+class Clock:
+    """It runs, some way ahead of the real one, until it is set to a time. From then on it stands between moves."""
+
+    ahead: float = 0
+    set_to: float | None = None
+
+    def __call__(self) -> float:
+        return self.set_to or time.time() + self.ahead
+
+    def load(self, work: Work) -> None:
+        self.ahead = float(notes.get(work, "clock ahead") or 0)
+        self.set_to = float(notes.get(work, "clock") or 0) or None
+
+    def save(self, work: Work) -> None:
+        notes.put(work, "clock ahead", str(self.ahead))
+        notes.put(work, "clock", str(self.set_to or 0))
 
 
 class Practice:
     """Each call returns once its work is done, with what that sent."""
 
     def __init__(self, settings: Settings, name: str = "practice") -> None:
-        self._set_to: float | None = None
+        self._clock = Clock()
         self._lock = threading.Lock()
         self.chance = Stacked(SystemRandom())
-        self.context = Context(settings, name, lambda: self._set_to or time.time(), self.chance)
+        self.context = Context(settings, name, self._clock, self.chance)
         self.receiver = Receiver(self.context)
-        self._set_to = float(self.receiver.recall("clock") or 0) or None
+        with self.context.read() as work:
+            self._clock.load(work)
         self._woken = set(CHANNELS)
         self.context.wake_ups |= {channel: partial(self._woken.add, channel) for channel in CHANNELS}
 
@@ -57,21 +82,32 @@ class Practice:
     def move_clock(self, to: float, *, asleep: bool = False) -> Delivered:
         """Everything due on the way happens at its time, unless the service is `asleep` until then."""
         with self._lock:
-            if self._set_to and to < self._set_to:
+            if (self._clock.set_to or self._clock.ahead) and to < self._clock():
                 raise ValueError("The clock only moves forward.")
-            delivered: Delivered = []
-            while not asleep and (upcoming := self._next_due()) and upcoming <= to:
-                self._set_to = max(upcoming, self.context.clock())
-                delivered += self._settle()
-            self._set_to = to
-            self.context.write(lambda work: notes.put(work, "clock", str(to)))
-            return delivered + self._settle()
+            delivered = self._pass_time(to, asleep=asleep)
+            self.context.write(self._clock.save)
+            return delivered
 
     def next_day(self) -> Delivered:
-        """Move on until everyone has had their next prompt."""
-        with self.context.read() as work:
-            to = roster.latest_due(work, work.now + 2 * DAY) or work.now + DAY
-        return self.move_clock(max(to, work.now))
+        """Move on until everyone has had their next prompt. A clock that was running goes on from there."""
+        with self._lock:
+            with self.context.read() as work:
+                to = max(roster.latest_due(work, work.now + 2 * DAY) or work.now + DAY, work.now)
+            was_running = not self._clock.set_to
+            delivered = self._pass_time(to, asleep=False)
+            if was_running:
+                self._clock.ahead = to - time.time()
+                self._clock.set_to = None
+            self.context.write(self._clock.save)
+            return delivered
+
+    def _pass_time(self, to: float, *, asleep: bool) -> Delivered:
+        delivered: Delivered = []
+        while not asleep and (upcoming := self._next_due()) and upcoming <= to:
+            self._clock.set_to = max(upcoming, self._clock())
+            delivered += self._settle()
+        self._clock.set_to = to
+        return delivered + self._settle()
 
     def _next_due(self) -> float | None:
         with self.context.read() as work:

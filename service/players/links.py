@@ -1,19 +1,25 @@
 """Links. Each carries a key, which expires and can be revoked."""
 
+from dataclasses import replace
 from datetime import date
 
-from itsdangerous import BadSignature, Signer
+from itsdangerous import BadSignature, Signer, base64_decode, base64_encode
 
+from service.channels.base import Address
 from service.channels.registry import is_practice
 from service.settings import Settings
 from service.store import codes
 from service.store.counters import DAY
+from service.store.outbox import LetterKind
 from service.store.records import Player
 from service.store.work import Work
+from templates.letter import Block, Letter
+from templates.wording import phrase
 
 DIARY_DAYS = 14
 READING_DAYS = 60
 KINDS = ("diary", "week", "book")
+_UNASKED = (LetterKind.PROMPT, LetterKind.DIGEST, LetterKind.NOTICE)
 
 
 def base(settings: Settings) -> str | None:
@@ -51,7 +57,7 @@ def renewed(work: Work, player: Player, old: codes.Code) -> str | None:
 
 
 class Unsubscribing:
-    """One-click links. Each names a mail that we sent, and can do nothing but stop that mail's address."""
+    """One-click links. Each can do nothing but stop one address, and goes on working if that address joins again."""
 
     def __init__(self, settings: Settings, secret: str) -> None:
         self._root = base(settings)
@@ -60,8 +66,20 @@ class Unsubscribing:
     def url(self, outbox_id: int) -> str | None:
         return self._root and f"{self._root}/stop/{self._signer.sign(str(outbox_id)).decode()}"
 
-    def outbox_id(self, key: str) -> int | None:
+    def link_for(self, at: Address) -> str | None:
+        name = base64_encode(f"{at.channel}:{at.address}")
+        return self._root and f"{self._root}/stop/{self._signer.sign(name).decode()}"
+
+    def with_link(self, letter: Letter, at: Address, kind: LetterKind) -> Letter:
+        """A letter as it goes out, and so as a reply quotes it: one that was not asked for ends with its link."""
+        if kind not in _UNASKED or not (url := self.link_for(at)):
+            return letter
+        return replace(letter, blocks=(*letter.blocks, Block("link", phrase("web.unsubscribe"), ((url,),))))
+
+    def named_by(self, key: str) -> Address | int | None:
+        """The address that a key stops. Keys in older mail give that mail's id in the outbox instead."""
         try:
-            return int(self._signer.unsign(key))
+            name = self._signer.unsign(key)
         except BadSignature:
             return None
+        return int(name) if name.isdigit() else Address(*base64_decode(name).decode().split(":", 1))

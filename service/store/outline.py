@@ -1,5 +1,6 @@
 """A whole diary at a glance, read without its stories."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
@@ -29,6 +30,13 @@ _EDGE = TypeAdapter(Edge)
 def edges(work: Work, notebook: Notebook) -> list[Edge]:
     found = select(pages.c.data).where(pages.c.diary_id == notebook.id).order_by(pages.c.number)
     return list(map(_EDGE.validate_json, work.connection.scalars(found).all()))
+
+
+def with_scenes(work: Work, diary_ids: Collection[int]) -> list[tuple[int, Edge]]:
+    """The pages on which something happened with other people, each with its diary's id."""
+    has_scenes = pages.c.data.contains('"scenes":[{')
+    found = select(pages.c.diary_id, pages.c.data).where(pages.c.diary_id.in_(diary_ids), has_scenes)
+    return [(diary_id, _EDGE.validate_json(data)) for diary_id, data in work.connection.execute(found)]
 
 
 def months(work: Work, notebook: Notebook) -> list[date]:

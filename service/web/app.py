@@ -12,8 +12,9 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter
 
-from service import errors
-from service.channels.registry import is_practice
+from service import errors, limits
+from service.channels.channel import Channel
+from service.channels.registry import configured, is_practice, with_providers
 from service.conversation.commands import joining
 from service.errors import Unavailable
 from service.inbox.receive import Receiver
@@ -31,8 +32,8 @@ _FORM_BYTES = 2_000_000
 """A full page of emoji, URL-encoded, is 1.2 MB."""
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -62,7 +63,10 @@ def create(context: Context, receiver: Receiver, room: Practice | None = None) -
     app.jinja_env.globals.update(
         is_practice=is_practice(context.settings), open_signup=joining.is_open(context.settings)
     )
+    app.jinja_env.globals.update(channels=configured(context.settings) or with_providers(), limits=limits)
     app.jinja_env.filters.update(
+        listing=wording.listing,
+        channel_words=_channel_words,
         paragraphs=markup.paragraphs,
         counted=wording.counted,
         say=wording.say,
@@ -79,6 +83,10 @@ def create(context: Context, receiver: Receiver, room: Practice | None = None) -
     app.after_request(_guard)
     app.register_error_handler(Exception, _failed)
     return app
+
+
+def _channel_words(channels: Iterable[Channel], word: str) -> list[str]:
+    return [wording.phrase(f"channel.{channel.key}.{word}") for channel in channels]
 
 
 def _mounted(application: WSGIApplication, prefix: str) -> WSGIApplication:

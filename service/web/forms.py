@@ -1,80 +1,151 @@
-"""A form, taken as a turn."""
+"""A form, taken as a turn. Its answer is stored as a receipt, and shown by the page that the form redirects to."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from typing import Any
 
-from flask import abort, g, request
+from flask import Response, abort, g, request, url_for
+from pydantic import TypeAdapter
 
 from engine import grammar
 from engine.events import Refusal
 from service import limits
 from service.channels.local import WEB
-from service.conversation import dispatch
+from service.conversation import dating, dispatch
 from service.conversation.dispatch import Result
 from service.conversation.turn import Turn
 from service.inbox import receive
 from service.players import consent
-from service.store import counters, inbox
+from service.store import counters, inbox, pages, receipts
 from service.store.inbox import InboxState
 from service.store.records import Place
 from service.store.work import Work
-from service.web.session import admitted, context, holder, notice
+from service.web.session import COOKIE, Visit, admitted, context, holder, notice, see_notice, see_other, typed_words
 from templates.letter import Block
 from templates.wording import phrase
 
+Action = Callable[[Turn], Result | None]
+"""It may raise `Refusal`. It may run on another thread, so it must not look at the request."""
+
+_OUR_FIELDS = ("token", "once", "do")
+
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Receipt:
     blocks: tuple[Block, ...]
-    refused: bool = False
-    """Its words are on no page, so they go back in their box."""
+    refused: bool
+    fields: Mapping[str, list[str]]
+    """What was typed or chosen and not used, to go back in the form."""
+
+    def value(self, name: str, default: str = "") -> str:
+        return self.fields.get(name, [default])[0]
+
+
+NO_RECEIPT = Receipt((), False, {})
+_RECEIPT = TypeAdapter(Receipt)
 
 
 def field(name: str) -> str:
     return grammar.tidy(request.form.get(name, ""))
 
 
-def said(kind: str, *, refused: bool = False) -> Answer:
-    return Answer((Block("text", phrase(kind)),), refused)
+def receipt(visit: Visit) -> Receipt:
+    """The answer to the form that led to this page."""
+    key = request.args.get("sent", "")
+    return (key.isalnum() and _stored(visit, key)) or NO_RECEIPT
 
 
-def take(text: str, act: Callable[[Turn], Result | None], page: Place | None = None, ticked: str = "") -> Answer:
-    """Store the text and act on it, once however often the form is sent. `act` may raise `Refusal`.
+def _stored(visit: Visit, key: str) -> Receipt | None:
+    data = receipts.get(visit.work, visit.player, key)
+    return _RECEIPT.validate_json(data) if data else None
 
-    `act` may run on another thread, so it must not look at the request.
+
+def identity(key: str) -> str:
+    """Equal for two sendings of one form. One that is sent again with anything changed is another."""
+    digest = sha256(repr((key, request.path, sorted(request.form.lists()))).encode(errors="replace"))
+    for _, file in request.files.items(multi=True):
+        file.seek(0)
+        digest.update(file.read())
+        file.seek(0)
+    return digest.hexdigest()[:32]
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    key: str
+    refused: bool
+
+    def show(self, endpoint: str, **values: Any) -> Response:
+        return see_other(url_for(endpoint, **values, sent=self.key))
+
+
+def take(text: str, act: Action, page: Place | None = None, *, uses: Sequence[str] = ()) -> Taken:
+    """Store the text and act on it, once however often the form is sent.
+
+    The fields that it `uses` are emptied if it is accepted. All others go back in the form either way.
     """
-    with admitted() as visit:
-        key = visit.code.code
-    # A form that is gone back to and sent with other words, or other boxes ticked, is a new message.
-    identity = sha256(f"{key}\n{field('once')}\n{ticked}\n{text}".encode()).hexdigest()
+    link_key = request.cookies.get(COOKIE, "")
+    key = identity(link_key)
+    with context().read() as work:
+        if not holder(work, link_key, "diary") and inbox.state_of(work, WEB.key, key):
+            abort(_farewell(work, key))
+    with admitted():
+        fields = {
+            name: list(map(grammar.tidy, values)) for name, values in request.form.lists() if name not in _OUR_FIELDS
+        }
 
-    def obey(turn: Turn) -> Result:
-        consent.heard_from(turn.work, turn.player, turn.contact)
-        try:
-            with turn.all_or_nothing():
-                if result := act(turn):
-                    return result
-        except Refusal as refusal:
-            turn.tell([refusal.event])
-        return dispatch.finish(turn, text)
+    def job(work: Work) -> Receipt | None:
+        """None if the link no longer opens the diary."""
+        if not (visit := holder(work, link_key, "diary")):
+            return None
+        if earlier := _stored(visit, key):
+            return earlier
+        if inbox.state_of(work, WEB.key, key):
+            answer = Receipt((Block("text", phrase("web.already")),), True, fields)
+        elif counters.count(work, "forms", str(visit.player.id)) > limits.MESSAGES_A_DAY:
+            answer = Receipt((Block("text", phrase("web.too_many")),), True, fields)
+        else:
+            turn = receive.from_the_web(work, visit.player, text, lambda turn: _obey(turn, act, text), page, key)
+            if not holder(work, link_key, "diary"):
+                return None
+            answer = _receipt_of(turn, fields, uses)
+        receipts.add(work, visit.player, key, _RECEIPT.dump_json(answer).decode())
+        return answer
 
-    def job(work: Work) -> tuple[Answer | None, bool]:
-        """The answer, and whether the key still opens the diary."""
-        if not (visit := holder(work, key, "diary")):
-            return None, False
-        if state := inbox.state_of(work, WEB.key, identity):
-            return said("web.still_refused", refused=True) if state is InboxState.REFUSED else said("web.already"), True
-        if counters.count(work, "forms", str(visit.player.id)) > limits.MESSAGES_A_DAY:
-            return said("web.too_many", refused=True), True
-        turn = receive.from_the_web(work, visit.player, text, obey, page, identity)
-        answer = Answer(tuple(block for letter in turn.sent for block in letter.blocks), turn.refused)
-        return answer, bool(holder(work, key, "diary"))
+    if not (answer := context().write(job)):
+        with context().read() as work:
+            abort(_farewell(work, key))
+    return Taken(key, answer.refused)
 
-    answer, still_open = context().write(job)
-    if not answer:
-        abort(notice("gone", 403))
-    if not still_open:
-        g.typed = field("text")
-        abort(notice("farewell", answer=answer))
-    return answer
+
+def _obey(turn: Turn, act: Action, text: str) -> Result:
+    consent.heard_from(turn.work, turn.player, turn.contact)
+    try:
+        with turn.all_or_nothing():
+            if result := act(turn):
+                return result
+    except Refusal as refusal:
+        turn.tell([refusal.event])
+    return dispatch.finish(turn, text)
+
+
+def _receipt_of(turn: Turn, fields: Mapping[str, list[str]], uses: Sequence[str]) -> Receipt:
+    blocks = tuple(block for letter in turn.sent for block in letter.blocks)
+    answer = Receipt(blocks, turn.refused or turn.declined, fields)
+    # A story is filed even if the play that came with it is refused.
+    if answer.refused and not pages.filed_by(turn.work, dating.locate(turn)[0], turn.message_id):
+        return answer
+    return replace(answer, fields={name: values for name, values in fields.items() if name not in uses})
+
+
+def _farewell(work: Work, key: str) -> Response:
+    """For a form that has ended its own session, or has found it ended."""
+    state = inbox.state_of(work, WEB.key, key)
+    if not state:
+        g.typed = typed_words()
+        return notice("gone", 403)
+    kind = "erased" if state is InboxState.ERASED else "links_ended"
+    # With no session there can be no receipt, so a redirect would lose what is still in the story box.
+    g.typed = field("text")
+    return notice(kind) if g.typed else see_notice(kind)

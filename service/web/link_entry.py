@@ -7,16 +7,23 @@ from hashlib import sha256
 
 from flask import Blueprint, Response, abort, request, url_for
 
+from service.channels.base import Address
 from service.players import consent, links
 from service.store import outbox
 from service.store.context import Context
 from service.store.counters import DAY
+from service.store.records import Contact, Player
 from service.store.work import Work
-from service.web.session import COOKIE, EXPIRED_COOKIE, admitted, holder, notice
+from service.web import renewal
+from service.web.session import COOKIE, holder, notice, see_notice, see_other
 
 MISSES_A_MINUTE = 30
 _COOKIE_DAYS = 90
 """Longer than any key lasts, so that a bookmark can still ask for a new link."""
+_OPENED = "opened-"
+"""A reading link's cookie is sent only to its own pages, so one with this prefix tells `close` where to find it."""
+_OPENED_NAME = re.compile(_OPENED + "([0-9a-f]{12})")
+_OUTCOMES = ("closed", "erased", "links_ended", *renewal.OUTCOMES)
 _AROUND_A_KEY = re.compile(r"^\W+|\W+$")
 
 
@@ -48,11 +55,10 @@ def blueprint(context: Context) -> Blueprint:
         too_many = misses.count(request.remote_addr, context.clock()) > MISSES_A_MINUTE
         return notice("guessing", 429) if too_many else notice("gone", 404)
 
-    def set_cookie(response: Response, name: str, key: str, home: str) -> None:
-        """For the pages beside `home`. An empty key removes it."""
-        seconds = _COOKIE_DAYS * DAY if key else 0
-        folder = home.rpartition("/")[0]
-        response.set_cookie(name, key, seconds, path=folder, secure=secure, httponly=True, samesite="Lax")
+    def set_cookie(response: Response, name: str, value: str, path: str) -> None:
+        """An empty value removes it."""
+        seconds = _COOKIE_DAYS * DAY if value else 0
+        response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="Lax")
 
     def enter(typed: str, *kinds: str) -> Response:
         """Move a key from the address bar to a cookie. Each reading link has its own path, so several can be open."""
@@ -60,45 +66,72 @@ def blueprint(context: Context) -> Blueprint:
         with context.read() as work:
             if not (visit := holder(work, key, *kinds)):
                 return missed()
+        if request.method == "POST":
+            return renewal.send_another(key)
+        if visit.code.expired:
+            # The key stays out of the cookie, which may hold a newer one, or another player's.
+            return notice("expired", 410, expired=visit, action=request.script_root + request.path)
         if visit.is_owner:
-            home = url_for("today.show")
-        else:
-            home = url_for("read.contents", handle=sha256(key.encode()).hexdigest()[:12])
-        response = Response(status=303, headers={"Location": home})
-        # An old link, opened by mistake, must not end the session of a newer one.
-        set_cookie(response, EXPIRED_COOKIE if visit.code.expired else COOKIE, key, home)
+            response = see_other(url_for("today.show"))
+            set_cookie(response, COOKIE, key, f"{request.script_root}/diary")
+            return response
+        handle = sha256(key.encode()).hexdigest()[:12]
+        response = see_other(url_for("read.contents", handle=handle))
+        set_cookie(response, COOKIE, key, f"{request.script_root}/read/{handle}")
+        set_cookie(response, _OPENED + handle, "1", url_for("link_entry.close"))
         return response
 
-    @routes.get("/open/<key>")
+    @routes.route("/open/<key>", methods=["GET", "POST"])
     def open_diary(key: str) -> Response:
         return enter(key, "diary")
 
-    @routes.get("/r/<key>")
+    @routes.route("/r/<key>", methods=["GET", "POST"])
     def open_reading(key: str) -> Response:
         return enter(key, "week", "book")
 
-    @routes.post("/diary/close")
+    @routes.post("/close")
     def close() -> Response:
-        with admitted():
-            response = notice("closed")
-        for name in (COOKIE, EXPIRED_COOKIE):
-            set_cookie(response, name, "", url_for("today.show"))
+        """Forget every link that this browser has opened. It needs no key, so that a second click finds it closed."""
+        if request.headers.get("Sec-Fetch-Site") == "cross-site":
+            abort(403)
+        response = see_notice("closed")
+        set_cookie(response, COOKIE, "", f"{request.script_root}/diary")
+        for name in request.cookies:
+            if opened := _OPENED_NAME.fullmatch(name):
+                set_cookie(response, COOKIE, "", f"{request.script_root}/read/{opened[1]}")
+                set_cookie(response, name, "", url_for("link_entry.close"))
         return response
+
+    @routes.get("/done/<kind>")
+    def done(kind: str) -> Response:
+        """Where a form leads when there is no diary page to show its answer on."""
+        return notice(kind) if kind in _OUTCOMES else abort(404)
 
     @routes.route("/stop/<key>", methods=["GET", "POST"])
     def stop(key: str) -> Response:
         """A mail provider posts here with no cookie and follows no redirect, so the key is all the proof there is."""
-        if (outbox_id := unsubscribing.outbox_id(key)) is None:
+        if (named := unsubscribing.named_by(key.rstrip(".,)>"))) is None:
             abort(missed())
-        if request.method != "POST":
-            return notice("stop")
-        context.write(lambda work: _stop(work, outbox_id))
-        return notice("stopped")
+        if request.method == "POST":
+            context.write(lambda work: _stop(work, named))
+            if "button" in request.form:
+                return see_other(request.script_root + request.path)
+        with context.read() as work:
+            found = _subscriber(work, named)
+        if not found:
+            return notice("no_diary" if isinstance(named, Address) else "old_mail")
+        return notice("stopped" if found[1].stopped else "stop")
 
     return routes
 
 
-def _stop(work: Work, outbox_id: int) -> None:
-    entry = outbox.get(work, outbox_id)
-    if entry and (player := work.player_at(entry.to)) and (contact := player.contact(entry.to)):
-        consent.stop(work, player, contact)
+def _subscriber(work: Work, named: Address | int) -> tuple[Player, Contact] | None:
+    at = named if isinstance(named, Address) else (entry := outbox.get(work, named)) and entry.to
+    if at and (player := work.player_at(at)) and (contact := player.contact(at)):
+        return player, contact
+    return None
+
+
+def _stop(work: Work, named: Address | int) -> None:
+    if found := _subscriber(work, named):
+        consent.stop(work, *found)

@@ -3,6 +3,7 @@
 import logging
 import re
 from base64 import b64encode
+from dataclasses import asdict
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from engine.cards import JOKER, PACK
 from service import addresses, errors, limits
 from service.book import data
-from service.channels.base import Address, Arrival, Outgoing
+from service.channels.base import Address, Arrival, File, Outgoing
 from service.channels.mail.parse import reading as mail
 from service.channels.mail.transport import intake
 from service.channels.mail.transport.compose import compose
@@ -27,13 +28,18 @@ from service.settings import Mailbox, is_loopback
 from service.store import transcript
 from service.store.inbox import InboxState, state_of
 from service.store.work import Work
+from service.web import guide
 from templates import gsm, layout
+from templates.wording import phrase
 
 log = logging.getLogger(__name__)
 
 MAILBOX = Mailbox("Dark Diaries", "diary@practice.test")
 # A mail is shown in a frame that inherits this policy, and mail can only be styled inline.
-_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
+    "frame-ancestors 'none'"
+)
 
 
 def _phone(text: str) -> str:
@@ -69,16 +75,40 @@ def _shown(channel: str, message: Outgoing) -> dict[str, Any]:
     if CHANNELS[channel].brief:
         return shown | {"segments": gsm.segments(layout.text(message.letter))}
     local, _, domain = MAILBOX.address.partition("@")
+    reply_to = f"{local}+{message.token}@{domain}"
+    html = layout.html(message.letter, reply_to)
+    for picture in (file for file in message.files if file.inline):
+        html = html.replace(f"cid:{picture.name}", _data_url(picture))
     return shown | {
         "subject": message.letter.subject,
-        "html": layout.html(message.letter),
-        "reply_to": f"{local}+{message.token}@{domain}",
+        "html": html,
+        "reply_to": reply_to,
         "message_id": f"<{message.token}@{domain}>",
-        "files": [
-            {"name": file.name, "url": f"data:{file.media_type};base64,{b64encode(file.data).decode()}"}
-            for file in message.files
-        ],
+        "files": [{"name": file.name, "url": _data_url(file)} for file in message.files if not file.inline],
     }
+
+
+def _data_url(file: File) -> str:
+    return f"data:{file.media_type};base64,{b64encode(file.data).decode()}"
+
+
+def _why_unanswered(work: Work, arrival: Arrival) -> str:
+    """The service is often silent on purpose, which a newcomer would take for a fault."""
+    player = work.player_at(arrival.source)
+    contact = player and player.contact(arrival.source)
+    if arrival.channel == sms.CHANNEL and sms.is_consent(sms.body(arrival)):
+        return phrase("room.silence.carrier")
+    if not state_of(work, arrival.channel, arrival.key):
+        return phrase("room.silence.not_ours")
+    if contact and contact.stopped:
+        return phrase("room.silence.stopped")
+    return phrase("room.silence.filed" if transcript.was_filed(work, arrival) else "room.silence.other")
+
+
+def _address(typed: str) -> Address:
+    if mailbox := addresses.email(typed):
+        return Address(mail.CHANNEL, mailbox)
+    return Address(sms.CHANNEL, addresses.phone(re.sub("^ ", "+", typed), "US") or "")
 
 
 def _mail_as_sent(raw: bytes) -> dict[str, Any]:
@@ -100,6 +130,9 @@ def blueprint(room: Practice) -> Blueprint:
 
     def answer(delivered: Delivered, arrival: Arrival | None = None, **written: str) -> Response:
         shown = [_shown(*pair) for pair in delivered]
+        if arrival and not any(entry["to"] == arrival.sender for entry in shown):
+            with room.context.read() as work:
+                written["silence"] = _why_unanswered(work, arrival)
         entries = (
             [{"channel": arrival.channel, "address": arrival.sender, "direction": "in", **written}] if arrival else []
         )
@@ -118,7 +151,7 @@ def blueprint(room: Practice) -> Blueprint:
         for entry, (channel, message) in zip(shown, delivered, strict=True):
             if channel == mail.CHANNEL:
                 entry["raw"] = compose(message, MAILBOX, plus_addressing=True).decode()
-        return jsonify(messages=shown, now=now())
+        return jsonify(messages=shown, now=now(), silence=written.get("silence"))
 
     @page.before_app_request
     def only_from_here() -> None:
@@ -171,13 +204,17 @@ def blueprint(room: Practice) -> Blueprint:
         with room.context.read() as work:
             return jsonify(messages=transcript.read(work), now=now())
 
+    @page.get("/practice/guide")
+    def advise() -> Response:
+        with room.context.read() as work:
+            found = guide.of(work, _address(request.args.get("address", "")), request.args.get("answering", None, int))
+        lists = {name: [one._asdict() for one in getattr(found, name)] for name in ("steps", "options")}
+        return jsonify(asdict(found) | lists)
+
     @page.get("/practice/export")
     def export() -> Response:
         with room.context.read() as work:
-            typed = request.args.get("address", "")
-            mailbox = Address(mail.CHANNEL, addresses.email(typed) or "")
-            phone = Address(sms.CHANNEL, addresses.phone(re.sub("^ ", "+", typed), "US") or "")
-            player = work.player_at(mailbox) or work.player_at(phone)
+            player = work.player_at(_address(request.args.get("address", "")))
             if not player:
                 abort(404)
             exported = data.export(work, player)

@@ -1,21 +1,26 @@
-"""The settings page. Each form calls the handler of the command that does the same by message."""
+"""The settings page. Each field calls the handler of the command that does the same by message."""
 
 import calendar
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from hashlib import sha256
 
-from flask import Blueprint, abort
+from flask import Blueprint, Response, abort, request
 
 from engine.events import Refusal
 from service.conversation.commands import account, addresses, books, leaving
 from service.conversation.turn import Turn
-from service.places import times
+from service.places import times, zones
 from service.store.records import Player
 from service.web import forms
-from service.web.forms import Answer, field
-from service.web.session import admitted
-from templates.wording import phrase
+from service.web.forms import field
+from service.web.session import COOKIE, admitted
+from templates.wording import phrase, phrases
 
 blueprint = Blueprint("preferences", __name__, url_prefix="/diary")
+
+_LONGEST_VALUE = 80
+_DAYS = [day.lower() for day in calendar.day_name]
 
 
 def _pause(turn: Turn, days: str) -> None:
@@ -24,47 +29,122 @@ def _pause(turn: Turn, days: str) -> None:
     account.pause(turn, days)
 
 
-_HANDLERS: dict[str, Callable[[Turn, str], None]] = {
+_FIELDS: dict[str, Callable[[Turn, str], None]] = {
     "time": account.set_time,
     "digest": books.digest,
     "via": addresses.via,
-    "connect": lambda turn, _: addresses.connect(turn),
     "pause": _pause,
-    "resume": lambda turn, _: account.resume(turn),
-    "link": account.link,
-    "delete": leaving.delete_account,
 }
-_LONGEST_VALUE = 80
+
+
+def _values(player: Player) -> dict[str, str]:
+    """Each field as the settings stand."""
+    chosen = [contact.medium for contact in player.prompted_at]
+    return {
+        "time": f"{times.show(player.minute)} {zones.spelling(player.zone)}",
+        "digest": "off" if player.digest_day is None else _DAYS[player.digest_day],
+        "via": chosen[0].via_words[0] if len(chosen) == 1 and chosen[0].via_words else "both",
+        "pause": "",
+    }
 
 
 def _ways(player: Player) -> list[tuple[str, str]]:
     """What VIA could choose, each with its label."""
     theirs = [contact.medium for contact in player.reachable if contact.medium.via_words]
-    return [
-        *((one.via_words[0], phrase(f"channel.{one.key}.way").capitalize()) for one in theirs),
-        ("both", "Both ways"),
-    ]
+    ways = [(one.via_words[0], phrase(f"channel.{one.key}.way")) for one in theirs]
+    return [*((word, way[0].upper() + way[1:]) for word, way in ways), ("both", "Both ways")]
 
 
 @blueprint.get("/settings")
-def show(answer: Answer | None = None, word: str = "") -> str:
+def show() -> str:
     with admitted() as visit:
         return visit.render(
             "settings.html",
             player=visit.player,
-            when=f"{times.show(visit.player.minute)} {visit.player.zone}",
-            digests=[*((day.lower(), f"On {day}s") for day in calendar.day_name), ("off", "Never")],
+            values=_values(visit.player),
+            digests=[*((day, f"On {day.title()}s") for day in _DAYS), ("off", "Never")],
             ways=_ways(visit.player),
             longest_pause=account.LONGEST_PAUSE,
-            answer=answer,
-            word=word,
+            answer=forms.receipt(visit),
         )
 
 
+def _value(name: str) -> str:
+    """A command may be copied into its box whole, as in "TIME 8pm"."""
+    return " ".join(part for part in field(name)[:_LONGEST_VALUE].split() if part.lower() != name)
+
+
 @blueprint.post("/settings")
-def change() -> str:
-    word = field("do")
-    handler = _HANDLERS.get(word) or abort(400)
-    # The answers speak of commands, so "DELETE 7K…" or "TIME 8pm" may be copied into the box whole.
-    value = " ".join(part for part in field("value")[:_LONGEST_VALUE].split() if part.lower() != word)
-    return show(forms.take(f"{word.upper()} {value}".strip(), lambda turn: handler(turn, value)), word)
+def change() -> Response:
+    """Every button saves every field that was changed, so a change made by message meanwhile is not undone."""
+    changed = {name: _value(name) for name in _FIELDS if _value(name) not in ("", field(f"was-{name}"))}
+    pressed = field("do")
+    if pressed == "pause":
+        changed.setdefault("pause", "")
+    elif pressed not in ("save", "resume", "connect"):
+        abort(400)
+    lines = [f"{name.upper()} {value}".strip() for name, value in changed.items()]
+    text = "\n".join(lines if pressed in ("save", "pause") else [*lines, pressed.upper()])
+    return forms.take(text, partial(_change, changed, pressed), uses=list(_FIELDS)).show("preferences.show")
+
+
+def _change(changed: Mapping[str, str], pressed: str, turn: Turn) -> None:
+    """The commands' own answers tell of other commands, so the page has words of its own."""
+    try:
+        for name, value in changed.items():
+            _FIELDS[name](turn, value)
+        if pressed == "resume":
+            account.resume(turn)
+        turn.blocks = []
+        if changed or pressed != "connect":
+            _say_how_things_stand(turn, saved=bool(changed) or pressed == "resume")
+        if pressed == "connect":
+            addresses.connect(turn)
+    except Refusal as refusal:
+        kind = f"web.{refusal.event.kind}"
+        why = phrase(kind if kind in phrases() else refusal.event.kind, **refusal.event.facts)
+        raise Refusal("web.settings.refused", why=why, unsaved=bool(changed)) from None
+
+
+def _say_how_things_stand(turn: Turn, *, saved: bool) -> None:
+    player = turn.player
+    turn.say(
+        "web.settings.stand",
+        saved=saved,
+        time=times.show(player.minute),
+        place=times.place(player.zone),
+        next=turn.next_prompt(),
+        today=turn.today.isoformat(),
+        resting=bool(player.paused),
+        ended=turn.notebook.diary.ended,
+    )
+
+
+@blueprint.post("/links")
+def end_links() -> Response:
+    return forms.take("LINK OFF", lambda turn: account.link(turn, "off")).show("preferences.show")
+
+
+def _erasing_code() -> str:
+    """Typing it shows that this is meant. It is no secret from whoever holds the link."""
+    digest = sha256(b"erase " + request.cookies.get(COOKIE, "").encode()).hexdigest()
+    return str(int(digest, 16) % 900_000 + 100_000)
+
+
+@blueprint.get("/delete")
+def ask_to_delete() -> str:
+    with admitted() as visit:
+        return visit.render("delete.html", code=_erasing_code(), answer=forms.receipt(visit))
+
+
+@blueprint.post("/delete")
+def delete() -> Response:
+    is_right = "".join(filter(str.isdecimal, field("code"))) == _erasing_code()
+    return forms.take("DELETE", partial(_delete, is_right)).show("preferences.ask_to_delete")
+
+
+def _delete(is_right: bool, turn: Turn) -> None:
+    if not is_right:
+        raise Refusal("web.wrong_code")
+    leaving.erase(turn.work, turn.player)
+    turn.erased = True

@@ -1,34 +1,33 @@
 """The pages that only read. They are served under /diary, and again under /read for a week's or a book's link."""
 
 import calendar
+import logging
+import os
 import threading
 from datetime import date
-from functools import partial
-from io import BytesIO
-from typing import Any
+from typing import Any, BinaryIO
 
 from flask import Blueprint, Response, abort, g, request, send_file
 
-from service.book import export, load
-from service.outbox import compose, enqueue
-from service.players import links
-from service.store import counters, outline, pages, search
-from service.store.outbox import LetterKind
-from service.store.work import Work
-from service.web import chart
-from service.web.session import admitted, context, holder, notice
-from templates.letter import Block, Letter
-from templates.wording import phrase
+from service.book import downloads, export, load
+from service.book.making import Order
+from service.isolation import OverLimit
+from service.store import outline, pages, search
+from service.web import chart, forms, renewal
+from service.web.session import admitted, context, notice
+from templates import glossary
+from templates.wording import say
 
+log = logging.getLogger(__name__)
 blueprint = Blueprint("reading", __name__)
 
 HITS_SHOWN = 30
-RENEWALS_A_DAY = 3
 _LONGEST_QUERY = 200
 _PHOTO_POLICY = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 """A browser styles its own viewer when a photo is opened in a tab."""
-_RENDER_LOCK = threading.Lock()
-"""One book is made at a time: a PDF takes much memory, and the server's threads must stay free for messages."""
+_PATIENCE_SECONDS = 3
+_WAITING = threading.BoundedSemaphore(3)
+"""Downloads that may be waited for at once. The server's other threads must stay free for messages."""
 
 
 @blueprint.url_value_preprocessor
@@ -41,7 +40,7 @@ def contents() -> str:
     with admitted() as visit:
         if visit.code.kind == "week":
             return visit.render("week.html", week=load.week(visit.work, visit.player, *visit.week))
-        return visit.render("shelf.html")
+        return visit.render("shelf.html", page_counts={own.id: pages.count(visit.work, own) for own, _ in visit.shelf})
 
 
 @blueprint.get("/<id:diary_id>/pages")
@@ -55,6 +54,8 @@ def month(diary_id: int) -> str:
             abort(404)
         last = first.replace(day=calendar.monthrange(first.year, first.month)[1])
         leaves = load.leaves(visit.work, notebook, pages.dated(visit.work, notebook, first, last))
+        for leaf in leaves:
+            visit.shows(notebook, leaf.number)
         return visit.render("month.html", notebook=notebook, leaves=leaves, month=first, months=months)
 
 
@@ -63,7 +64,11 @@ def page(diary_id: int, number: int) -> str:
     with admitted() as visit:
         notebook = visit.notebook(diary_id)
         (leaf,) = load.leaves(visit.work, notebook, [visit.page(notebook, number)])
-        return visit.render("page.html", notebook=notebook, leaf=leaf)
+        visit.shows(notebook, number)
+        neighbours = pages.neighbours(visit.work, notebook, number)
+        return visit.render(
+            "page.html", notebook=notebook, leaf=leaf, neighbours=neighbours, answer=forms.receipt(visit)
+        )
 
 
 @blueprint.get("/<id:diary_id>/sheet")
@@ -76,6 +81,7 @@ def sheet(diary_id: int) -> str:
             notebook=notebook,
             volume=load.volume(visit.work, visit.player, notebook, ()),
             charts=chart.of([edge.scores for edge in edges], notebook.game.view.uncharted),
+            terms=[entry for entry in glossary.section(notebook.rulebook) if not entry.usage],
             meetings=[edge for edge in reversed(edges) if edge.scenes],
         )
 
@@ -85,7 +91,7 @@ def find() -> str:
     query = request.args.get("q", "")[:_LONGEST_QUERY].strip()
     skip = max(0, request.args.get("skip", 0, int))
     with admitted() as visit:
-        hits = search.find(visit.work, visit.readable, query)
+        hits = search.find(visit.work, visit.readable, query, say)
         shown = []
         for hit in hits[skip : skip + HITS_SHOWN]:
             notebook = visit.notebook(hit.diary_id)
@@ -110,42 +116,40 @@ def photo(photo_id: int) -> Response:
 @blueprint.get("/book.<form>")
 @blueprint.get("/<id:diary_id>/book.<form>")
 def download(form: str, diary_id: int | None = None) -> Response:
+    """The file or, while it is being made, a page that asks again."""
     with admitted() as visit:
-        names = [own.diary.name for own, _ in visit.shelf if diary_id in (None, own.id)]
-        if not names or form not in export.MEDIA_TYPES:
+        diaries = [own.diary for own, _ in visit.shelf if diary_id in (None, own.id)]
+        if not diaries or form not in export.MEDIA_TYPES:
             abort(404)
-        if not _RENDER_LOCK.acquire(blocking=False):
-            return notice("busy", 503)
-        try:
-            book = export.render(visit.work, visit.player, form, diary_id or visit.code.data.get("diary_id"))
-        finally:
-            _RENDER_LOCK.release()
-    name = export.file_name(phrase("book.title", names=tuple(dict.fromkeys(names))), form)
-    response = send_file(BytesIO(book), export.MEDIA_TYPES[form], as_attachment=True, download_name=name)
+        order = Order(visit.player.id, form, diary_id or visit.code.data.get("diary_id"))
+        back = visit.url("contents")
+    try:
+        book = _open_book(order)
+    except OverLimit as error:
+        log.info("a download of player %d's was not made: %s", order.player_id, error)
+        return notice("too_big", 507, back=back)
+    if not book:
+        making = notice("making", 202, back=back)
+        making.headers["Refresh"] = "1"
+        return making
+    name = export.file_name(load.title(diaries), form)
+    response = send_file(book, export.MEDIA_TYPES[form], as_attachment=True, download_name=name)
+    response.content_length = os.fstat(book.fileno()).st_size
     response.headers["Cache-Control"] = "no-store"
     return response
+
+
+def _open_book(order: Order) -> BinaryIO | None:
+    if not _WAITING.acquire(blocking=False):
+        return downloads.open_book(context(), order, patience=0)
+    try:
+        return downloads.open_book(context(), order, _PATIENCE_SECONDS)
+    finally:
+        _WAITING.release()
 
 
 @blueprint.post("/renew")
 def renew() -> Response:
     with admitted(even_expired=True) as visit:
         key = visit.code.code
-    return notice(*context().write(partial(_send_another, key)))
-
-
-def _send_another(key: str, work: Work) -> tuple[str, int]:
-    """Whoever holds the old link may not be the player, so the new one goes only to the player's own address."""
-    if not (visit := holder(work, key, *links.KINDS)):
-        return "gone", 403
-    player = visit.player
-    if not player.reachable:
-        return "unreachable", 409
-    if counters.count(work, "renewals", str(player.id)) > RENEWALS_A_DAY:
-        return "renewed_enough", 429
-    to = compose.reader(player.reachable)
-    blocks = compose.link(phrase(f"web.link.{visit.code.kind}"), links.renewed(work, player, visit.code))
-    if visit.is_owner:
-        blocks += (Block("text", phrase("link.warning", to.brief, days=links.DIARY_DAYS)),)
-    subject = phrase("mail.subject", title=enqueue.title(player), about=phrase("web.link.subject"))
-    enqueue.send(work, to, Letter(subject, blocks), LetterKind.NOTICE)
-    return "texted" if to.brief else "mailed", 200
+    return renewal.send_another(key)

@@ -1,10 +1,11 @@
 """Who is at the page, and what they may see. The cookie holds a link's key, so a session lives only as long as that."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from secrets import token_hex
 from typing import Any
 
@@ -13,15 +14,17 @@ from itsdangerous import Signer
 
 from engine.diary import Page
 from service.book import load
+from service.conversation import dating
+from service.errors import Unavailable
 from service.store import codes, pages
 from service.store.codes import Code
 from service.store.context import Context
-from service.store.records import Notebook, Player
+from service.store.records import Notebook, Place, Player
 from service.store.work import Work
 
+log = logging.getLogger(__name__)
+
 COOKIE = "key"
-EXPIRED_COOKIE = "old_key"
-"""A key that had expired when its link was opened. It is good only for asking for another."""
 
 
 def context() -> Context:
@@ -35,6 +38,19 @@ def notice(kind: str, status: int = 200, **more: Any) -> Response:
     return Response(page, status, {"Retry-After": "5"} if status == 503 else None)
 
 
+def see_other(url: str) -> Response:
+    """Every form is answered with this, so that Back and reload never send it again."""
+    return Response(status=303, headers={"Location": url})
+
+
+def see_notice(kind: str) -> Response:
+    return see_other(url_for("link_entry.done", kind=kind))
+
+
+def typed_words() -> str:
+    return "\n\n".join(filter(None, (request.form.get("text"), request.form.get("command"))))
+
+
 def _signer() -> Signer:
     return Signer(context().secret, salt="form")
 
@@ -44,6 +60,7 @@ class Visit:
     work: Work
     code: Code
     player: Player
+    newly_seen: Place | None = None
 
     @property
     def is_owner(self) -> bool:
@@ -71,6 +88,12 @@ class Visit:
     def page(self, notebook: Notebook, number: int) -> Page:
         return pages.get(self.work, notebook, number) or abort(404)
 
+    def shows(self, notebook: Notebook, number: int) -> None:
+        """Once its owner has been shown the open hand, a text may play it, as if its prompt had been sent."""
+        diary = notebook.diary
+        if self.is_owner and notebook.id == self.player.diary_id and diary.seen < number == diary.page.number:
+            self.newly_seen = notebook.id, number
+
     def url(self, view: str, **values: Any) -> str:
         """The address of one of the reading pages, under this key."""
         if self.is_owner:
@@ -97,15 +120,24 @@ def admitted(*, even_expired: bool = False) -> Iterator[Visit]:
     """The visitor, for as long as a page is being read for them. Anyone else is turned away, as is a foreign form."""
     posted = request.method == "POST"
     if posted:
-        g.typed = "\n\n".join(filter(None, (request.form.get("text"), request.form.get("command"))))
-    keys = [request.cookies[name] for name in (COOKIE, EXPIRED_COOKIE) if name in request.cookies]
+        g.typed = typed_words()
+    key = request.cookies.get(COOKIE, "")
     kinds = ("week", "book") if g.get("handle") else ("diary",)
     with context().read() as work:
-        visit = next(filter(None, (holder(work, key, *kinds) for key in keys)), None)
-        if not visit:
-            abort(notice("gone" if keys else "no_key", 403))
+        if not (visit := holder(work, key, *kinds)):
+            abort(notice("gone" if key else "no_key", 403))
         if visit.code.expired and not even_expired:
-            abort(notice("expired", 410, expired=visit))
+            abort(notice("expired", 410, expired=visit, action=visit.url("renew")))
         if posted and not _signer().verify_signature(visit.code.code, request.form.get("token", "")):
             abort(notice("stale_form", 403))
         yield visit
+    if visit.newly_seen:
+        try:
+            context().write(partial(_note_seen, visit.player.id, *visit.newly_seen))
+        except Unavailable as error:
+            log.warning("a hand was shown on the web without that being recorded: %s", error)
+
+
+def _note_seen(player_id: int, diary_id: int, number: int, work: Work) -> None:
+    if (player := work.player(player_id)) and (notebook := work.notebook(player, diary_id)):
+        dating.note_seen(notebook, number)

@@ -1,23 +1,19 @@
 // The practice room: a phone and a mailbox that talk to the real service. Messages are only ever inserted as text.
 
-import { advise } from "./guide.js";
+import { element, showGuide } from "./desk.js";
 
 const SERVICE_ADDRESS = "diary@practice.test";
-const CODE = /\bJOIN (?!INSOMNIA)[A-Z0-9-]{5,}/;
-const SUITS = { S: "spades", D: "diamonds", H: "hearts", C: "clubs" };
 
 const $ = (selector, within = document) => within.querySelector(selector);
 
 const phone = {
   section: $("#phone"),
-  name: () => $("#number").selectedOptions[0].dataset.name,
   address: () => $("#number").value,
   show: showTexts,
   deliver: deliverText,
 };
 const mailbox = {
   section: $("#mailbox"),
-  name: () => "Ines",
   address: () => $("#mail-address").textContent,
   show: showMails,
   deliver: deliverMail,
@@ -33,12 +29,6 @@ let queue = Promise.resolve();
 const messagesOf = (device) => messages.filter((message) => message.address === device.address());
 const received = (message) => message.direction === "out";
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
 // Talking to the service
 
 async function call(path, options) {
@@ -52,10 +42,16 @@ async function call(path, options) {
 const post = (path, body, type = "application/json") =>
   call(path, { method: "POST", headers: { "Content-Type": type }, body });
 
-async function exportOf(device) {
-  if (!messagesOf(device).length) return null;
-  const response = await fetch(`/practice/export?${new URLSearchParams({ address: device.address() })}`);
-  return response.ok ? response.json() : null;
+function guideFor(device) {
+  const query = new URLSearchParams({ address: device.address() });
+  if (device === mailbox && answered()) query.set("answering", answered().id);
+  return call(`guide?${query}`);
+}
+
+// The mail that is open or, if that is the player's own, the last that came before it.
+function answered() {
+  const mails = messagesOf(mailbox);
+  return mails.slice(0, mails.indexOf(openMail) + 1).findLast(received);
 }
 
 async function deliverText(text, address) {
@@ -64,7 +60,7 @@ async function deliverText(text, address) {
 }
 
 async function deliverMail(text, address) {
-  const parent = openMail && received(openMail) ? openMail : messagesOf(mailbox).findLast(received);
+  const parent = answered();
   const subject = parent ? `Re: ${parent.subject.replace(/^Re: /, "")}` : "My diary";
   const raw = [
     `From: ${address}`,
@@ -103,13 +99,13 @@ function act(work) {
   $("main").ariaBusy = "true";
 }
 
-function receive(answer) {
+async function receive(answer) {
   now = new Date(answer.now);
   const arrived = answer.messages.map((message) => ({ ...message, address: message.to, direction: "out", unread: true }));
   messages.push(...arrived);
   const mail = arrived.findLast((message) => message.address === mailbox.address());
   if (mail) {
-    openMail = mail;
+    await openNewest();
     $("#arrivals").textContent = `New mail: ${mail.subject}`;
   }
   for (const device of devices) {
@@ -118,6 +114,19 @@ function receive(answer) {
   }
 }
 
+// The newest mail may be an old diary's book, and then the one that wants an answer is opened instead.
+async function openNewest() {
+  openMail = messagesOf(mailbox).findLast(received);
+  const { go_back_to: id } = await guideFor(mailbox);
+  openMail = mailNumbered(id) ?? openMail;
+}
+
+const mailNumbered = (id) => messagesOf(mailbox).findLast((mail) => received(mail) && mail.id === id);
+const isBusy = () => $("main").ariaBusy === "true";
+
+// The second click of a double click may land on a new button, after the first has been answered.
+const once = (action) => (event) => event.detail > 1 || isBusy() || action();
+
 function send(device, text, onFailure) {
   const address = device.address();
   act(async () => {
@@ -125,8 +134,8 @@ function send(device, text, onFailure) {
       onFailure?.();
       throw error;
     });
-    messages.push({ ...sent, direction: "in" });
-    receive(answer);
+    messages.push({ ...sent, direction: "in", silence: answer.silence });
+    await receive(answer);
   });
 }
 
@@ -134,9 +143,9 @@ function send(device, text, onFailure) {
 
 async function draw() {
   for (const device of devices) device.show();
-  const accounts = await Promise.all(devices.map(exportOf));
-  devices.forEach((device, index) => showAdvice(device, accounts[index]));
-  const timeZone = accounts.find((account) => account?.diaries.length)?.player.timezone;
+  const guides = await Promise.all(devices.map(guideFor));
+  devices.forEach((device, index) => advise(device, guides[index]));
+  const timeZone = guides.find((guide) => guide.zone)?.zone;
   $("#today").dateTime = now.toISOString();
   $("#today").textContent = now.toLocaleDateString("en-GB", { weekday: "long", day: "numeric", month: "long", timeZone });
   $("#texts").scrollTop = $("#texts").scrollHeight;
@@ -155,8 +164,11 @@ function showTexts() {
     if (received(message)) {
       bubble.append(element("small", { className: "note" }, `${message.segments} segment${message.segments > 1 ? "s" : ""}`));
     }
+    if (message.silence) bubble.append(element("small", { className: "note" }, message.silence));
     log.append(bubble);
   }
+  log.hidden = !log.children.length;
+  $("#no-texts").hidden = !log.hidden;
 }
 
 function linked(text) {
@@ -175,23 +187,28 @@ function showMails() {
       element("span", {}, received(mail) ? mail.subject : mail.text),
     );
     button.classList.toggle("unread", Boolean(mail.unread));
-    button.addEventListener("click", () => read(mail));
+    button.addEventListener("click", () => act(() => (openMail = mail)));
     mail.button = button;
     list.prepend(element("li", {}, button));
     list.scrollTo(0, 0);
   }
   if (openMail && openMail.button.ariaCurrent !== "true") read(openMail);
+  const silence = messagesOf(mailbox).at(-1)?.silence;
+  $("#silence").textContent = silence ?? "";
+  $("#answering").textContent = answered() ? `Replying to “${answered().subject}”` : `A new mail to ${SERVICE_ADDRESS}`;
 }
 
 function read(mail) {
-  openMail = mail;
   for (const other of messagesOf(mailbox)) other.button.ariaCurrent = String(other === mail);
   mail.button.classList.remove("unread");
   $("#no-mail").hidden = true;
   // A new frame each time: loading another document into the old one would add to the browser's history.
   const frame = Object.assign($("#letter").cloneNode(), { hidden: !mail.html, title: mail.subject, srcdoc: mail.html ?? "" });
   frame.addEventListener("load", () => {
-    for (const link of frame.contentDocument.links) link.target = "_blank";
+    for (const link of frame.contentDocument.links) {
+      link.target = "_blank";
+      if (link.protocol === "mailto:") link.addEventListener("click", startReply);
+    }
   });
   $("#letter").replaceWith(frame);
   Object.assign($("#plain-mail"), { hidden: Boolean(mail.html), textContent: mail.text });
@@ -200,65 +217,59 @@ function read(mail) {
   $("#files").replaceChildren("Attached:", ...files);
 }
 
-function showAdvice(device, account) {
-  const { hint, hand = [], suggestions } = advise({
-    account,
-    name: device.name(),
-    last: messagesOf(device).findLast(received)?.text,
-    invitation: invitationFor(device),
-  });
-  const moves = $(".moves", device.section);
-  const hadFocus = moves.contains(document.activeElement);
-  if ($(".hint", device.section).textContent !== hint) $(".hint", device.section).textContent = hint;
-  $(".hand", moves).replaceChildren(...hand.map((card) => cardButton(device, card)));
-  $(".suggestions", moves).replaceChildren(...suggestions.map((text) => suggestionButton(device, text)));
-  if (hadFocus) $(".suggestions button", moves).focus();
-}
-
-// The room's newest code, if it was given to another player and nobody has sent it yet.
-function invitationFor(device) {
-  const last = messages.findLast((message) => CODE.test(message.text));
-  return last && received(last) && last.address !== device.address() ? last.text.match(CODE)[0] : null;
-}
-
-function suggestionButton(device, text) {
-  const button = element("button", { title: text }, text);
-  button.addEventListener("click", () => $("main").ariaBusy === "true" || send(device, text));
-  return button;
-}
-
-function cardButton(device, card) {
-  const button = element("button", { className: "card", value: card });
-  if (card === "JK") {
-    button.dataset.rank = card;
-    return Object.assign(button, { ariaLabel: "Joker", disabled: true });
-  }
-  const [rank, suit] = [card.slice(0, -1), card.at(-1)];
-  Object.assign(button.dataset, { rank, suit });
-  button.addEventListener("click", () => pick(device, button));
-  return Object.assign(button, { ariaLabel: `${rank} of ${SUITS[suit]}`, ariaPressed: "false" });
-}
-
-// The first card picked is the good one. The second puts both at the start of the draft, in place of an earlier pair.
-function pick(device, button) {
-  const good = $(".hand [aria-pressed=true]", device.section);
-  (good ?? button).ariaPressed = String(!good);
-  if (!good || good === button) return;
-  const draft = $("textarea", device.section);
-  draft.value = `${good.value} ${button.value} ${draft.value.replace(/^(?:(?:10|[2-9AJQK])[SDHC] ){2}/, "")}`;
+// A link in a mail that would open a mail program starts the reply here instead.
+function startReply(event) {
+  event.preventDefault();
+  const query = new URLSearchParams(event.currentTarget.search.replaceAll("+", "%2B"));
+  const opening = (query.get("body") ?? query.get("subject") ?? "").trim();
+  const draft = draftOf(mailbox);
+  const rest = draft.value.startsWith(draft.opening) ? draft.value.slice(draft.opening.length) : draft.value;
+  draft.opening = `${opening} `;
+  write(mailbox, draft.opening + rest);
   draft.focus();
+}
+
+function advise(device, guide) {
+  const back = mailNumbered(guide.go_back_to);
+  showGuide(device.section, guide, {
+    sender: (text) => once(() => send(device, text)),
+    write: (text) => write(device, text),
+    goBack: back && (() => act(() => (openMail = back))),
+  });
+}
+
+// Drafts: one for each address, kept through a reload.
+
+const draftOf = (device) => $("textarea", device.section);
+
+function write(device, text) {
+  sessionStorage.setItem(`room ${device.address()}`, text);
+  if (draftOf(device).value !== text) draftOf(device).value = text;
+}
+
+function restoreDraft(device) {
+  draftOf(device).value = sessionStorage.getItem(`room ${device.address()}`) ?? "";
 }
 
 // Wiring
 
+$("#number").selectedIndex = sessionStorage.getItem("room number") ?? 0;
+
 for (const device of devices) {
   const form = $("form", device.section);
-  const draft = $("textarea", form);
+  const draft = Object.assign(draftOf(device), { opening: "" });
+  restoreDraft(device);
+  draft.addEventListener("input", () => write(device, draft.value));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const text = draft.value;
-    draft.value = "";
-    send(device, text, () => (draft.value = [text, draft.value].filter(Boolean).join("\n")));
+    if (!text.trim()) return;
+    const key = `room ${device.address()}`;
+    write(device, "");
+    send(device, text, () => {
+      sessionStorage.setItem(key, [text, sessionStorage.getItem(key)].filter(Boolean).join("\n"));
+      restoreDraft(device);
+    });
   });
   draft.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -276,12 +287,16 @@ for (const tab of document.querySelectorAll("nav button")) {
   });
 }
 
-$("#number").addEventListener("change", () => act(() => $("#texts").replaceChildren()));
-$("#next-day").addEventListener("click", () => act(async () => receive(await post("clock", '{"days": 1}'))));
+$("#number").addEventListener("change", () => {
+  sessionStorage.setItem("room number", $("#number").selectedIndex);
+  restoreDraft(phone);
+  act(() => $("#texts").replaceChildren());
+});
+$("#next-day").addEventListener("click", once(() => act(async () => receive(await post("clock", '{"days": 1}')))));
 
 act(async () => {
   const history = await call("history");
   now = new Date(history.now);
   messages.push(...history.messages);
-  openMail = messagesOf(mailbox).findLast(received);
+  await openNewest();
 });

@@ -18,6 +18,10 @@ def a_photo():
     return "hall.jpg", "image/jpeg", jpeg.getvalue()
 
 
+def upload(name="hall.jpg", data=None):
+    return BytesIO(a_photo()[2] if data is None else data), name
+
+
 class Shown:
     def __init__(self, reader, response):
         self.reader, self.response, self.status = reader, response, response.status_code
@@ -44,16 +48,34 @@ class Shown:
     def follow(self, label):
         return self.reader.get(next(a.attributes["href"] for a in self.html.css("a") if a.text().startswith(label)))
 
+    @property
+    def refused(self):
+        return bool(self.all(".answer.refused"))
+
     def press(self, label, **typed):
-        """Send the form that has this button, with its hidden fields and whatever is typed."""
+        """Send the form that has this button, as it stands but for whatever is typed, and follow the redirect."""
         for form in self.html.css("form"):
             for button in form.css("button"):
                 if button.text().startswith(label):
-                    sent = [node.attributes for node in (*form.css("input[type=hidden]"), button)]
-                    fields = {field["name"]: field["value"] for field in sent if "name" in field}
-                    response = self.reader.client.post(form.attributes["action"], data=fields | typed)
-                    return Shown(self.reader, response)
+                    action = form.attributes.get("action", self.response.request.path)
+                    fields = _filled_in(form, button) | typed
+                    return Shown(self.reader, self.reader.client.post(action, data=fields, follow_redirects=True))
         raise AssertionError(f"no button says {label}")
+
+
+def _filled_in(form, button):
+    fields = {}
+    for control in (*form.css("input:not([type=file]), textarea, select"), button):
+        attributes = control.attributes
+        if "name" not in attributes or (
+            attributes.get("type") in ("radio", "checkbox") and "checked" not in attributes
+        ):
+            continue
+        if control.tag == "select":
+            attributes = attributes | (control.css_first("[selected]") or control.css_first("option")).attributes
+        value = control.text() if control.tag == "textarea" else attributes.get("value")
+        fields.setdefault(attributes["name"], []).append(value or "")
+    return fields
 
 
 class Reader:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.room import code_in
-from tests.web.support import a_photo, opened
+from tests.web.support import a_photo, opened, upload
 
 
 def versions(page):
@@ -32,7 +32,7 @@ def test_an_edit_does_not_overwrite_what_came_meanwhile(room):
     editor = opened(mara).follow("Edit")
     mara.say("From the bus.")
     clash = editor.press("Save", text="First, mended.")
-    assert (clash.status, clash.box, clash.all(".story")) == (409, "First, mended.", ["First. From the bus."])
+    assert (clash.refused, clash.box, clash.all(".story")) == (True, "First, mended.", ["First. From the bus."])
     assert mara.page["story"] == "First.\n\nFrom the bus."
     clash.press("Save", text="First, mended. From the bus.")
     assert mara.page["story"] == "First, mended. From the bus."
@@ -92,3 +92,23 @@ def test_a_scene_runs_left_to_right_whatever_name_begins_it(room):
     noor.say("JOIN " + code_in(mara.say("MEET")))
     noor.say("SHARE: hello")
     assert set(opened(mara).attributes(".scene p", "dir")) == {"ltr"}
+
+
+@pytest.mark.parametrize("cry", ["A" * 30 + "H", "3141592653589793238462643383279", "deadbeef" * 4])
+def test_a_players_own_words_are_never_masked(room, cry):
+    mara = room.mailbox().join()
+    mara.say(f"QS 7H I screamed {cry}")
+    (version,) = versions(opened(mara))
+    assert version.all(".story")[1] == f"QS 7H I screamed {cry}"
+
+
+def test_photos_are_added_to_an_old_page_even_if_its_story_is_refused(room):
+    mara = room.phone().join()
+    mara.say("QS 7H First.")
+    editor = opened(mara).follow("Edit")
+    mara.say("Second.")
+    room.tomorrow()
+    clash = editor.press("Save", text="Mended.", photos=[upload(), upload("notes.txt", b"plain words")])
+    assert (clash.refused, clash.box) == (True, "Mended.")
+    assert "notes.txt is not a picture" in clash.answer
+    assert [len(page["photos"]) for page in mara.diary["pages"]] == [1, 0]

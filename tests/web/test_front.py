@@ -1,5 +1,6 @@
 """A running service's public pages, and its address behind a proxy."""
 
+import re
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -32,8 +33,9 @@ def start(tmp_path):
     """Makes the real service's web application. Nothing runs beside it, so nothing is sent."""
     cores = []
 
-    def started(**more):
-        cores.append(context := Context(settings.parse(CHANNELS | {"DARKDIARIES_DATA_DIR": str(tmp_path)} | more)))
+    def started(without=(), **more):
+        given = {name: value for name, value in CHANNELS.items() if not any(part in name for part in without)}
+        cores.append(context := Context(settings.parse(given | {"DARKDIARIES_DATA_DIR": str(tmp_path)} | more)))
         return SimpleNamespace(context=context, app=app.create(context, Receiver(context)))
 
     yield started
@@ -94,3 +96,20 @@ def test_hooks_meet_no_form_check_and_no_page_headers(start):
 def test_a_messaging_service_may_be_given_its_number(start):
     front = Reader(start(DARKDIARIES_SMS_FROM="MG" + "0" * 32, DARKDIARIES_SMS_NUMBER="+1 202 555 0100")).get("/")
     assert front.attributes(".way .button", "href")[0] == "sms:+12025550100?&body=JOIN%20"
+
+
+@pytest.mark.parametrize(
+    ("without", "unspoken"),
+    [(("TWILIO", "SMS"), r"phone|\btext(s|ed|ing)\b|by text|Twilio"), (("SMTP", "MAIL"), "mail")],
+)
+def test_a_service_speaks_only_of_the_channels_that_it_has(start, without, unspoken):
+    reader = Reader(start(without))
+    for path in ("/", "/terms", "/privacy", "/diary/", "/open/nothing", "/done/renewed"):
+        assert not re.search(unspoken, reader.get(path).text), path
+
+
+@pytest.mark.parametrize(("typed", "code"), [("7kq4m2xwcd", "7KQ4M2XWCD"), ("<b>7KQ4M2XWCD", "")])
+def test_an_invitations_link_fills_in_its_code(start, typed, code):
+    front = Reader(start()).get("/", invite=typed)
+    assert front.attributes(".way .button", "href")[0] == f"sms:+12025550100?&body=JOIN%20{code}"
+    assert front.all(".way b")[0] == f"JOIN {code}".strip()

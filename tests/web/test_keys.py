@@ -7,9 +7,10 @@ import pytest
 from sqlalchemy import select
 
 from service.errors import Unavailable
+from service.outbox import caps
 from service.store import outline, tables
 from service.web.link_entry import MISSES_A_MINUTE
-from service.web.reading import RENEWALS_A_DAY
+from service.web.renewal import RENEWALS_A_DAY
 from tests.room import code_in
 from tests.web.support import Reader, a_photo, link_in, opened
 
@@ -17,6 +18,10 @@ from tests.web.support import Reader, a_photo, link_in, opened
 def everything_stored(room):
     with room.context.read() as work:
         return [work.connection.execute(select(table)).all() for table in tables.metadata.sorted_tables]
+
+
+def unsubscribe_link(mailbox):
+    return re.search(r"List-Unsubscribe: <http://[^/]+(/stop/[^>]+)>", mailbox.received[-1]["raw"])[1]
 
 
 def with_a_phone(mailbox):
@@ -59,7 +64,7 @@ def test_link_off_ends_a_session_and_shows_back_what_was_typed(room):
     today = opened(mara)
     mara.say("LINK OFF")
     assert today.reader.get("/diary/").status == 403
-    refused = today.press("Put it", text="A long night's <work>.")
+    refused = today.press("Play and save", text="A long night's <work>.")
     assert (refused.status, refused.box) == (403, "A long night's <work>.")
     assert mara.page["story"] is None
 
@@ -68,15 +73,16 @@ def test_a_form_needs_the_token_of_its_own_session(room):
     mara, ilse = room.phone().join(), room.phone().join(name="Ilse")
     today, (theirs,) = opened(mara), opened(ilse).attributes("[name=token]", "value")
     for token in ("", theirs, "é\0"):
-        refused = today.press("Put it", text="Not mine.", token=token)
+        refused = today.press("Play and save", text="Not mine.", token=token)
         assert (refused.status, refused.box) == (403, "Not mine.")
     assert mara.page["story"] is None
 
 
 def test_closing_the_diary_forgets_it_in_that_browser_only(room):
-    link = link_in(room.phone().join().say("LINK"))
-    closed = Reader(room).get(link).follow("Settings").press("Close it")
-    assert closed.reader.get("/diary/").status == 403
+    mara = room.phone().join()
+    link, shelf = link_in(mara.say("LINK")), opened(mara, "EXPORT")
+    closed = shelf.reader.get(link).follow("Settings").press("Close it")
+    assert {closed.reader.get(path).status for path in ("/diary/", shelf.response.request.path)} == {403}
     assert closed.reader.get(link).status == 200
 
 
@@ -85,18 +91,39 @@ def test_an_expired_link_has_a_new_one_sent_to_the_player_a_few_times_a_day(room
     link = link_in(mara.say("LINK"))
     today = Reader(room).get(link)
     room.wait(days=15)
-    assert today.press("Put it", text="Too late.").box == "Too late."
+    assert today.press("Play and save", text="Too late.").box == "Too late."
     expired, sent = Reader(room).get(link), len(mara.received)
     assert expired.status == 410
     assert "Mara" not in expired.response.text
-    pages = [expired.press("Send a new link") for _ in range(RENEWALS_A_DAY + 1)]
+    assert expired.press("Send a new link").all("h1") == ["A new link is on its way"]
+    pages = [expired.press("Send a new link")]
+    pages += [expired.reader.get(link).press("Send a new link") for _ in range(RENEWALS_A_DAY)]
     room.stack()
     room.wait(seconds=1)
-    assert [page.status for page in pages] == [200] * RENEWALS_A_DAY + [429]
+    assert ["on its way" in page.text for page in pages] == [True] * RENEWALS_A_DAY + [False]
     assert len(mara.received) == sent + RENEWALS_A_DAY
     assert link_in(mara.last)[-28:] not in pages[-2].response.text
-    assert expired.reader.get(link_in(mara.last)).all("h1") == ["Day 1"]
-    assert expired.reader.get(link).all("h1") == ["Day 1"], "an old link must not end the new session"
+    assert expired.reader.get(link_in(mara.last)).all(".brand") == ["Mara’s diary"]
+    assert expired.reader.get(link).status == 410
+    assert expired.reader.get("/diary/").status == 200, "an old link must not end the new session"
+
+
+def test_an_expired_link_is_its_owners_whoever_else_is_signed_in(room):
+    mara, ilse = room.phone().join(), room.phone().join(name="Ilse")
+    link = link_in(mara.say("LINK"))
+    room.wait(days=15)
+    expired = opened(ilse).reader.get(link)
+    assert (expired.status, "Ilse" in expired.response.text) == (410, False)
+    expired.press("Send a new link")
+    assert [message["to"] for message in room.wait(seconds=1)] == [mara.address]
+
+
+def test_a_new_link_is_not_promised_if_a_cap_would_drop_it(room, monkeypatch):
+    link = link_in(room.phone().join().say("LINK"))
+    room.wait(days=15)
+    monkeypatch.setattr(caps, "has_room", lambda *_: False)
+    assert "limit on messages" in Reader(room).get(link).press("Send a new link").text
+    assert room.wait(seconds=1) == []
 
 
 def test_a_renewed_week_is_still_only_that_week(room):
@@ -169,7 +196,7 @@ def test_one_player_reaches_nothing_of_anothers(room):
     for path in (*(f"/diary/{path}" for path in paths), version, version.replace("/1/1/", "/2/1/")):
         assert today.reader.get(path).status == 404, path
     assert not today.reader.get("/diary/search", q="secret").all(".hit")
-    assert today.press("Put it", text="Mine now.", diary=1).status == 404
+    assert today.press("Save", text="Mine now.", diary=1).refused
     token = today.attributes("[name=token]", "value")[0]
     assert today.reader.client.post("/diary/1/1/edit", data={"token": token, "text": ""}).status_code == 404
     assert mara.page["story"] == "My secret."
@@ -186,7 +213,7 @@ def test_guessing_is_limited_but_a_real_link_from_the_same_address_still_opens(r
 
 def test_one_click_unsubscribe_takes_a_bare_post_and_never_a_get(room):
     mara = room.mailbox().join()
-    url = re.search(r"List-Unsubscribe: <http://[^/]+(/stop/[^>]+)>", mara.received[-1]["raw"])[1]
+    url = unsubscribe_link(mara)
     assert Reader(room).get(url).all("form button") == ["Stop the emails"]
     assert mara.export()["player"]["status"] == "active"
     provider = room.app.test_client(use_cookies=False)
@@ -212,5 +239,5 @@ def test_words_are_shown_back_when_the_database_is_away(room, monkeypatch):
 
     today = opened(room.phone().join())
     monkeypatch.setattr(room.context, "write", away)
-    failed = today.press("Put it", text="Keep this.")
+    failed = today.press("Play and save", text="Keep this.")
     assert (failed.status, failed.box) == (503, "Keep this.")

@@ -1,12 +1,15 @@
 """The practice room's calls."""
 
 from contextlib import closing
+from datetime import timedelta
+from random import Random
 
 import pytest
 
+from engine.chance import Chance
 from service.settings import Settings
 from tests.process import run
-from tests.room import MONDAY, Room
+from tests.room import MONDAY, Room, code_in
 
 
 @pytest.mark.parametrize(
@@ -59,3 +62,74 @@ def test_an_invitation_goes_by_the_rooms_clock(tmp_path):
     with closing(room.context):
         room.clock(MONDAY)
         assert "name?" in room.phone().say(run(tmp_path, "invite").stdout)
+
+
+def guide(person, **query):
+    return person.room.web.get("/practice/guide", query_string={"address": person.address, **query}).json
+
+
+def offered(person):
+    return [step["send"] for step in guide(person)["steps"]]
+
+
+def test_a_stranger_is_offered_each_game(room):
+    assert offered(room.phone()) == ["JOIN", "JOIN INSOMNIA"]
+
+
+@pytest.mark.parametrize("word", ["JOIN", "JOIN INSOMNIA"])
+def test_the_first_suggestion_plays_a_diary_to_a_written_final_page(room, word):
+    room.context.chance = Chance(Random(1))
+    mara = room.mailbox()
+    mara.say(word)
+    for _ in range(300):
+        if "NEW" in (steps := offered(mara)):
+            break
+        if "Next day" in guide(mara)["hint"]:
+            room.post("clock", json={"days": 1})
+        else:
+            mara.say(steps[0])
+    assert mara.page["story"] == "I opened the door, and it was me."
+    assert all(page["story"] for page in mara.diary["pages"])
+
+
+def test_a_new_characters_name_is_not_asked_of_the_old_book(room):
+    mara = room.mailbox().join()
+    mara.say("QS 7H")
+    room.tomorrow("JK JK 3C")
+    mara.say("The end.")
+    mara.say("NEW")
+    book = next(mail for mail in mara.received if mail["files"])
+    question = next(mail for mail in reversed(mara.received) if not mail["files"])
+    advice = guide(mara, answering=book["id"])
+    assert (advice["steps"], advice["go_back_to"]) == ([], question["id"])
+
+
+def test_an_invitation_is_suggested_to_others_until_it_is_used_and_a_connect_code_never(room):
+    mara, ilse, stranger = room.phone().join(), room.phone().join(name="Ilse"), room.phone()
+    private, meeting = (f"JOIN {code_in(mara.say(word))}" for word in ("CONNECT", "MEET"))
+    assert [meeting in offered(one) for one in (mara, ilse, stranger)] == [False, True, True]
+    assert private not in offered(ilse) + offered(stranger)
+    room.stack("4H")
+    ilse.say(meeting)
+    assert meeting not in offered(stranger)
+
+
+def test_a_message_that_gets_no_answer_is_told_why(room):
+    mara = room.phone().join()
+    for text in ("QS 7H The watch.", "And more.", "STOP", "START"):
+        mara.say(text)
+    silences = [entry.get("silence", "") for entry in room.web.get("/practice/history").json["messages"][-3:]]
+    assert [part in said for part, said in zip(("ten minutes", "Twilio", "Twilio"), silences, strict=True)] == [
+        True
+    ] * 3
+
+
+def test_the_clock_runs_on_after_next_day_until_it_is_set(tmp_path):
+    with closing((room := Room(Settings(data_dir=tmp_path))).context):
+        room.post("clock", json={"days": 1})
+        then = room.context.clock()
+    with closing((room := Room(Settings(data_dir=tmp_path))).context):
+        assert room.context.clock() > then
+        room.clock(MONDAY)
+        room.post("clock", json={"days": 1})
+        assert room.now == MONDAY + timedelta(days=1)

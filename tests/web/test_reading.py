@@ -25,11 +25,11 @@ def test_pages_are_read_a_month_at_a_time(room):
     room.stack(QUIET)
     room.wait(days=42)
     april = opened(mara).follow("Pages")
-    assert (april.all("h1"), april.all(".leaf h2")) == (["April 2031"], ["Day 2"])
+    assert (april.all("h1"), april.all(".leaf h2")) == (["April 2031"], ["Day 43"])
     march = april.follow("March 2031")
     assert march.all(".story") == ["In March."]
-    assert march.follow("Day 1").follow("The next page").all("h1") == ["Day 2"]
-    for path in ("1/pages?month=2031-07", "1/3", "1/0", "1/99999999999999999999", "book.exe"):
+    assert march.follow("Day 1").follow("The next page").all("h1") == ["Day 43"]
+    for path in ("1/pages?month=2031-07", "1/44", "1/99999999999999999999", "book.exe"):
         assert april.reader.get(f"/diary/{path}").status == 404
 
 
@@ -54,7 +54,13 @@ def test_a_chart_steps_only_where_the_score_moves():
 
 def test_search_ignores_case_and_accents_and_takes_no_pattern(room):
     mara = room.phone().join()
-    for text in ("QS 7H Die Straße, ПРИВЕТ, 100% CAFÉ", "I don’t own <i>it</i>.", "Regretted.", "STRIKE"):
+    for text in (
+        "QS 7H Die Straße, ПРИВЕТ, 100% CAFÉ",
+        "I don’t own <i>it</i>.",
+        "Łódź, Søren, cœur.",
+        "Regretted.",
+        "STRIKE",
+    ):
         mara.say(text)
     reader = opened(mara).reader
     found = {
@@ -63,6 +69,9 @@ def test_search_ignores_case_and_accents_and_takes_no_pattern(room):
         "cafe\u0301": ["CAFÉ"],
         '"don\'t own"': ["don’t own"],
         "own  die strasse": ["Straße"],
+        "lodz": ["Łódź"],
+        "soren?": ["Søren"],
+        "(coeur),own": ["cœur"],
         "0%": ["0%"],
         "<i>": ["<i>"],
         **{query: [] for query in ("d_e", "s%e", ".*", "\\", "\0", "\u0301", '"', "regretted", "die dog")},
@@ -93,29 +102,41 @@ def test_inherited_pages_are_only_read_and_sealed_ones_not_even_that(room, seale
     code = code_in(mara.say("PASS SEALED" if sealed else "PASS"))
     today = opened(room.phone().join(name="Ilse", word=f"JOIN {code}"))
     shelf, reader = today.follow("Books"), today.reader
-    assert shelf.all(".keepers li") == ["Mara 3 March 2031 to 4 March 2031" + ", sealed" * sealed]
+    assert shelf.all(".keepers li") == ["Mara 3 to 4 March 2031" + ", sealed" * sealed]
     assert {reader.get(f"/diary/{path}").status for path in ("2/1", "2/sheet", "photo/2.jpg")} == {
         404 if sealed else 200
     }
     assert reader.get("/diary/search", q="secret").all("mark") == ["secret"] * (not sealed)
     assert reader.get("/diary/2/1/edit").status == 404
-    assert today.press("Put it", text="Mine.", diary=2).status == 404
+    assert today.press("Play and save", text="Mine.", diary=2).refused
     if not sealed:
         pages = shelf.follow("Mara")
         assert "Her secret." in pages.text
         assert not pages.all(".mend")
 
 
-def test_the_book_downloads_in_every_format_one_at_a_time(room):
+def made(reader, href):
+    """What a browser ends with, once the page that says that the book is being made has stopped asking again."""
+    while (response := reader.client.get(href)).status_code == 202:
+        assert response.headers["Refresh"]
+    return response
+
+
+def test_a_slow_book_has_a_page_that_asks_again_and_leads_back(room, monkeypatch):
+    monkeypatch.setattr(reading.downloads, "open_book", lambda *_: None)
+    waiting = opened(room.phone().join()).follow("Books").follow("PDF")
+    assert (waiting.status, waiting.all("h1")) == (202, ["Your book is being made"])
+    assert waiting.follow("Back").all("h1") == ["Books"]
+
+
+def test_the_book_downloads_in_every_format(room):
     mara = room.phone().join(name='Zoë "Z"')
     mara.say("QS 7H The watch.")
     shelf = opened(mara, "EXPORT")
     starts = {"pdf": b"%PDF", "epub": b"PK", "html": b"<!", "md": b"#", "json": b"{"}
     for href, (form, start) in zip(shelf.attributes(".downloads a", "href"), starts.items(), strict=True):
-        with shelf.reader.client.get(href) as file:
+        with made(shelf.reader, href) as file:
             assert file.data.startswith(start)
             assert file.headers["Content-Disposition"] == f"attachment; filename=the-diary-of-zoe-z.{form}"
             assert file.headers["Cache-Control"] == "no-store"
-    with reading._RENDER_LOCK:
-        assert shelf.reader.get(href).status == 503
     assert Reader(room).get(href).status == 403

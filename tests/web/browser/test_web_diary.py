@@ -1,46 +1,16 @@
-"""The web diary in Chromium, on the production server."""
+"""The web diary in Chromium."""
 
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from werkzeug.middleware.http_proxy import ProxyMiddleware
-from werkzeug.test import Client
 
-from tests.room import MONDAY, Room, code_in
+from tests.room import code_in
+from tests.servers.support import wait_until
+from tests.web.browser.support import INSOMNIA, PHONE, answer, faults_of
 from tests.web.support import a_photo, link_in
 
-PHONE = {"width": 320, "height": 640}
-
-
-class ServedRoom(Room):
-    def __init__(self, url):
-        self.url, self.sent, self._people = url, [], 0
-        self.web = Client(ProxyMiddleware(None, {"/practice": {"target": url, "timeout": 60}}))
-        self.clock(MONDAY)
-
-    @property
-    def now(self):
-        return self.time
-
-    def clock(self, to, asleep=False):
-        self.time = to
-        return super().clock(to, asleep)
-
-
-@pytest.fixture
-def room(served_room):
-    return ServedRoom(served_room)
-
-
-@pytest.fixture
-def mara(room):
-    """On her second day, with a story and a photo on the first."""
-    mara = room.mailbox().join()
-    mara.say("QS 7H Found my father's watch.\nPERSON: Ada, my landlady", files=[a_photo()])
-    room.tomorrow("2S 9S 4H")
-    return mara
+PHOTO = dict(zip(("name", "mimeType", "buffer"), a_photo(), strict=True))
 
 
 def test_reading_asks_nothing_of_other_sites_and_leaks_no_key(page, room, mara):
@@ -66,11 +36,12 @@ def test_playing_by_keyboard_with_no_javascript(browser, mara):
         page.get_by_role("radio", name="4 of hearts 2 of spades").press("Space")
         page.keyboard.press("Tab")
         page.keyboard.type("Stop.")
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("region", name="The answer")).to_contain_text("Filed on Day 2")
+        page.get_by_label("Add photos").set_input_files(PHOTO)
+        page.get_by_role("button", name="Play and save").press("Enter")
+        expect(answer(page)).to_contain_text("Filed on Day 2")
         page.reload()
-        expect(page.get_by_role("region", name="The answer")).to_contain_text("already been sent")
+        expect(answer(page)).to_contain_text("1 photo added")
+    assert len(mara.page["photos"]) == 1
     assert (mara.page["positive"], mara.page["story"], mara.reserves) == ("4H", "Stop.", "5/5 0/0 4/2 7/7")
 
 
@@ -80,9 +51,10 @@ def test_enter_in_the_command_box_sends_only_the_command(page, mara):
     page.get_by_label("What happened today?").fill("Not finished")
     page.get_by_label("Send a command").fill("cast")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("region", name="The answer")).to_contain_text("Ada")
-    expect(page.get_by_role("region", name="The answer")).to_be_focused()
+    expect(answer(page)).to_contain_text("Ada")
+    expect(answer(page)).to_be_focused()
     expect(page.get_by_label("What happened today?")).to_have_value("Not finished")
+    expect(page.get_by_role("radio").first).to_be_checked()
     assert (mara.page["positive"], mara.page["story"]) == (None, None)
 
 
@@ -102,14 +74,21 @@ def test_editing_and_restoring(page, mara):
     assert mara.diary["pages"][0]["story"] == first
 
 
-def test_downloading(page, mara):
-    page.goto(link_in(mara.say("LINK")))
-    page.get_by_role("link", name="Books").click()
-    for label, name, inside in (("PDF", "pdf", b"%PDF"), ("Markdown", "md", b"father's watch")):
-        with page.expect_download() as download:
-            page.get_by_role("link", name=label).click()
-        assert download.value.suggested_filename == f"the-diary-of-mara.{name}"
-        assert inside in Path(download.value.path()).read_bytes()
+@pytest.mark.parametrize("scripts", [True, False])
+def test_two_books_asked_for_at_once_both_come(browser, mara, scripts):
+    with browser.new_context(java_script_enabled=scripts) as context:
+        files = []
+        context.on("page", lambda tab: tab.on("download", lambda file: files.append(file)))
+        page = context.new_page()
+        page.goto(link_in(mara.say("LINK")))
+        page.get_by_role("link", name="Books").click()
+        page.get_by_role("link", name="PDF").click()
+        if scripts:
+            expect(page.get_by_role("status")).to_contain_text("PDF")
+        page.get_by_role("link", name="EPUB").click()
+        wait_until(lambda: page.wait_for_timeout(50) or len(files) == 2, 120)
+        starts = {file.suggested_filename: Path(file.path()).read_bytes()[:2] for file in files}
+    assert starts == {"the-diary-of-mara.pdf": b"%P", "the-diary-of-mara.epub": b"PK"}
 
 
 def test_another_player_cannot_reach_a_page_or_a_photo(page, browser, room, mara):
@@ -125,7 +104,7 @@ def test_another_player_cannot_reach_a_page_or_a_photo(page, browser, room, mara
 
 
 def test_every_page_passes_axe_and_fits_a_small_phone(page, room, mara):
-    noor = room.phone().join(name="N" * 40, word="JOIN INSOMNIA", answers=("Hum", "Run", "Doors", "2 fight 1 flight"))
+    noor = room.phone().join(name="N" * 40, **INSOMNIA)
     noor.say("7H push mad 6: " + "a" * 200)
     noor.say("DRAW")
     room.stack("4H")
@@ -134,12 +113,9 @@ def test_every_page_passes_axe_and_fits_a_small_phone(page, room, mara):
     faults = []
 
     def examine():
-        found = Axe().run(page).response["violations"]
-        faults.extend((page.url, fault["id"], fault["nodes"][0]["html"]) for fault in found)
-        if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
-            faults.append((page.url, "spills sideways"))
+        faults.extend((page.url, fault) for fault in faults_of(page))
 
-    diary = ("1/pages", "1/sheet", "1/1/edit", "search?q=watch", "contents", "settings", "nowhere")
+    diary = ("1/pages", "1/sheet", "1/1/edit", "search?q=watch", "contents", "settings", "delete", "nowhere")
     paths = ("/about", "/terms", "/privacy", *(f"/diary/{path}" for path in diary))
     links = [link_in(person.say(word)) for person, word in ((noor, "DIGEST"), (noor, "LINK"), (mara, "LINK"))]
     for url in (*links, *(room.url + path for path in paths)):
