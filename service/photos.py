@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import logging
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -41,8 +42,17 @@ class CleanPhoto:
 
 def clean(data: bytes) -> CleanPhoto | None:
     """The picture as a clean JPEG, or None if it is not a readable picture. It blocks, so call it outside a write."""
+    return _decoded(_clean, data)
+
+
+def adopt(data: bytes) -> CleanPhoto | None:
+    """As `clean`, but a photo that is already as we keep them is not compressed again."""
+    return _decoded(_adopt, data)
+
+
+def _decoded(decode: Callable[[bytes], CleanPhoto], data: bytes) -> CleanPhoto | None:
     try:
-        return DECODERS.run(_clean, data) if data else None
+        return DECODERS.run(decode, data) if data else None
     except Unavailable:
         raise
     except PlainError as error:
@@ -68,6 +78,18 @@ def reduced(jpeg: bytes, side: int, comment: bytes = b"") -> bytes:
         picture.thumbnail((side, side), reducing_gap=1)
         picture.convert("RGB").save(smaller, "JPEG", quality=70, optimize=True, comment=comment)
     return smaller.getvalue()
+
+
+def _adopt(data: bytes) -> CleanPhoto:
+    from PIL import Image, JpegImagePlugin
+
+    if data.startswith(b"\xff\xd8") and data.endswith(b"\xff\xd9"):
+        with Image.open(BytesIO(data), formats=["JPEG"]) as picture:
+            assert isinstance(picture, JpegImagePlugin.JpegImageFile)
+            is_bare = [marker for marker, _ in picture.applist] == ["APP0"]
+            if is_bare and picture.mode == "RGB" and max(picture.size) <= LONGEST_SIDE:
+                return CleanPhoto(data, *picture.size, reduced(data, PREVIEW_SIDE, _PREVIEW_MARK))
+    return _clean(data)
 
 
 def _clean(data: bytes) -> CleanPhoto:

@@ -137,8 +137,12 @@ def _whole(work: Work, player: Player, notebook: Notebook) -> Volume:
     shown = tuple(leaf for leaf in _with_reflections(notebook, list(plain.leaves), found) if not leaf.is_blank)
     state = str(notebook.game.view.data(notebook.diary)["state"]).capitalize()
     scores = dict(score_facts(notebook.diary.page.scores))
-    lasting = [(label, fact) for label, fact in plain.character if label not in scores and fact != state]
-    return replace(plain, leaves=shown, opening=tuple(lasting), fates=tuple(_fates(plain, state, notebook.diary.dread)))
+    # Of a keeper from an old export, only the pages are known.
+    facts = tuple((label, fact) for label, fact in plain.character if fact)
+    marks = plain.marks if len({mark for _, mark in plain.marks}) > 1 else ()
+    lasting = tuple((label, fact) for label, fact in facts if label not in scores and fact != state)
+    fates = tuple(_fates(plain, state, notebook.diary.dread))
+    return replace(plain, character=facts, marks=marks, leaves=shown, opening=lasting, fates=fates)
 
 
 def _with_reflections(notebook: Notebook, shown: list[Leaf], found: Sequence[Page]) -> list[Leaf]:

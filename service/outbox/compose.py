@@ -32,10 +32,6 @@ def reader(contacts: Sequence[Contact]) -> Contact:
     return min(contacts, key=lambda one: (not one.medium.carries_files, not one.medium.shows_documents, one.brief))
 
 
-def digest(work: Work, player: Player, first: date, last: date, brief: bool) -> Letter | None:
-    return week_digest(work, player, first, last, reader(player.reachable).medium)
-
-
 def week_digest(work: Work, player: Player, first: date, last: date, channel: Channel) -> Letter | None:
     """None if those days have no pages."""
     if not (week := load.week(work, player, first, last)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, CompoundSelect, Table, bindparam, func, literal_column, select, union_all
+from sqlalchemy import ColumnElement, CompoundSelect, Table, bindparam, func, insert, literal_column, select, union_all
 
 from engine.diary import Page
 from service.store.records import Notebook
@@ -46,6 +46,7 @@ def _query(first: ColumnElement[int], last: ColumnElement[int], *, with_pages: b
     return union_all(*parts).order_by(literal_column("3"))
 
 
+_ADD_STORY = insert(passages)
 _NUMBERED = _query(bindparam("first"), bindparam("last"), with_pages=False)
 _EARLIER = pages.alias("earlier")
 _LAST_BEFORE = (
@@ -67,6 +68,11 @@ def since(work: Work, notebook: Notebook, day: date) -> Contents:
     found = _read(work, _SINCE, {"diary": notebook.id, "day": day, "last": notebook.diary.page.number})
     found.pages |= notebook.changed_pages
     return found
+
+
+def add_story(work: Work, notebook: Notebook, number: int, story: str) -> None:
+    """A story that no message brought. Its page must already count it."""
+    work.defer(_ADD_STORY, {"diary_id": notebook.id, "number": number, "text": story})
 
 
 def _read(work: Work, query: CompoundSelect[Any], values: dict[str, object]) -> Contents:

@@ -37,7 +37,9 @@ def parsed(message):
 
 
 def files_of(message):
-    return {part.get_filename(): part.get_payload(decode=True) for part in parsed(message).walk() if part.get_filename()}
+    return {
+        part.get_filename(): part.get_payload(decode=True) for part in parsed(message).walk() if part.get_filename()
+    }
 
 
 def markdown_book(person):

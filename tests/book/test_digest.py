@@ -19,7 +19,9 @@ def a_week(room, mara, stories=("The gate was open.",)):
         if day < len(stories):
             mara.say(f"{'QS 7H' if day == 0 else 'AS JH'}\n{stories[day]}")
         room.tomorrow(QUIET)
-    return next(message for message in reversed(mara.received) if "week" in message.get("subject", "") + message["text"][:10])
+    return next(
+        message for message in reversed(mara.received) if "week" in message.get("subject", "") + message["text"][:10]
+    )
 
 
 def test_a_digest_says_what_changed_and_who_has_gone_quiet(room):

@@ -65,7 +65,7 @@ def test_a_link_stands_for_what_does_not_fit(mara, monkeypatch):
 @pytest.mark.usefixtures("no_public_url")
 def test_with_no_link_whole_files_go_in_several_mails(mara, monkeypatch):
     sent, files = export(mara, monkeypatch, 12_000_000)
-    assert [message["subject"] for message in sent] == ["The diary of Mara", "The diary of Mara (2 of 3)", "The diary of Mara (3 of 3)"]
+    assert [message["subject"] for message in sent] == ["The diary of Mara", "The diary of Mara (2 of 2)"]
     assert "the rest follows" in sent[0]["text"]
     assert len(files) == 5
     assert b64decode(json.loads(files["the-diary-of-mara.json"])["diaries"][0]["pages"][0]["photos"][0]) == grain(0)
