@@ -9,8 +9,11 @@ from pydantic import TypeAdapter
 from engine.dark_diaries.rulebook import DarkDiaries
 from engine.diary import Diary, Rulebook
 from engine.insomnia.rulebook import Insomnia
+from templates.dark_diaries.restorer import DarkDiariesRestorer
 from templates.dark_diaries.view import DarkDiariesView
+from templates.insomnia.restorer import InsomniaRestorer
 from templates.insomnia.view import InsomniaView
+from templates.restoring import Restorer
 from templates.view import View
 
 
@@ -22,14 +25,16 @@ class Game:
     awakens_in: str | None = None
     """The game in which AWAKEN carries on a character whose diary has ended as `awakens_from`."""
     awakens_from: str = ""
+    restorer: Restorer[Any] | None = None
+    """Needed for a game that seats players, or that the first release could export."""
 
     @cached_property
     def codec(self) -> TypeAdapter[Diary[Any]]:
         return TypeAdapter(Diary[self.rules.character_type])  # type: ignore[name-defined]
 
 
-DARK_DIARIES = Game("dark-diaries", DarkDiaries(), DarkDiariesView(), "insomnia", "shattered")
-INSOMNIA = Game("insomnia", Insomnia(), InsomniaView())
+DARK_DIARIES = Game("dark-diaries", DarkDiaries(), DarkDiariesView(), "insomnia", "shattered", DarkDiariesRestorer())
+INSOMNIA = Game("insomnia", Insomnia(), InsomniaView(), restorer=InsomniaRestorer())
 
 GAMES = {game.key: game for game in (DARK_DIARIES, INSOMNIA)}
 DEFAULT = DARK_DIARIES
