@@ -31,8 +31,6 @@ class View(ABC, Generic[C]):
     title: str
     premise = "join.premise"
     """The phrase that tells a newcomer what the game is, in two sentences."""
-    play_form = "plays/plain.html"
-    """The part of today's web page that chooses a play."""
     scenes_heading = MEETINGS
     """Above what happened with other people."""
     uncharted: tuple[str, ...] = ()
