@@ -1,11 +1,11 @@
-"""Phone numbers and mail addresses, each in the one form under which it is stored."""
+"""Phone numbers and mail addresses, each in the one form under which it is stored.
+
+Every command loads this module, so each library is imported where it is used.
+"""
 
 import re
 from email.utils import parseaddr, unquote
 from functools import lru_cache
-
-import phonenumbers
-from email_validator import EmailNotValidError, validate_email
 
 _NAME_AND_ADDRESS = re.compile(r"(.*)<([^<>]*)>", re.DOTALL)
 _SAME_PROVIDER = {
@@ -19,6 +19,8 @@ _IGNORES_DOTS = {"gmail.com", "proton.me"}
 
 def phone(text: str, region: str | None = None) -> str | None:
     """The number in E.164 form. Without a region to dial from, it must begin with its country code."""
+    import phonenumbers
+
     text = text.strip()
     try:
         number = phonenumbers.parse(text if region or "+" in text else "+" + text.removeprefix("00"), region)
@@ -39,6 +41,8 @@ def name_and_address(text: str) -> tuple[str, str]:
 @lru_cache(maxsize=64)
 def email(text: str) -> str | None:
     """The bare address in lower case, its domain in ASCII."""
+    from email_validator import EmailNotValidError, validate_email
+
     try:
         found = validate_email(
             name_and_address(text.strip().removeprefix("mailto:"))[1], check_deliverability=False, test_environment=True
@@ -60,5 +64,7 @@ def spellings(text: str) -> list[str]:
     """Every stored address that an operator could mean by this text."""
     if "@" in text:
         return [found] if (found := email(text)) else []
+    import phonenumbers
+
     regions = [None] if "+" in text else [None, *sorted(phonenumbers.SUPPORTED_REGIONS)]
     return list(dict.fromkeys(found for region in regions if (found := phone(text, region))))

@@ -2,6 +2,7 @@
 
 from service.settings import Mailbox, Settings
 
+CHANNEL = "email"
 LOCAL_PART = 64
 """The most octets that may stand before an address's @."""
 PRACTICE = Mailbox("Dark Diaries", "diary@practice.test")

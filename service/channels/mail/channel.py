@@ -10,7 +10,6 @@ from service.channels.base import LARGEST_MESSAGE, Arrival, Decoded, Inbox, Reco
 from service.channels.channel import Channel, Closable, Fetcher, Poller
 from service.channels.findings import Check, Prober
 from service.channels.mail import addressing
-from service.channels.mail.parse import reading
 from service.channels.setup import InitQuestions
 from service.settings import Settings
 
@@ -25,7 +24,7 @@ def _open_mailbox(settings: Settings, inbox: Inbox) -> Fetcher:
 
 
 class Mail(Channel):
-    key = reading.CHANNEL
+    key = addressing.CHANNEL
     setting = "smtp_url"
     via_words = ("email", "e-mail", "mail")
     carries_files = True
@@ -59,12 +58,18 @@ class Mail(Channel):
         return arrival.received_at
 
     def read(self, arrival: Arrival, records: Records) -> Decoded:
+        from service.channels.mail.parse import reading
+
         return reading.read(arrival, records)
 
     def whole_text(self, arrival: Arrival) -> str:
+        from service.channels.mail.parse import reading
+
         return reading.whole_text(arrival)
 
     def is_proven(self, arrival: Arrival, records: Records) -> bool:
+        from service.channels.mail.parse import reading
+
         return reading.is_proven(arrival, records)
 
     def sender(self, settings: Settings) -> Sender:

@@ -7,13 +7,14 @@ from email.message import Message
 from email.utils import parsedate_tz
 
 from service.channels.base import Arrival, Bounce, Decoded, File, Ignored, Incoming, Records, Sent, Unreadable
+from service.channels.mail import addressing
 from service.channels.mail.parse import automatic, bounces, envelope, mime, quotes
 from service.channels.mail.parse.lines import Line, as_text, letters
 from service.channels.mail.parse.originals import Originals
 from service.channels.mail.parse.relevance import concerns_us as concerns_us
 from service.channels.mail.parse.signatures import Habits, Trimmer, digest, without_footers
 
-CHANNEL = "email"
+CHANNEL = addressing.CHANNEL
 _MOST_QUOTED = 5
 _STOP_LINK = re.compile(r"stop(?: |%20|\+)[0-9a-f]{24}", re.IGNORECASE)
 _UNSUBSCRIBE_BOILERPLATE = re.compile(r"[^\n]{0,80}(?:automatically generated|unsubscribe)[^\n]{0,120}", re.IGNORECASE)
