@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from service.channels.base import Fate, Ignored, Unreadable
-from service.channels.mail.parse.reading import arrival, concerns_us, read
+from service.channels.mail.parse.reading import arrival, read
+from service.channels.mail.parse.relevance import concerns_us
 from tests.channels.mail.parse.post import CLIENTS, PLAYER, TOKEN, Records, mail
 
 PLAIN = {"To": "diary@example.org"}
