@@ -82,7 +82,7 @@ def test_a_line_that_cannot_be_read_stops_start_up(line, darkdiaries):
     assert darkdiaries("serve").stderr == "Error: .env, line 4: write it as NAME=value, and close any quotes.\n"
 
 
-@pytest.mark.parametrize("page", ["docs/running.md", "deploy/settings.example"])
+@pytest.mark.parametrize("page", ["docs/settings.md", "deploy/settings.example"])
 def test_every_setting_is_described(page):
     named = set(re.findall(r"\b(?:DARKDIARIES|TWILIO)_[A-Z_]+", (ROOT / page).read_text()))
     assert named - {settings_file.CHOSEN} == set(map(settings.variable, Settings.model_fields))

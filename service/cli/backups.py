@@ -18,9 +18,10 @@ from service.cli.common import counted, database_name, progress
 @click.argument("target", metavar="FILE|FOLDER|-")
 @click.option("--keep", type=click.IntRange(1), metavar="N", help="In FOLDER, drop all but the newest N.")
 def backup(target: str, keep: int | None) -> None:
-    """Write everything to FILE, to a dated file in FOLDER, or to standard output.
+    """Back up everything, even while the service runs.
 
-    The service may be running. Each copy is checked before it replaces another or an old one is dropped.
+    It goes to FILE, to a dated file in FOLDER, or with - to standard output. Each
+    copy is checked before it replaces another or an old one is dropped.
     """
     from service import settings
     from service.ops import backups
@@ -62,9 +63,10 @@ def _on_disk(file: Path) -> Iterator[Path]:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--as-it-was", is_flag=True, help="Ignore the ledger, and so bring back those who were erased later.")
 def restore(file: Path, as_it_was: bool) -> None:
-    """Fill an empty database from the backup in FILE, or - for standard input.
+    """Fill an empty database from the backup in FILE.
 
-    Whoever has been erased or has stopped since stays so, by the ledger beside FILE or in the data folder.
+    Give - to read standard input. Whoever has been erased or has stopped since stays so, by the ledger
+    beside FILE or in the data folder.
     """
     from service import settings
     from service.ops import restoring

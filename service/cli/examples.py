@@ -19,7 +19,7 @@ _FILES = {
 @click.command()
 @click.argument("which", type=click.Choice([*_FILES, "phrases", "questions"], case_sensitive=False))
 def example(which: str) -> None:
-    """Print the example settings, a systemd unit, or the words that you can change.
+    """Print example settings, systemd units or words.
 
     A unit is filled in for this user, this install and these settings.
     """
@@ -46,7 +46,8 @@ def _filled_in(unit: str) -> str:
         "ExecStart=.* serve": f"ExecStart={command} serve",
         r"ExecStart=.* backup \S+": f"ExecStart={command} backup {_word(backups)}",
         "ProtectHome=.*": "ProtectHome=read-only",
-        "ReadWritePaths=.*": f"ReadWritePaths={_word(data)} {_word(f'-{backups}')}",
+        "WorkingDirectory=.*": "WorkingDirectory=~",
+        r"StateDirectory=.*\nStateDirectoryMode=.*": f"ReadWritePaths={_word(data)} {_word(f'-{backups}')}",
     }.items():
         unit = re.sub(f"^{pattern}", line.replace("\\", r"\\"), unit, flags=re.MULTILINE)
     return unit

@@ -26,7 +26,10 @@ FORMATS = ("md", "json", "html", "pdf", "epub")
 )
 @click.option("--substitute", is_flag=True, help="In a PDF, print stand-ins for characters that no font here has.")
 def export(address: str, form: str | None, output: Path, substitute: bool) -> None:
-    """Write out the diaries of the player at ADDRESS, a phone number or an email address."""
+    """Write out a player's diaries.
+
+    ADDRESS is their phone number or email address.
+    """
     from rich.console import Console
 
     from service.book import export as exporting

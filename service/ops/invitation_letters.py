@@ -8,8 +8,9 @@ from service.channels.base import Address
 from service.errors import RequestRefused
 from service.ops.inviting import ways
 from service.outbox import enqueue
+from service.players import safety
 from service.settings import Settings
-from service.store import invitations, roster
+from service.store import blocks, invitations, roster
 from service.store.counters import DAY
 from service.store.outbox import LetterKind
 from service.store.records import Contact
@@ -31,6 +32,8 @@ def _send_each(work: Work, invited: Sequence[Address], days: int, label: str) ->
     for at in dict.fromkeys(invited):
         if roster.contact(work, at):
             yield f"{at.address}: not sent, since they have joined"
+        elif None in blocks.blockers(work, None, [safety.fingerprint(at.address)]):
+            yield f"{at.address}: not sent, since you have blocked them"
         elif at in open_to:
             yield f"{at.address}: not sent, since JOIN {open_to[at]} is still open for them"
         else:

@@ -65,6 +65,8 @@ def test_a_mailed_invitation_is_taken_up_by_replying(club, run, answer):
     )
     run("players", "remove", ilse.address, "--yes")
     assert ilse.address not in run("invites", "list", "--all").stdout
+    run("players", "block", ilse.address)
+    assert "you have blocked them" in run("invite", ilse.address).stdout
 
 
 def test_a_list_is_read_as_people_keep_one_and_no_phone_is_texted(club, run, tmp_path):
