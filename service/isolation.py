@@ -13,6 +13,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 from service import errors
@@ -122,8 +123,9 @@ def answer_calls(megabytes: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
     _confine(megabytes)
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        pickle.dump((_outcome(*pickle.load(sys.stdin.buffer)), peak_megabytes() < _KEPT_MEGABYTES), answers)
+    calls = os.fdopen(0, "rb")
+    while calls.peek(1):
+        pickle.dump((_outcome(*pickle.load(calls)), _peak_megabytes() < _KEPT_MEGABYTES), answers)
         answers.flush()
 
 
@@ -148,9 +150,9 @@ def _confine(megabytes: int) -> None:
         os.nice(5)
 
 
-def peak_megabytes() -> float:
+def _peak_megabytes() -> float:
     """The most that this process has held, where the system says. `getrusage` would count its parent's too."""
     if sys.platform != "linux":
         return 0
-    with open("/proc/self/status", encoding="utf-8") as status:  # noqa: PTH123
+    with Path("/proc/self/status").open(encoding="utf-8") as status:
         return next((int(line.split()[1]) / 1000 for line in status if line.startswith("VmHWM")), 0)

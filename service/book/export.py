@@ -1,7 +1,6 @@
 """A player's diaries as a file, in any format. Making one takes much memory, so the service leaves it to `making`."""
 
 import re
-from io import BytesIO
 from typing import BinaryIO
 
 from anyascii import anyascii
@@ -34,12 +33,6 @@ def write(
         data.write(work, player, out, diary_id)
     else:
         write_book(load.book(work, player, diary_id), form, out, substitute=substitute)
-
-
-def render(work: Work, player: Player, form: str, diary_id: int | None = None, *, substitute: bool = True) -> bytes:
-    out = BytesIO()
-    write(work, player, form, out, diary_id, substitute=substitute)
-    return out.getvalue()
 
 
 def write_book(book: Book, form: str, out: BinaryIO, *, substitute: bool = True) -> None:

@@ -205,7 +205,8 @@ def week(work: Work, player: Player, first: date, last: date) -> Week | None:
             opening = found[0].opening
             closing = contents.pages[kept[-1].number].scores
             mood = previous.mood if previous else ""
-            looked = review.of(volumes[-1], opening, closing, mood, notebook.game.view.uncharted)
+            earlier = [text for number, texts in contents.passages.items() if number < kept[0].number for text in texts]
+            looked = review.of(volumes[-1], "\n".join(earlier), opening, closing, mood, notebook.game.view.uncharted)
             ends = zip(score_facts(opening), kept[-1].scores, strict=True)
             shifts.append(tuple((name, before, after) for (name, before), (_, after) in ends))
             changes += looked.changes

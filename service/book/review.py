@@ -1,6 +1,7 @@
 """Looking back over a week: what changed, who has gone quiet, and one question. The same week gives the same words."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from functools import cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from service.book.model import Volume
 from templates.wording import phrase, phrases
 
 _MOST_QUIET = 3
+_QUIET_AFTER = timedelta(days=5)
 
 
 class Review(NamedTuple):
@@ -17,12 +19,17 @@ class Review(NamedTuple):
     question: str
 
 
-def of(week: Volume, before: Scores, after: Scores, mood: str, minor: Sequence[str]) -> Review:
-    """`week` holds only the week's pages, `mood` is from the page before them, and `minor` scores go unremarked."""
-    stories = "\n".join([leaf.typed for leaf in week.leaves]).casefold()
+def of(week: Volume, earlier: str, before: Scores, after: Scores, mood: str, minor: Sequence[str]) -> Review:
+    """`week` holds only the week's pages. `earlier` and `mood` are from before them, and `minor` scores go unremarked.
+
+    Only people whom a story had named by then are spoken of, so a week's link tells nothing of later ones.
+    """
+    written = [leaf for leaf in week.leaves if leaf.typed]
+    lately = "\n".join([leaf.typed for leaf in written if written[-1].date - leaf.date < _QUIET_AFTER]).casefold()
+    formerly = "\n".join([earlier, *(leaf.typed for leaf in written)]).casefold() if written else ""
     people = [one for one in week.cast if one.kind == "person" and not (one.lost or one.gone)]
-    seen = [one.name for one in people if mentions.names(stories, one)]
-    quiet = [one.name for one in people if one.name not in seen] if stories.strip() else []
+    seen = [one.name for one in people if mentions.names(lately, one)]
+    quiet = [one.name for one in people if one.name not in seen and mentions.names(formerly, one)]
     changes = [*_moods(week, mood.capitalize()), *_scores(before, after, minor)] or [phrase("week.unchanged")]
     if quiet:
         changes.append(phrase("week.quiet", names=tuple(quiet[:_MOST_QUIET]), more=len(quiet[_MOST_QUIET:])))

@@ -92,7 +92,7 @@ class Attempts:
         """For files. The words go twice, as text and laid out."""
         channel = CHANNELS[claim.entry.channel]
         largest = channel.largest_message
-        if not _is_all_text(letter) and hasattr(self._sender, "largest"):
+        if not _is_all_text(letter):
             async with self._connections:
                 largest = min(largest, await self._sender.largest())
         words = _AROUND_THE_WORDS + 5 * len(layout.text(letter).encode())

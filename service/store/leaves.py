@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, CompoundSelect, Table, bindparam, func, insert, literal_column, select, union_all
+from sqlalchemy import ColumnElement, Executable, Table, bindparam, func, insert, literal_column, select, union_all
 
 from engine.diary import Page
 from service.store.records import Notebook
@@ -13,6 +13,7 @@ from service.store.tables import pages, passages, photos
 from service.store.work import PAGE, Work
 
 _PAGE, _PASSAGE, _PHOTO = range(3)
+_EARLIER_STORIES = 14
 
 
 @dataclass(slots=True)
@@ -29,9 +30,10 @@ def _constant(value: object) -> ColumnElement[Any]:
     return literal_column(repr(value))
 
 
-def _query(first: ColumnElement[int], last: ColumnElement[int], *, with_pages: bool) -> CompoundSelect[Any]:
+def _query(first: ColumnElement[int], last: ColumnElement[int], *, with_pages: bool) -> Executable:
     def among(table: Table) -> ColumnElement[bool]:
-        return (table.c.diary_id == bindparam("diary")) & table.c.number.between(first, last)
+        start = first - _EARLIER_STORIES if with_pages and table is passages else first
+        return (table.c.diary_id == bindparam("diary")) & table.c.number.between(start, last)
 
     none = [_constant(0)] * 3
     sizes = photos.c.width, photos.c.height, func.length(photos.c.jpeg)
@@ -64,7 +66,10 @@ def on(work: Work, notebook: Notebook, first: int, last: int) -> Contents:
 
 
 def since(work: Work, notebook: Notebook, day: date) -> Contents:
-    """The pages too, from the last one before this date, with any that this work has yet to write."""
+    """The pages too, from the last one before this date, with any that this work has yet to write.
+
+    The stories go back a fortnight further.
+    """
     found = _read(work, _SINCE, {"diary": notebook.id, "day": day, "last": notebook.diary.page.number})
     found.pages |= notebook.changed_pages
     return found
@@ -75,7 +80,7 @@ def add_story(work: Work, notebook: Notebook, number: int, story: str) -> None:
     work.defer(_ADD_STORY, {"diary_id": notebook.id, "number": number, "text": story})
 
 
-def _read(work: Work, query: CompoundSelect[Any], values: dict[str, object]) -> Contents:
+def _read(work: Work, query: Executable, values: dict[str, object]) -> Contents:
     found = Contents()
     for kind, number, row_id, text, width, height, size in work.connection.execute(query, values).all():
         if kind == _PAGE:

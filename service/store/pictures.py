@@ -25,4 +25,4 @@ def add(work: Work, diary_id: int, number: int, photo: CleanPhoto, message_id: i
 
 def previews_of(work: Work, photo_ids: Collection[int]) -> dict[int, bytes | None]:
     """For those of the photos that still exist. None where a photo has no preview."""
-    return {photo_id: jpeg for photo_id, jpeg in work.connection.execute(_PREVIEWS, {"ids": list(photo_ids)})}
+    return {row.id: row.jpeg for row in work.connection.execute(_PREVIEWS, {"ids": list(photo_ids)})}

@@ -31,7 +31,8 @@ MARKDOWN_STYLES = {
     "th": f"{style.CELL};text-align:left;{style.LABEL}",
     "td": f"{style.CELL};text-align:left",
 }
-# A page's top and bottom edges in a digest that was stored as Markdown. Only we can write bold there: a player's asterisks are escaped.
+# A page's top and bottom edges, in a digest that was stored as Markdown.
+# Only we can write bold there: a player's asterisks are escaped.
 SUIT_LETTERS = str.maketrans({pip: suit for suit, pip in PIPS.items()})
 BOLD_CARD = re.compile(rf"<strong>((?:10|[2-9AJQK])[{''.join(PIPS.values())}]|{JOKER})</strong> ?(\w*)")
 CARD_LINE = rf"<p>(?:{BOLD_CARD.pattern}(?:\s*· )?)+</p>"
@@ -62,7 +63,7 @@ def _characters(block: Block) -> int:
 def _within(most: int, block: Block, is_attached: bool) -> tuple[Block, ...]:
     if _characters(block) <= most or block.kind == "link":
         return (block,)
-    rows = []
+    rows: list[tuple[str, ...]] = []
     left = most - len(block.text)
     for row in block.rows:
         if left < (size := sum(map(len, row))) and (rows or block.kind == "quote"):

@@ -38,8 +38,8 @@ def test_a_digest_says_what_changed_and_who_has_gone_quiet(room):
         room.tomorrow(QUIET)
     second = mara.received[-2]["text"]
     assert "On Monday, Mara was Strained." in second
-    assert "Tomas Vey went quiet" in second
-    assert "**Where was Tomas Vey all week?**" in second
+    assert "Tomas Vey has gone quiet" in second
+    assert "**Where has Tomas Vey been these last few days?**" in second
     assert not {"positive", "negative"} & set(second.split())
 
 
