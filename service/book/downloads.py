@@ -1,10 +1,12 @@
 """A book as a file, for a request that waits while it is made."""
 
+import shutil
 import threading
+import weakref
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import BinaryIO
 
 from service.book import handover, making
@@ -22,12 +24,10 @@ class _Download:
     """Its folder goes when nothing refers to it. A file that is open can still be read."""
 
     def __init__(self, context: Context, order: Order) -> None:
-        self.folder = TemporaryDirectory(prefix="darkdiaries-")
+        folder = Path(mkdtemp(prefix="darkdiaries-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         make = handover.fetch if handover.JOB in context.wake_ups else making.file
-        self.made = _maker.submit(make, context, order, Path(self.folder.name))
-
-    def __del__(self) -> None:
-        self.folder.cleanup()
+        self.made = _maker.submit(make, context, order, folder)
 
 
 _wanted: dict[tuple[Context, Order], _Download] = {}

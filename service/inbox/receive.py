@@ -30,7 +30,7 @@ from service.inbox.identify import Received
 from service.inbox.lookups import Lookups
 from service.outbox import outcomes, usage
 from service.photos import CleanPhoto
-from service.store import inbox, notes
+from service.store import inbox, notes, reasons
 from service.store.context import Context
 from service.store.group_commit import GroupCommit
 from service.store.inbox import InboxEntry, InboxState
@@ -202,8 +202,10 @@ def _take(
     vouched_by = stored.player_id if stored else None
     if isinstance(decoded, Bounce):
         outcomes.report(work, decoded.about.id, decoded.outcome)
+        reasons.note(work, message_id, f"a report on message {decoded.about.id}: {decoded.outcome.fate}")
         result = Result(InboxState.IGNORED, work.player_at(Address(arrival.channel, decoded.about.to)))
     elif isinstance(decoded, Ignored):
+        reasons.note(work, message_id, decoded.why)
         result = Result(InboxState.IGNORED, work.player_at(arrival.source))
     else:
         sender = Address(arrival.channel, "" if arrival.sender == NAMELESS else arrival.sender)

@@ -1,7 +1,7 @@
 """Clearing out what has no more use. Nothing that a player wrote is ever touched here."""
 
 from service.conversation.commands import leaving
-from service.store import codes, counters, downloads, inbox, notes, outbox, roster
+from service.store import codes, counters, downloads, inbox, notes, outbox, receipts, roster
 from service.store.counters import DAY
 from service.store.work import Work
 
@@ -14,6 +14,7 @@ def sweep(work: Work) -> None:
     long_ago = work.now - KEPT_DAYS * DAY
     counters.sweep(work)
     downloads.sweep(work, work.now - DAY)
+    receipts.sweep(work, work.now - DAY)
     codes.sweep(work, long_ago)
     notes.sweep(work, "mailgun:", work.now - DAY)
     for player in work.players(roster.never_answered(work, long_ago, _SIGN_UPS_AT_ONCE)):
