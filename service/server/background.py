@@ -85,11 +85,12 @@ class Background:
         """APScheduler goes by the wall clock, so when that is put back it would run nothing until it caught up."""
         while not self._stopping.wait(self._context.settings.poll_seconds):
             now = datetime.now(UTC)
-            ahead = {job: job.next_run_time - job.trigger.interval - now for job in self._scheduler.get_jobs()}
-            gone_back = max(ahead.values(), default=timedelta()).total_seconds()
-            guarded("the clock", partial(clock.check, self._context, gone_back))
-            for job in (job for job, by in ahead.items() if by.total_seconds() > 1):
-                job.modify(next_run_time=now)
+            jobs = self._scheduler.get_jobs()
+            ahead = {job.id: (job.next_run_time - job.trigger.interval - now).total_seconds() for job in jobs}
+            guarded("the clock", partial(clock.check, self._context, max(ahead.values(), default=0)))
+            for job in jobs:
+                if ahead[job.id] > 1:
+                    guarded("the clock", partial(job.modify, next_run_time=now))
 
     def _catch_up_and_go_on(self) -> None:
         """What was written while we were down is read before the first deal, which would close its page."""
