@@ -94,14 +94,25 @@ def _place_unnamed(turn: Turn, text: str) -> None:
 
 
 def _place_by_its_date(turn: Turn) -> None:
-    """For a message that was written after a rest, and has waited. A restore may have lost the end of that rest."""
+    """For a message that has waited, and follows no prompt that we know of. A restore may have lost that prompt."""
     notebook = turn.notebook
     day = written_on(turn)
-    restored = notes.dated(turn.work, notes.RESTORED)
-    if restored and float(restored.value) < written_at(turn) < restored.noted_at:
-        _place_lost(turn, day)
+    if _is_replayed(turn):
+        prompted_on = max(notebook.diary.began, prompt_times.prompt_date(turn.player, written_at(turn)))
+        _place_lost(turn, day if notebook.diary.rested_after else prompted_on)
     elif day < notebook.diary.page.date:
         turn.answers = notebook.id, page_on(turn, day).number
+
+
+def _is_replayed(turn: Turn) -> bool:
+    """Whether it was written between a backup and its restoring."""
+    restored = notes.dated(turn.work, notes.RESTORED)
+    return bool(restored and float(restored.value) < written_at(turn) < restored.noted_at)
+
+
+def first_date(turn: Turn) -> date:
+    """The date of a diary that this message begins. One that a restore lost begins when it did before."""
+    return written_on(turn) if _is_replayed(turn) else turn.player.today(turn.work.now)
 
 
 def _last_shown(turn: Turn, text: str, letters: list[sightings.Sighting]) -> int:

@@ -58,7 +58,7 @@ def _write(
 ) -> None:
     """More text for a page is not always acknowledged, unless the answer has something else to say."""
     notebook, page = dating.locate(turn)
-    reading = reading or _read(notebook, pages.with_hand(turn.work, notebook, page), text, title)
+    reading = reading or _read(notebook, _hand(turn, notebook, page), text, title)
     if reading.story or photos:
         notebook, page = dating.locate_for_writing(turn)
     is_newest = notebook is turn.notebook and page is notebook.diary.page
@@ -108,6 +108,13 @@ def _answer_play(turn: Turn, reading: Reading) -> bool:
     elif is_for_the_hand and turn.blocks:
         turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
     return is_for_the_hand and bool(turn.blocks)
+
+
+def _hand(turn: Turn, notebook: Notebook, page: Page) -> Page:
+    """The hand against which to read a message. For one that is lost, any open hand will show what is meant as a play."""
+    if not turn.answers_lost:
+        return pages.with_hand(turn.work, notebook, page)
+    return replace(pages.with_hand(turn.work, notebook, notebook.diary.page), played=False)
 
 
 def _read(notebook: Notebook, page: Page, text: str, title: str) -> Reading:

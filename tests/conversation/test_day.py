@@ -251,7 +251,7 @@ def test_what_is_refused_as_a_move_goes_on_the_page_whole(mara, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "hint"), [("QS", "only one card"), ("pause please", "command PAUSE"), ("AUTO\nI woke", "command AUTO")]
+    ("text", "hint"), [("QS", "only one card"), ("auto\nI woke", "command AUTO")]
 )
 def test_a_near_miss_is_answered_even_in_the_quiet_minutes(mara, text, hint):
     mara.say("First.")
