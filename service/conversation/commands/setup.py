@@ -11,7 +11,7 @@ from engine.cast import Cast
 from engine.diary import Step
 from engine.events import Fact, Refusal, event
 from engine.grammar import SAYING
-from service.conversation import recognise
+from service.conversation import dating, recognise
 from service.conversation.commands import account
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
@@ -190,7 +190,7 @@ def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast 
     """End the set-up with a new diary. Gives the step that dealt its first page, which has not been sent."""
     work = turn.work
     player = turn.player
-    turn.today = player.today(work.now)
+    turn.today = dating.first_date(turn)
     step = diary.begin(game.rules, name, character, cast, turn.today, work.chance)
     waiting = [notebook for notebook in work.notebooks(player) if notebook.inherited and not notebook.heir_id]
     player.notebook = notebook = work.add_notebook(player, game, step.diary)
