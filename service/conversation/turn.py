@@ -12,7 +12,7 @@ from engine.events import Event, Fact, Refusal
 from engine.grammar import Verb
 from service.channels.base import Incoming
 from service.channels.local import WEB
-from service.outbox import enqueue, prompts
+from service.outbox import caps, enqueue, prompts
 from service.store.codes import Code
 from service.store.gatherings import Gathering
 from service.store.outbox import LetterKind
@@ -165,7 +165,9 @@ class Turn(Reply):
             contacts = [one for one in self.player.contacts if one.confirmed and not one.medium.blocks_after_stop]
         if not contacts:
             raise Refusal("link.nowhere")
-        contact = contacts[0]
+        contact = next((one for one in (*contacts, *self.player.reachable) if caps.has_room(self.work, one)), None)
+        if not contact:
+            raise Refusal("trouble.no_room")
         self.say("link.sent", channel=contact.channel)
         return Reply(self.work, contact, self.message_id, Incoming(""))
 
