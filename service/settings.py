@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from email.utils import parseaddr
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -119,7 +118,7 @@ def _path(value: Path) -> Path:
 
 
 def _mailbox(value: str) -> Mailbox:
-    name, address = parseaddr(value)
+    name, address = addresses.name_and_address(value)
     if not (normal := addresses.email(address)) or not normal.isascii():
         raise ValueError("give an address, such as diary@example.org or Dark Diaries <diary@example.org>")
     return Mailbox(name or "Dark Diaries", normal)
