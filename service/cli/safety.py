@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli.common import existing
+from service.cli.common import existing, printable
 
 
 @click.command()
@@ -40,7 +40,7 @@ def reports(dismiss: str | None) -> None:
         if dismiss:
             context.write(lambda work: safety.dismiss(work, dismiss))
         with context.read() as work:
-            click.echo("\n".join(safety.listing(work)))
+            click.echo("\n".join(map(printable, safety.listing(work))))
 
 
 COMMANDS = (block, unblock, reports)

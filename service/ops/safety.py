@@ -75,7 +75,7 @@ def listing(work: Work) -> Iterator[str]:
         yield f"{_when(last.reported_at or 0)}  {_who(work, last.player_id)} reported {_who(work, last.speaker_id)}:"
         for heard in [one for one in report if one.line] or [last]:
             said = f"{heard.name}: {heard.line}" if heard.line else f"{heard.name} (only the name; no line was sent)"
-            yield f"  {_when(heard.heard_at)}  {_printable(said)}"
+            yield f"  {_when(heard.heard_at)}  {said}"
         yield ""
     if reports:
         yield "`darkdiaries players block ID` keeps a player out. `players reports --dismiss ID` closes a report alone."
@@ -89,8 +89,3 @@ def _who(work: Work, player_id: int) -> str:
 
 def _when(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
-
-
-def _printable(text: str) -> str:
-    """A player's words must not steer the operator's terminal."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)

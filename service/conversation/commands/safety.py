@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 always = Commands()
 
-_LEFT_TO_THE_BLOCKED = {*keywords.STOP_WORDS, "help", "export", "link", "delete", "block", "report"}
+_LEFT_TO_THE_BLOCKED = {*keywords.STOP_WORDS, "start", "help", "export", "link", "delete", "block", "report"}
 _WHOM = r"(?::?\s++(.{1,50}?))?"
 _THE_LAST = {"", "them", "him", "her", "this", "that", "this player", "this person", "player", "user", "please"}
 _NAMES_SHOWN = 6
