@@ -26,6 +26,10 @@ class Character:
     """While they sit at a table, its pot. Their own waits for them."""
     hand_aside: tuple[Card, ...] = ()
     """The hand that was open when they sat down, and so the next that they are dealt."""
+    bouts: tuple[tuple[int, bool], ...] = ()
+    """Each hand in which they faced their Nightmare, and whether they won."""
+    is_gm: bool = False
+    """There is no character: the diary only keeps the story of a table that its writer runs."""
 
     @property
     def seated(self) -> bool:
@@ -42,10 +46,14 @@ class Character:
 
 InsomniaDiary = Diary[Character]
 
+GM = Character("", "", "", Sheet(0), table_pot=Pot(), is_gm=True)
+
 
 def scores(character: Character) -> Scores:
     sheet = character.sheet
     coins = character.coins
+    if character.is_gm:
+        return {"despair": (coins.despair,), "hope": (coins.hope,)}
     return {
         "discipline": (sheet.discipline,),
         "exhaustion": (sheet.exhaustion,),

@@ -169,6 +169,10 @@ def effects(events: tuple[Event, ...]) -> set[str]:
     return {str(told.facts["effect"]) for told in events if told.kind == "insomnia.effect"}
 
 
+def snapped(terms: Terms) -> bool:
+    return "snap" in effects(_consequences(terms)[1])
+
+
 def _dominance(terms: Terms) -> tuple[Sheet, str]:
     sheet = terms.before
     match terms.roll.dominant:

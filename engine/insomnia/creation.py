@@ -14,14 +14,31 @@ LONGEST_ANSWER = 500
 
 _SUGGESTIONS = {
     "awake": (
-        "a call I let ring out",
-        "footsteps in the empty flat upstairs",
-        "a promise made in a hospital corridor",
+        "the call I let ring out",
+        "the empty flat upstairs",
+        "what I promised at the hospital",
         "the last thing I said to my brother",
-        "a letter I have not opened",
+        "the letter I have not opened",
         "what I saw from the night bus",
+        "the night I did not stop the car",
+        "the money that was not mine",
+        "the door I left unlocked",
+        "the name I gave the police",
+        "the summer at the reservoir",
+        "what we buried behind the school",
     ),
-    "exhaustion": ("running", "noticing things", "talking my way in", "mending things", "keeping still", "lying"),
+    "exhaustion": (
+        "running",
+        "noticing things",
+        "talking my way in",
+        "mending things",
+        "keeping still",
+        "lying",
+        "picking locks",
+        "finding the way",
+        "reading faces",
+        "climbing",
+    ),
     "madness": (
         "any door opens where I need it to",
         "I hear what walls remember",
@@ -29,6 +46,10 @@ _SUGGESTIONS = {
         "my shadow runs errands",
         "I can step into photographs",
         "streetlights do as I ask",
+        "I can phone any day in the past",
+        "what I draw turns up",
+        "I can borrow a sleeper's body",
+        "the rain tells me things",
     ),
 }
 
@@ -43,7 +64,11 @@ def _in_words(key: str) -> Question:
     return Question(key, read, lambda chance: chance.shuffled(_SUGGESTIONS[key])[0])
 
 
-_NUMBERS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "all": 3}
+_NUMBERS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "all": 3, "always": 3}
+_INSTINCTS = dict.fromkeys(("fights", "fighting", "lash", "attack", "hit"), "fight") | dict.fromkeys(
+    ("flights", "run", "runs", "running", "flee", "hide", "freeze"), "flight"
+)
+_DENIALS = {"not", "never", "don", "dont", "can", "cant"}
 
 
 def _split(fight: int) -> str:
@@ -51,12 +76,16 @@ def _split(fight: int) -> str:
 
 
 def _read_responses(text: str) -> str:
-    """`2 fight 1 flight`, `flight 1, fight 2`, `2/1`, `all flight` or `fight fight flight`."""
-    words = re.findall(r"[a-z]+|\d{1,9}", grammar.plain(text).partition("\n")[0].lower())
+    """`fight`, `I run`, `2 fight 1 flight`, `flight 1, fight 2`, `2/1`, `all flight` or `fight fight flight`."""
+    typed = re.findall(r"[a-z]+|\d{1,9}", grammar.plain(text).partition("\n")[0].lower())
+    words = [_INSTINCTS.get(word, word) for word in typed]
     numbers = [
         int(word) if word.isdecimal() else _NUMBERS[word] for word in words if word.isdecimal() or word in _NUMBERS
     ]
-    kinds = [kind for word in words if (kind := word.removesuffix("s")) in ("fight", "flight")] or ["fight", "flight"]
+    kinds = [word for word in words if word in ("fight", "flight")]
+    if len(set(kinds)) == 1 and not numbers and len(kinds) < RESPONSES and not _DENIALS & set(words):
+        return _split(2 if "fight" in kinds else 1)
+    kinds = kinds or ["fight", "flight"]
     numbers = numbers or [1] * len(kinds)
     if len(kinds) == len(numbers) == 1 and numbers[0] <= RESPONSES and any(map(str.isdecimal, words)):
         return _split(numbers[0] if kinds == ["fight"] else RESPONSES - numbers[0])

@@ -5,7 +5,7 @@ from math import ceil
 
 from engine.cards import PACK, RANK, Card
 from engine.chance import Chance
-from engine.diary import Step, require_live
+from engine.diary import Page, Step, require_live
 from engine.events import Event, Refusal, event
 from engine.insomnia import conflict
 from engine.insomnia.character import Character, InsomniaDiary, rewrite
@@ -17,10 +17,16 @@ InsomniaStep = Step[Character]
 
 DAWN = 150
 DAWN_A_PAIN = 20
+NIGHTMARE_EVERY = 3
 
 
 def pain(card: Card, dawn: int) -> int:
     return ceil(RANK[card] / 2) + 1 + dawn // DAWN_A_PAIN
+
+
+def nightmare_card(page: Page) -> Card | None:
+    """In every third hand, the worst trouble is the diary's Nightmare. It changes the story and no number."""
+    return max(page.cards, key=RANK.__getitem__) if page.cards and page.hand % NIGHTMARE_EVERY == 0 else None
 
 
 def deal(diary: InsomniaDiary, chance: Chance) -> InsomniaStep:
@@ -58,6 +64,8 @@ def face(diary: InsomniaDiary, card: Card, options: Options, chance: Chance) -> 
     rolled, pot, penalty = conflict.automatic_gm(rolled, pot)
     gained = 0 if rolled.short_by else against
     character = replace(character, pot=conflict.pay_out(rolled, pot), dawn=character.dawn + gained)
+    if card == nightmare_card(diary.page):
+        character = replace(character, bouts=(*character.bouts, (diary.page.hand, bool(gained))))
     told = (
         event("insomnia.faced", card=card, pain=against),
         *conflict.called(rolled),

@@ -29,7 +29,15 @@ _COUNTING = re.compile(r"^ *\d(?:[).](?!\d)|\W*?$)", re.MULTILINE)
 _SECOND_CARD = re.compile(rf"[ ,/&+-]*+({CARD})", re.IGNORECASE)
 _CLOCK = re.compile(r" *+\d *+: *+\d\d")
 _ALSO_WORDS = {"as", "ah", "ad"}
-_TABLE_MOVE = re.compile(r"(ROLL|AID|HOPE|PAIN|DESPAIR|SETTLE|WAKE)\b[^:\n]*\n")
+_ANY_CARD = re.compile(rf"(?<![\w'’]){CARD}", re.IGNORECASE)
+_FACING = re.compile(
+    r"(?:(?:i(?:['’](?:ll|m)| will| want to)? )?(?:face|facing|roll|try|taking) +)?(?:(?<=\w )(?:the|card) +)?",
+    re.IGNORECASE,
+)
+_SUIT_FIRST = re.compile(r"[a-z]+ ?\d+", re.IGNORECASE)
+_TABLE_MOVE = re.compile(
+    rf"(ROLL|AID|HOPE|PAIN|DESPAIR|SETTLE|WAKE)\b[^:\n]*\n|(?i:(roll|aid|settle)(?: {RUN})?)[ .!]*\n"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +54,16 @@ class _Found:
 
 
 def read(text: str, page: Page) -> Reading:
-    """A play stands at the very start of a message, or alone on its last line."""
+    """A play stands at the start of a message, or alone on its last line. A word or a part number may go before it."""
     if not page.cards:
         move = None if page.final else _TABLE_MOVE.match(text)
-        return Reading(text, problem=event("table.move_in_story", word=move[1]) if move else None)
+        problem = event("table.move_in_story", word=move[1] or move[2].upper()) if move else None
+        return Reading(text, problem=problem)
     candidates = []
-    if first := _find(text, page.cards):
+    if first := _find_after_lead_in(text, page.cards):
         candidates.append((first, grammar.story_after(text, first.end)))
     story, _, line = text.rpartition("\n")
-    if story and (last := _find(line, page.cards)) and not grammar.story_after(line, last.end):
+    if story and (last := _find_after_lead_in(line, page.cards)) and not grammar.story_after(line, last.end):
         candidates.append((last, story.rstrip()))
     candidates = [(_in_context(found, story), story) for found, story in candidates]
     for found, story in candidates:
@@ -66,7 +75,35 @@ def read(text: str, page: Page) -> Reading:
         if not page.played and (found.card in page.cards or found.doubt != "story"):
             doubt = found.doubt if found.card in page.cards else "not_in_hand"
             return Reading(text, problem=event(f"insomnia.play.{doubt}", card=found.card, hand=page.cards))
+    if not page.played and (named := _mentioned(text, page.cards)):
+        return Reading(text, problem=event("insomnia.play.named", card=named))
     return Reading(text)
+
+
+def _mentioned(text: str, hand: tuple[Card, ...]) -> Card | None:
+    """The first card of the hand that is named anywhere in the text."""
+    is_shouted = text.isupper()
+    for found in _ANY_CARD.finditer(grammar.plain(text)):
+        is_a_word = found[0].lower() in _ALSO_WORDS and (is_shouted or not found[0].isupper())
+        if not is_a_word and (card := grammar.card(found[0])) in hand:
+            return card
+    return None
+
+
+def _find_after_lead_in(text: str, hand: tuple[Card, ...]) -> _Found | None:
+    start = grammar.lead_in(text)
+    if facing := _FACING.match(grammar.plain(text[: start + _LONGEST]), start):
+        start = facing.end()
+    found = _find(text[start:], hand) if start else None
+    if not found:
+        return _find(text, hand)
+    found = replace(found, end=start + found.end)
+    has_words_before = any(map(str.isalpha, text[:start]))
+    is_only_a_number = found.typed.rstrip(")").isdigit() and not found.options
+    # `Tonight, 3: the number of knocks` is no play, and `ok 3` is.
+    if has_words_before and is_only_a_number and grammar.story_after(text, found.end):
+        return None if found.doubt else replace(found, doubt="story")
+    return found
 
 
 def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
@@ -122,7 +159,7 @@ def _is_a_word(pick: re.Match[str]) -> bool:
 
 
 def _reads_as_story(pick: re.Match[str], after: str) -> bool:
-    """`2 men waited`, `3:15 and awake`, `As I walked`, `AS I WALKED`, `3h of sleep`, `Two hearts stopped`."""
+    """`2 men waited`, `3:15 and awake`, `As I walked`, `AS I WALKED`, `3h of sleep`, `Two hearts stopped`, `S2 of it`."""
     if pick["place"]:
         return not pick[0].endswith(")")
     typed = pick["card"]
@@ -132,8 +169,8 @@ def _reads_as_story(pick: re.Match[str], after: str) -> bool:
     if _UNCLEAR.match(after) or _SECOND_CARD.match(after):
         return False
     if _is_spelt_out(pick):
-        is_named = typed[0].isdigit() and " of " in typed.lower()
+        is_named = (typed[0].isdigit() and " of " in typed.lower()) or _SUIT_FIRST.fullmatch(typed)
         return not (is_named and after[0] == " " and not following.islower())
-    if _MEASURE.fullmatch(typed):
+    if _MEASURE.fullmatch(typed) or _SUIT_FIRST.fullmatch(typed):
         return following.islower() or following.isdigit()
     return bool(_MEASURE.fullmatch(typed.lower()) and _AFTER_A_MEASURE.match(after))

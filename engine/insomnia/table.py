@@ -1,5 +1,6 @@
 """Playing at a table: a GM, up to six players, one pot and one conflict at a time."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -34,6 +35,12 @@ class Table:
     pot: Pot = field(default_factory=Pot)
     conflict: Conflict | None = None
     closed: bool = False
+    talents: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """Each player's Exhaustion and Madness talents, which the GM may see."""
+    talkers: set[int] = field(default_factory=set)
+    """Those who let the table hear all that they write."""
+    conflicts: int = 0
+    """How many have been opened."""
 
     @property
     def members(self) -> list[int]:
@@ -58,6 +65,12 @@ class Sitting:
         self.diaries = diaries
         self._chance = chance
         self.events: list[Event] = []
+        for who in table.names.keys() - table.talents.keys():
+            self._show_talents(who)
+
+    def _show_talents(self, who: int) -> None:
+        character: Character = self.diaries[who].character
+        self.table.talents[who] = character.exhaustion_talent, character.madness_talent
 
     def sheet(self, who: int) -> Sheet:
         character: Character = self.diaries[who].character
@@ -68,12 +81,13 @@ class Sitting:
         if isinstance(diary.character, Character):
             self.diaries[who] = rewrite(diary, replace(diary.character, **changes))
 
-    def _happen(self, told: Event, speaker: int | None = None) -> None:
+    def _happen(self, told: Event, speaker: int | None = None, left_out: Collection[int] = ()) -> None:
         self.events.append(told)
         theirs = replace(told, facts=told.facts | {"theirs": True}) if speaker is not None else told
         for who in self.table.members:
             self._amend(who, table_pot=self.table.pot)
-            self.diaries[who] = with_scene(self.diaries[who], told if who == speaker else theirs)
+            if who not in left_out:
+                self.diaries[who] = with_scene(self.diaries[who], told if who == speaker else theirs)
 
     def require_gm(self, who: int) -> None:
         if who != self.table.gm:
@@ -115,6 +129,7 @@ class Sitting:
             raise Refusal("table.full", most=MOST_PLAYERS)
         self.table.names[who] = name
         self.diaries[who] = diary
+        self._show_talents(who)
         self._put_hand_aside(who)
         self._happen(event("table.joined", name=name))
 
@@ -125,7 +140,7 @@ class Sitting:
             self.diaries[who] = rewrite(diary, character, cards=(), played=True)
         self._amend(who, last=None)
 
-    def leave(self, who: int) -> None:
+    def leave(self, who: int, kind: str = "table.left") -> None:
         """Dice that are on the table are settled first. A GM who leaves closes it."""
         table = self.table
         if table.conflict and who in (table.gm, table.conflict.player):
@@ -138,20 +153,31 @@ class Sitting:
             self._happen(event("table.closed"))
             for member in table.members:
                 self._amend(member, table_pot=None, last=None)
+            if getattr(self.diaries[who].character, "is_gm", False):
+                self._amend(who, ending="closed")
             table.closed = True
         elif who in table.names:
-            self._happen(event("table.left", name=table.names[who]))
+            self._happen(event(kind, name=table.names[who]))
             self._unseat(who)
 
     def _unseat(self, who: int) -> None:
-        del self.table.names[who]
+        del self.table.names[who], self.table.talents[who]
+        self.table.talkers.discard(who)
         self._amend(who, table_pot=None, last=None)
 
-    def say(self, who: int, line: str) -> None:
+    def say(self, who: int, line: str, left_out: Collection[int] = ()) -> None:
+        """It goes in every member's diary, but for those `left_out`."""
         _require_short(line)
-        self._happen(event("table.said", name=self.table.names.get(who), line=line), who)
+        self._happen(event("table.said", name=self.table.names.get(who), line=line), who, left_out)
+
+    def talk(self, who: int, *, aloud: bool) -> None:
+        self.table.talkers = self.table.talkers | {who} if aloud else self.table.talkers - {who}
 
     # The GM's moves
+
+    def remove(self, who: int, player: int) -> None:
+        self.require_gm(who)
+        self.leave(player, "table.removed")
 
     def pain(self, who: int, player: int, pain: int, line: str) -> None:
         self.require_gm(who)
@@ -162,6 +188,7 @@ class Sitting:
         self._require_conscious(player)
         _require_short(line)
         self.table.conflict = Conflict(player, pain)
+        self.table.conflicts += 1
         self._amend(player, last=None)
         self._happen(event("table.pain", name=self._name(player), pain=pain, line=line), who if line else None)
 

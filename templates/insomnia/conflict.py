@@ -6,12 +6,16 @@ from typing import cast
 from engine.events import Event
 from engine.insomnia import conflict, night
 from engine.insomnia.character import Character, InsomniaDiary, scores
+from engine.insomnia.sheet import MOST_EXHAUSTION, RESPONSES
+from templates import asking, gsm
 from templates.insomnia import sparks
 from templates.letter import Block
 from templates.wording import phrase, say
 
 DICE = "insomnia.dice"
+_HEADLINE = ("insomnia.faced", "insomnia.result", "insomnia.dawn")
 _COLOURS = {"discipline": "white", "exhaustion": "grey", "madness": "red", "pain": "purple"}
+_LONGEST_TEXTED_QUOTE = 100
 
 
 def dice_rows(shown: Event) -> tuple[tuple[str, str, str], ...]:
@@ -19,6 +23,10 @@ def dice_rows(shown: Event) -> tuple[tuple[str, str, str], ...]:
     labels = [(pool.title(), _COLOURS[pool]) for pool in pools]
     labels += [(phrase("insomnia.aid", name=name), _COLOURS["discipline"]) for name in helpers]
     return tuple((*label, rolled) for label, rolled in zip(labels, faces, strict=True))
+
+
+def _said(parts: tuple[Event, ...], brief: bool) -> str:
+    return (" " if brief else "\n").join(filter(None, (say(part, brief) for part in parts)))
 
 
 def account(told: Event, brief: bool) -> list[Block]:
@@ -29,34 +37,101 @@ def account(told: Event, brief: bool) -> list[Block]:
     # The lead-in is worded with its dice left out, but it needs `parts` even when they were the first.
     lead = replace(told, facts=told.facts | {"parts": ()}, parts=told.parts[:at])
     shown = told.parts[at]
-    rest = [say(part, brief) for part in told.parts[at + 1 :]]
+    rest = _said(told.parts[at + 1 :], brief)
     if brief:
-        return [Block("text", f"{say(lead, True)} {say(shown, True)}\n{' '.join(rest)}")]
-    return [Block("text", say(lead)), Block("dice", rows=dice_rows(shown)), Block("text", "\n".join(rest))]
+        return [Block("text", f"{say(lead, True)} {say(shown, True)}\n{rest}")]
+    return [Block("text", say(lead)), Block("dice", rows=dice_rows(shown)), Block("text", rest)]
+
+
+def receipt(diary: InsomniaDiary, told: Event, brief: bool, *, asks: bool = True) -> list[Block]:
+    """A roll made alone. A mail puts its question above the dice, and a text puts it last, next to the reply."""
+    headline = " ".join(say(part, brief) for part in told.parts if part.kind in _HEADLINE)
+    shown = next(part for part in told.parts if part.kind == DICE)
+    rest = _said(tuple(part for part in told.parts if part.kind not in (*_HEADLINE, DICE)), brief)
+    if sparks.scene_reached(diary) and not diary.ended and not brief:
+        rest = f"{rest}\n{phrase('insomnia.harder')}".strip()
+    asked = questions(diary, brief) if asks else []
+    after = standing(diary, brief) if asks else []
+    if not brief:
+        dice = Block("dice", rows=dice_rows(shown))
+        if diary.ended:
+            return [Block("text", f"{headline}\n{rest}"), *asked, dice, *after]
+        return [Block("text", headline), *asked, dice, Block("text", rest), *after]
+    if diary.ended:
+        return [Block("text", f"{headline} {rest}"), Block("note", say(shown, True)), *after, *asked]
+    return [Block("text", f"{headline}\n{say(shown, True)}\n{rest}".strip()), *after, *asked]
 
 
 def score_line(character: Character, brief: bool) -> str:
+    if character.is_gm:
+        return ""
     numbers = {name: number for name, (number,) in scores(character).items()}
     return phrase("insomnia.prompt.scores", brief, goal=0 if character.seated else night.DAWN, **numbers)
 
 
-def aftermath(diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:
-    """For the one who rolled: where it leaves them, what they may still change, and what to write."""
+def standing(diary: InsomniaDiary, brief: bool) -> list[Block]:
+    """For the one who rolled: what they may still change, and where it leaves them."""
     character = diary.character
-    blocks = [Block("text", score_line(character, brief))]
-    if offer := phrase("insomnia.choice.offer", brief, choices=conflict.alternatives(character.last)):
+    sheet = character.sheet
+    choices = conflict.alternatives(character.last)
+    does = tuple(phrase(f"insomnia.suggest.{choice}") for choice in choices)
+    blocks = []
+    if not (diary.ended or sheet.crashed):
+        edges = {"crash": sheet.exhaustion == MOST_EXHAUSTION, "snap": len(sheet.checked) == RESPONSES}
+        blocks.append(Block("text", phrase("insomnia.near", **edges)))
+    if choices and not brief:
+        rows = tuple(zip(map(str.upper, choices), does, strict=True))
+        blocks.append(Block("choices", phrase("insomnia.choice.heading"), rows))
+    if not (brief and diary.ended):
+        blocks.append(Block("note", score_line(character, brief)))
+    if choices and brief:
         # A choice that could undo a Crash is worth a segment.
-        blocks.append(Block("text" if character.sheet.crashed else "note", offer))
-    if character.ending:
-        ending = sparks.after(character.ending, diary.page)
-        return [*blocks, Block("spark", ending), Block("text", phrase("insomnia.final", brief))]
-    asks = episodes(diary, told)
-    if not asks and not told.kind.endswith(".changed"):
-        asks = [Block("spark", phrase("insomnia.what_came"))]
-    return blocks + asks
+        offer = phrase("insomnia.choice.offer", choices=choices, does=does)
+        blocks.append(Block("text" if sheet.crashed and "rest" in choices else "note", offer))
+    return [block for block in blocks if block.text]
 
 
-def episodes(diary: InsomniaDiary, told: Event) -> list[Block]:
-    """What to write of a Snap or a Crash."""
-    worst = {"snap": "snap" in conflict.effects(told.parts), "crash": diary.character.sheet.crashed}
-    return [Block("spark", sparks.after(what, diary.page)) for what, happened in worst.items() if happened]
+def questions(diary: InsomniaDiary, brief: bool) -> list[Block]:
+    """What to write, now that the dice have fallen."""
+    diary = sparks.ask(diary)
+    chosen = asking.asking(diary)
+    if diary.character.ending:
+        return final_page(diary, brief)
+    question = chosen.questions.get(sparks.after_slot(diary))
+    if chosen.quote and "echo" in chosen.questions and not (brief and question):
+        line = chosen.quote
+        who = phrase("insomnia.quoted", heading=phrase("insomnia.night", number=line.page), keeper=line.keeper)
+        if not question or sparks.after_slot(diary).startswith("after roll"):
+            return [_quotation(line.text, who, brief), Block("spark", chosen.questions["echo"])]
+    return [Block("spark", question)] if question else []
+
+
+def _quotation(line: str, who: str, brief: bool) -> Block:
+    if not brief:
+        return Block("quote", line, ((who,),))
+    shown = line if len(line) <= _LONGEST_TEXTED_QUOTE else sparks.clipped(line, _LONGEST_TEXTED_QUOTE)
+    return Block("text", phrase("insomnia.quoted_by_text", who=who, line=shown))
+
+
+def final_page(diary: InsomniaDiary, brief: bool) -> list[Block]:
+    """It remembers the Nightmare, the first night, what kept them awake, and the cast."""
+    character = diary.character
+    chosen = sparks.chosen(diary)
+    blocks = []
+    if parting := sparks.parting(diary):
+        won = sum(won for _, won in character.bouts)
+        tally = phrase("insomnia.bouts", name=sparks.nightmare_name(diary), won=won, lost=len(character.bouts) - won)
+        blocks += [Block("note" if brief else "text", tally), Block("text", parting)]
+    if (opening := diary.memory.opening) and (not brief or gsm.survives(opening.text)):
+        who = phrase("insomnia.quoted", heading=phrase("insomnia.night", number=opening.page), keeper="")
+        quoted = _quotation(opening.text, who, brief)
+        blocks.append(replace(quoted, kind="note") if brief else quoted)
+    asked = (chosen.get(slot) for slot in (f"after {character.ending}", "after cast"))
+    return [*blocks, Block("spark", " ".join(filter(None, asked))), Block("text", phrase("insomnia.final", brief))]
+
+
+def aftermath(diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:
+    """What follows the account of a roll at a table, or of a changed choice, for the one who rolled."""
+    is_same = told.kind.endswith(".changed") and not (diary.ended or diary.character.sheet.crashed)
+    asked = [] if is_same else questions(diary, brief)
+    return [*standing(diary, brief), *asked] if brief else [*asked, *standing(diary, brief)]

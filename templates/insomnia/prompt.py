@@ -1,23 +1,20 @@
-"""The night's prompt: three troubles, and the exact chance of beating each."""
+"""The night's prompt: three troubles, and how to face one."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
-from engine.cards import SUIT, Card
 from engine.diary import Page
 from engine.events import Event
-from engine.insomnia import conflict, night, options
+from engine.insomnia import night
 from engine.insomnia.character import InsomniaDiary
-from engine.insomnia.sheet import Sheet
 from templates import gsm
-from templates.insomnia import sparks
+from templates.insomnia import odds, sparks
 from templates.insomnia.conflict import score_line
 from templates.letter import Block, Letter
 from templates.view import masthead
 from templates.wording import phrase, say
 
-_LEARNING_NIGHTS = 3
-"""For so many pages, a prompt spells out how to reply."""
+_LESSONS = {1: "", 2: "push", 3: "major"}
+"""The first nights each teach something, and their example reply uses this extra."""
 
 
 def heading(page: Page) -> str:
@@ -25,25 +22,38 @@ def heading(page: Page) -> str:
 
 
 def letter(diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+    diary = sparks.ask(diary)
     if brief:
-        return Letter("", (Block("text", _text(diary, news)),))
-    page = diary.page
-    subject, blocks = masthead(heading(page), diary)
+        return Letter("", (Block("text", _text(diary, news)), *_inherited(diary, earlier, brief)))
+    subject, blocks = masthead(heading(diary.page), diary)
     if lines := [*map(say, news), *_sleeper(diary, news, False)]:
         blocks.append(Block("text", "\n".join(lines)))
-    if page.cards:
-        blocks += [*hand(diary), Block("text", reply(diary, False))]
-        if page.number <= _LEARNING_NIGHTS:
-            blocks.append(glossary(diary))
+    if diary.page.cards:
+        blocks += [troubles(diary), Block("spark", phrase("insomnia.prompt.ask")), *_inherited(diary, earlier, brief)]
+        blocks += _plays(diary)
     else:
         blocks += _without_cards(diary, False)
-    if earlier:
-        blocks.append(earlier)
     return Letter(subject, (*blocks, Block("note", score_line(diary.character, False))))
 
 
+def _inherited(diary: InsomniaDiary, earlier: Block | None, brief: bool) -> list[Block]:
+    """An heir's first night opens with the last keeper's words."""
+    question = sparks.chosen(diary).get("heir") if earlier else None
+    return [earlier, Block("spark", question)] if earlier and question else []
+
+
 def reply(diary: InsomniaDiary, brief: bool) -> str:
-    return phrase("insomnia.prompt.reply", brief, card=diary.page.cards[0], awake=not diary.character.sheet.sleeper)
+    character = diary.character
+    is_awake = not character.sheet.sleeper
+    extra = _LESSONS.get(diary.page.hand, odds.advised(character)) if is_awake else ""
+    return phrase("insomnia.prompt.reply", brief, card=diary.page.cards[0], awake=is_awake, extra=extra)
+
+
+def _lesson(diary: InsomniaDiary, brief: bool) -> str:
+    if diary.page.hand not in _LESSONS or diary.character.sheet.sleeper:
+        return ""
+    talent = sparks.clipped(diary.character.exhaustion_talent)
+    return phrase(f"insomnia.lesson.{diary.page.hand}", brief, goal=night.DAWN, talent=talent)
 
 
 def _sleeper(diary: InsomniaDiary, news: Sequence[Event], brief: bool) -> list[str]:
@@ -54,102 +64,110 @@ def _sleeper(diary: InsomniaDiary, news: Sequence[Event], brief: bool) -> list[s
 
 def _without_cards(diary: InsomniaDiary, brief: bool) -> list[Block]:
     sheet = diary.character.sheet
-    page = diary.page
+    if not (question := sparks.chosen(diary).get("night")):
+        return []
     if not sheet.crashed:
-        return [Block("spark", sparks.after("table", page))]
-    told = phrase("insomnia.prompt.crashed", brief, nights=sheet.out)
-    return [Block("spark", sparks.after("crashed", page)), Block("text", told)]
+        return [Block("spark", f"{phrase('insomnia.prompt.private')} {question}")]
+    return [Block("spark", question), Block("text", phrase("insomnia.prompt.crashed", brief, nights=sheet.out))]
 
 
-def _pains(diary: InsomniaDiary) -> tuple[int, ...]:
-    return tuple(night.pain(card, diary.character.dawn) for card in diary.page.cards)
-
-
-@lru_cache(maxsize=16384)
-def _chances(sheet: Sheet, hope: int, pain: int) -> dict[str, str]:
-    """By the options as they are typed, the plain roll first. One that could not matter is left out."""
-    ways = [""] if sheet.sleeper else ["", "push", "mad 2", *["minor"] * bool(sheet.exhaustion), "major", "major mad 2"]
-    found = {way: conflict.odds(sheet, pain, options.read(way), hope) for way in ways + ["hope"] * bool(hope)}
-    # Only what is certain reads as 100%.
-    return {way: f"{100 if odds == 1 else min(99, max(1, round(odds * 100)))}%" for way, odds in found.items()}
-
-
-def _columns(diary: InsomniaDiary) -> list[dict[str, str]]:
-    return [_chances(diary.character.sheet, diary.character.pot.hope, pain) for pain in _pains(diary)]
-
-
-def stakes(diary: InsomniaDiary) -> list[tuple[Card, int, str]]:
-    """Each card, with its Pain and the chance of beating that on a plain roll."""
-    chances = (column[""] for column in _columns(diary))
-    return list(zip(diary.page.cards, _pains(diary), chances, strict=True))
-
-
-def hand(diary: InsomniaDiary) -> list[Block]:
-    """The troubles, and a table of chances."""
-    cards = diary.page.cards
-    columns = _columns(diary)
-    faces = tuple(
+def troubles(diary: InsomniaDiary) -> Block:
+    found = sparks.troubles(diary)
+    rows = (
         (
-            card,
-            f"{place}. {phrase('insomnia.prompt.frame', suit=SUIT[card])}",
-            sparks.trouble(diary, card),
-            phrase("insomnia.prompt.trouble", pain=pain, odds=column[""]),
+            stake.card,
+            phrase("insomnia.prompt.frame", topic=found[stake.card][0]),
+            found[stake.card][1],
+            phrase("insomnia.prompt.trouble", pain=stake.pain, odds=stake.odds),
         )
-        for place, (card, pain, column) in enumerate(zip(cards, _pains(diary), columns, strict=True), 1)
+        for stake in odds.stakes(diary)
     )
-    rows = [(way or phrase("insomnia.prompt.plain"), *(column[way] for column in columns)) for way in columns[0]]
-    return [Block("cards", rows=faces), Block("table", rows=((phrase("insomnia.prompt.chance"), *cards), *rows))]
+    return Block("cards", rows=tuple(rows))
+
+
+def _plays(diary: InsomniaDiary) -> list[Block]:
+    """Each trouble as it is, and from the second night with the extra that suits this sheet."""
+    is_first = diary.page.hand == 1
+    extra = "" if is_first else odds.advised(diary.character)
+    rows = []
+    for stake in odds.stakes(diary):
+        rows.append((f"{stake.card}:", phrase("insomnia.suggest.plain", odds=stake.odds)))
+        if extra and stake.chances[extra] != stake.odds:
+            does = phrase("insomnia.suggest.boosted", extra=extra, odds=stake.chances[extra])
+            rows.append((f"{stake.card} {extra}:", does))
+    blocks = [Block("choices", phrase("insomnia.prompt.plays"), tuple(rows))]
+    if lesson := _lesson(diary, False):
+        blocks.append(Block("text", lesson))
+    if not is_first and not diary.character.sheet.sleeper:
+        blocks.append(Block("note", phrase("insomnia.prompt.more", card=diary.page.cards[0])))
+    return blocks
+
+
+def chances(diary: InsomniaDiary) -> Block:
+    stakes = odds.stakes(diary)
+    headings = (phrase("insomnia.prompt.chance"), *diary.page.cards)
+    rows = (
+        (way or phrase("insomnia.prompt.plain"), *(stake.chances[way] for stake in stakes)) for way in stakes[0].chances
+    )
+    return Block("table", rows=(headings, *rows))
 
 
 def chances_text(diary: InsomniaDiary) -> str:
-    lines = (
-        f"{place}) {card} Pain {pain}: " + ", ".join(f"{way} {odds}".strip() for way, odds in column.items())
-        for place, (card, pain, column) in enumerate(
-            zip(diary.page.cards, _pains(diary), _columns(diary), strict=True), 1
+    found = sparks.troubles(diary)
+    lines = [phrase("insomnia.prompt.odds")]
+    for stake in odds.stakes(diary):
+        ways = tuple(f"{way} {chance}".strip() for way, chance in stake.chances.items() if way != "major mad 2")
+        trouble = found[stake.card][1]
+        lines.append(
+            phrase("insomnia.prompt.odds_line", card=stake.card, trouble=trouble, pain=stake.pain, chances=ways)
         )
-    )
-    return "\n".join((phrase("insomnia.prompt.odds"), *lines))
+    return "\n".join(lines)
 
 
-def glossary(diary: InsomniaDiary) -> Block:
+def extra_does(diary: InsomniaDiary, extra: str) -> str:
     character = diary.character
-    talents = dict.fromkeys(("minor", "major"), character.exhaustion_talent) | {"power": character.madness_talent}
-    rows = (
-        (way, phrase(f"insomnia.rules.{way.split()[0]}", talent=talents.get(way)))
-        for way in ("push", "mad 2", "minor", "major", "power", "hope")
-    )
+    word, _, count = extra.partition(" ")
+    talent = character.madness_talent if word == "power" else character.exhaustion_talent
+    return phrase(f"insomnia.rules.{word}", talent=sparks.clipped(talent), count=int(count or 0))
+
+
+def extras(diary: InsomniaDiary) -> Block:
+    rows = ((way, extra_does(diary, way)) for way in ("push", "mad 2", "minor", "major", "power", "hope"))
     return Block("table", rows=(tuple(phrase("insomnia.rules.columns").split("|")), *rows))
 
 
 def _text(diary: InsomniaDiary, news: Sequence[Event]) -> str:
-    """The fullest wording that fits two segments, or else the barest. The first night takes a third, to teach."""
+    """The fullest wording that fits two segments, or else the barest. The first nights take a third, to teach."""
+    lesson = _lesson(diary, True) if diary.page.cards else ""
     for text in map(gsm.transliterate, _wordings(diary, news)):
-        if gsm.units(text) <= gsm.TWO_SEGMENTS:
+        if lesson or gsm.units(text) <= gsm.TWO_SEGMENTS:
             break
-    is_first = diary.page.number == 1 and not news
-    return f"{text}\n{phrase('insomnia.prompt.first_night')}" if is_first else text
+    return f"{text}\n{gsm.transliterate(lesson)}".strip()
 
 
 def _wordings(diary: InsomniaDiary, news: Sequence[Event]) -> Iterator[str]:
     page = diary.page
     scores = score_line(diary.character, True)
-    named = f"{heading(page)}, {diary.name}. {scores}"
-    unnamed = f"{heading(page)}. {scores}"
+    named = f"{heading(page)}, {diary.name}. {scores}".strip()
+    unnamed = f"{heading(page)}. {scores}".strip()
+    bare = f"{heading(page)}."
     told = [*(say(one, True) for one in news if one.kind != "carried"), *_sleeper(diary, news, True)]
     if not page.cards:
-        yield "\n".join((named, *told, *(block.text for block in _without_cards(diary, True))))
-        if diary.character.seated:
-            yield "\n".join((unnamed, *told))
+        asked = [block.text for block in _without_cards(diary, True)]
+        yield "\n".join((named, *told, *asked))
+        yield "\n".join((bare, *told, *asked))
         return
 
-    def troubles(with_sparks: bool) -> Iterator[str]:
-        for place, (card, pain) in enumerate(zip(page.cards, _pains(diary), strict=True), 1):
-            spark = sparks.trouble(diary, card) if with_sparks else ""
-            yield phrase("insomnia.prompt.trouble", True, place=place, card=card, pain=pain, spark=spark)
-
-    full = [*told, *troubles(True)]
-    bare_reply = phrase("insomnia.prompt.reply_bare")
-    for ask in (reply(diary, True), bare_reply):
-        yield "\n".join((named, *full, ask))
-        yield "\n".join((unnamed, *full, ask))
-    yield "\n".join((unnamed, *troubles(False), *told, bare_reply))
+    found = sparks.troubles(diary)
+    lines = [
+        phrase("insomnia.prompt.trouble", True, card=card, pain=pain, odds=chances[""], spark=found[card][1])
+        for card, pain, chances in odds.stakes(diary)
+    ]
+    example = reply(diary, True)
+    bare_reply = phrase("insomnia.prompt.reply_bare", card=page.cards[0])
+    dawn = f"{heading(page)}. {phrase('insomnia.prompt.dawn', dawn=diary.character.dawn, goal=night.DAWN)}"
+    for top in (named, unnamed, dawn, bare):
+        yield "\n".join((top, *told, *lines, example))
+        if top != named:
+            yield "\n".join((top, *told, *lines, bare_reply))
+    yield "\n".join((bare, *told, *lines))

@@ -7,9 +7,10 @@ from engine.diary import Diary
 from engine.events import Fact, Refusal
 from engine.insomnia import conflict
 from engine.insomnia.character import Character, InsomniaDiary
+from engine.insomnia.options import MOST_MADNESS
 from engine.insomnia.sheet import spend_hope
 from engine.insomnia.table import Conflict, Table
-from templates.insomnia import prompt
+from templates.insomnia import odds, prompt, sparks
 from templates.view import Suggestion
 from templates.wording import phrase
 
@@ -24,14 +25,30 @@ def own(diary: InsomniaDiary) -> Iterator[Suggestion]:
     if diary.page.final:
         return
     if not diary.page.played:
-        for card, pain, odds in prompt.stakes(diary):
-            yield Suggestion(f"{card}:", phrase("insomnia.suggest.face", pain=pain, odds=odds), is_play=True)
+        troubles = sparks.troubles(diary)
+        for stake in odds.stakes(diary):
+            does = phrase("insomnia.suggest.face", trouble=troubles[stake.card][1], pain=stake.pain, odds=stake.odds)
+            yield Suggestion(stake.card, does, is_play=True)
         yield _offer("AUTO", "auto")
         yield _offer("CARDS", "cards")
-    for choice in conflict.alternatives(character.last):
+    # After a rest the open page is a later one, and the last roll's choices are closed.
+    for choice in conflict.alternatives(character.last) if character.seated or diary.page.parts else ():
         yield _offer(choice.upper(), choice)
     if not character.seated and not diary.ended:
         yield from _mends(character, may_reflect=not diary.page.played)
+
+
+def extras(diary: InsomniaDiary) -> Iterator[Suggestion]:
+    """What may follow the card in tonight's play."""
+    character = diary.character
+    if diary.page.played:
+        return
+    ways = ["hope"] * bool(character.pot.hope)
+    if not character.sheet.sleeper:
+        madness = (f"mad {count}" for count in range(1, MOST_MADNESS + 1))
+        ways = ["push", *madness, *["minor"] * bool(character.sheet.exhaustion), "major", "power", *ways]
+    for way in ways:
+        yield Suggestion(way, prompt.extra_does(diary, way))
 
 
 def _mends(character: Character, *, may_reflect: bool) -> Iterator[Suggestion]:
@@ -44,13 +61,19 @@ def _mends(character: Character, *, may_reflect: bool) -> Iterator[Suggestion]:
 
 
 def at_table(table: Table, who: int, diary: Diary[Any]) -> Iterator[Suggestion]:
-    if who == table.gm:
-        yield from _for_gm(table)
-    else:
-        yield from _for_player(table, who, diary.character)
+    yield from moves(table, who, diary)
+    if who != table.gm and not (table.conflict and table.conflict.player == who):
+        yield from _mends(diary.character, may_reflect=True)
+    is_talking = who in table.talkers
     yield _offer("SAY:", "say")
+    yield _offer("TALK OFF" if is_talking else "TALK ON", "talk", is_on=is_talking)
     yield _offer("TABLE", "table", is_gm=who == table.gm)
     yield _offer("LEAVE", "leave", is_gm=who == table.gm)
+
+
+def moves(table: Table, who: int, diary: Diary[Any]) -> Iterator[Suggestion]:
+    """Those that would move the table's game on."""
+    return _for_gm(table) if who == table.gm else _for_player(table, who, diary.character)
 
 
 def _for_gm(table: Table) -> Iterator[Suggestion]:
@@ -70,10 +93,8 @@ def _for_player(table: Table, who: int, character: Character) -> Iterator[Sugges
     current = table.conflict
     if current and current.player == who:
         yield from _in_conflict(table, current, character)
-        return
-    if current and not current.roll and who not in current.helpers and not character.sheet.crashed:
+    elif current and not current.roll and who not in current.helpers and not character.sheet.crashed:
         yield _offer("AID", "aid", name=table.names[current.player])
-    yield from _mends(character, may_reflect=True)
 
 
 def _in_conflict(table: Table, current: Conflict, character: Character) -> Iterator[Suggestion]:

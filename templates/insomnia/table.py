@@ -1,20 +1,23 @@
 """What each member of a table is told."""
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import Any
 
 from engine.diary import Diary
 from engine.events import Event, event
 from engine.insomnia.character import Character
+from engine.insomnia.sheet import Pot
 from engine.insomnia.table import Table
-from templates.insomnia import conflict
+from templates.insomnia import conflict, sparks, suggestions
 from templates.letter import Block
 from templates.view import speech
 from templates.wording import phrase, say
 
 SETTLED = ("table.settled", "table.settled_unasked")
-_LATELY = {"table.joined", "table.left", "table.nightmare"}
+_LATELY = {"table.joined", "table.left", "table.removed", "table.nightmare"}
 _HEADLINES = 4
+_LONGEST_TEXTED_TALENT = 60
 
 
 def next_move(table: Table, who: int, diary: Diary[Any]) -> Event:
@@ -22,8 +25,11 @@ def next_move(table: Table, who: int, diary: Diary[Any]) -> Event:
     if not (current := table.conflict):
         if not table.names:
             return event("table.waiting.players")
-        example = next(iter(table.names.values()))
-        return event("table.your_move.open", name=example) if who == table.gm else event("table.waiting.open")
+        if who != table.gm:
+            return event("table.waiting.open")
+        player = _in_turn(table)[0]
+        trouble = sparks.offered(table, player, sparks.TIERS["middling"])
+        return event("table.your_move.open", name=table.names[player], trouble=trouble)
     name = table.names[current.player]
     pot = table.pot
     if current.roll:
@@ -38,6 +44,45 @@ def next_move(table: Table, who: int, diary: Diary[Any]) -> Event:
     return event("table.waiting.roll", name=name, pain=current.pain, may_aid=may_aid)
 
 
+def _in_turn(table: Table) -> list[int]:
+    """The players, from whoever is due a trouble."""
+    players = list(table.names)
+    due = table.conflicts % len(players)
+    return players[due:] + players[:due]
+
+
+def _offers(table: Table) -> Block:
+    """A trouble of each weight for the GM to give, to the players in turn."""
+    rows = []
+    for player, tier in zip(cycle(_in_turn(table)), ("middling", "low", "high"), strict=False):
+        pain = sparks.TIERS[tier]
+        rows.append((f"PAIN {pain} {table.names[player]}: AUTO", sparks.offered(table, player, pain)))
+    return Block("choices", phrase("table.your_move.offers"), tuple(rows))
+
+
+def _what_next(table: Table, who: int, diary: Diary[Any], brief: bool, *, is_needed: bool) -> list[Block]:
+    """Where there is room, this member's moves are choices."""
+    waiting = Block("text" if is_needed else "note", say(next_move(table, who, diary), brief))
+    if brief or table.closed:
+        return [waiting]
+    if who == table.gm and table.names and not table.conflict:
+        return [_offers(table)]
+    rows = tuple((move.send, move.does) for move in suggestions.moves(table, who, diary))
+    if rows and table.waiting_for == who:
+        return [Block("choices", phrase("table.your_move.choose"), rows)]
+    return [Block("choices", rows=rows)] if rows else [waiting]
+
+
+def talents(table: Table, player: int, brief: bool) -> str:
+    talent, power = (sparks.clipped(one, _LONGEST_TEXTED_TALENT) if brief else one for one in table.talents[player])
+    return phrase("table.talents", name=table.names[player], talent=talent, power=power)
+
+
+def how_to_play(table: Table, who: int, brief: bool) -> str:
+    name = next(iter(table.names.values()), phrase("table.how.example"))
+    return phrase("table.how.gm" if who == table.gm else "table.how.player", brief, name=name)
+
+
 def report(table: Table, who: int, name: str, diary: Diary[Any], events: Sequence[Event], brief: bool) -> list[Block]:
     """What has just happened, and what this member, known there as `name`, can do about it."""
     blocks = []
@@ -47,20 +92,26 @@ def report(table: Table, who: int, name: str, diary: Diary[Any], events: Sequenc
             blocks.append(speech(told, brief, is_own=speaker == name if speaker else who == table.gm))
         else:
             blocks += conflict.account(told, brief)
+        if told.kind == "table.joined" and who == table.gm:
+            blocks.append(Block("text", talents(table, list(table.names)[-1], brief)))
     for told in events:
         if told.kind in (*SETTLED, "table.changed") and told.facts["name"] == name:
             return blocks + conflict.aftermath(diary, told, brief)
     if who not in table.members:
-        is_back = isinstance(diary.character, Character) and not diary.ended
+        is_insomniac = isinstance(diary.character, Character)
+        if is_insomniac and diary.character.is_gm:
+            return blocks + conflict.final_page(diary, brief)
+        is_back = is_insomniac and not diary.ended
         return [*blocks, Block("text", phrase("table.alone_again", brief))] if is_back else blocks
     if events[-1].kind == "table.said":
         return blocks
-    if events[-1].kind in (*SETTLED, "table.mended"):
+    if events[-1].kind in (*SETTLED, "table.mended") and table.pot != Pot():
         blocks.append(Block("note", say(pot(table), brief)))
     waiting = next_move(table, who, diary)
-    is_theirs = table.conflict and waiting.kind.startswith("table.your_move")
+    is_a_pause = events[-1].kind in SETTLED or (events[-1].kind == "table.joined" and len(table.names) == 1)
+    is_theirs = (table.conflict or is_a_pause) and waiting.kind.startswith("table.your_move")
     is_needed = is_theirs or (events[-1].kind == "table.pain" and waiting.facts.get("may_aid"))
-    return [*blocks, Block("text" if is_needed else "note", say(waiting, brief))]
+    return blocks + _what_next(table, who, diary, brief, is_needed=bool(is_needed))
 
 
 def pot(table: Table) -> Event:
@@ -75,8 +126,10 @@ def standing(table: Table, who: int, diaries: dict[int, Diary[Any]], brief: bool
         sheet = character.sheet
         numbers = {"discipline": sheet.discipline, "exhaustion": sheet.exhaustion, "checked": len(sheet.checked)}
         lines.append(phrase("table.seat", brief, name=name, state=character.state, **numbers))
-    lines += [say(pot(table), brief), say(next_move(table, who, diaries[who]), brief)]
-    return [Block("text", "\n".join(lines))]
+        if who == table.gm:
+            lines.append(talents(table, player, brief))
+    lines.append(say(pot(table), brief))
+    return [Block("text", "\n".join(lines)), *_what_next(table, who, diaries[who], brief, is_needed=True)]
 
 
 def headlines(events: Sequence[Event]) -> Iterator[Event]:

@@ -3,43 +3,65 @@
 from collections.abc import Sequence
 from typing import Any
 
+from engine.cards import SUIT
 from engine.diary import Page
 from engine.events import Event
 from engine.insomnia import night
 from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.conflict import RESPONSE_KINDS
-from templates.insomnia import conflict, prompt, suggestions
+from templates.insomnia import conflict, prompt, sparks, suggestions
 from templates.letter import Block, Letter
 from templates.view import Facts, Suggestion, View
 from templates.wording import phrase, say
 
+_CAST_KIND = {"hearts": "person", "spades": "object", "diamonds": "ability"}
+
 
 class InsomniaView(View[Character]):
     title = "Insomnia"
+    premise = "insomnia.premise"
     play_form = "plays/insomnia.html"
     scenes_heading = "At the table"
     uncharted = ("discipline", "responses", "despair", "hope")
 
     def question(self, key: str, brief: bool) -> list[Block]:
-        return [Block("text", phrase(f"insomnia.ask.{key}", brief))]
+        blocks = [Block("text", phrase(f"insomnia.ask.{key}", brief))]
+        if key == "responses" and not brief:
+            rows = tuple((kind.upper(), phrase(f"insomnia.ask.{kind}")) for kind in RESPONSE_KINDS)
+            blocks.append(Block("choices", rows=rows))
+        if key == "awake":
+            blocks.append(Block("note", phrase("insomnia.ask.gm")))
+        return blocks
+
+    def ask(self, diary: InsomniaDiary, news: Sequence[Event]) -> InsomniaDiary:
+        return sparks.ask(diary)
+
+    def answering(self, diary: InsomniaDiary, brief: bool) -> tuple[str, ...]:
+        return sparks.answering(diary, brief)
+
+    def cast_wanted(self, diary: InsomniaDiary) -> tuple[str, ...]:
+        kind = _CAST_KIND.get(SUIT.get(diary.page.parts.get("faced", ""), ""))
+        return (kind,) if kind else ()
 
     def prompt(self, diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
         return prompt.letter(diary, news, earlier, brief)
 
     def tell(self, diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:
+        if told.kind == "insomnia.played":
+            return conflict.receipt(diary, told, brief)
+        if told.kind == "insomnia.played_unasked":
+            # The next prompt follows at once, and closes this page to its choices and its question.
+            return conflict.receipt(diary, told, brief, asks=diary.ended)
         blocks = conflict.account(told, brief)
-        if told.kind == "insomnia.played_unasked" and not diary.ended:
-            # The next prompt follows at once, and closes this page's choices.
-            return blocks + conflict.episodes(diary, told)
-        if told.kind in ("insomnia.played", "insomnia.played_unasked", "insomnia.changed"):
+        if told.kind == "insomnia.changed":
             return blocks + conflict.aftermath(diary, told, brief)
         if told.kind == "insomnia.hope.spent":
             blocks.append(Block("text", conflict.score_line(diary.character, brief)))
+            if told.facts["on"] == "discipline":
+                blocks.append(Block("spark", sparks.chosen(diary).get("after reflection", "")))
         return blocks
 
     def needed(self, diary: InsomniaDiary, brief: bool) -> str:
-        if diary.character.seated:
-            return phrase("insomnia.private", brief)
         return "" if diary.page.played else phrase("insomnia.play.needed", brief, hand=diary.page.cards)
 
     def how_to_play(self, brief: bool) -> str:
@@ -48,25 +70,25 @@ class InsomniaView(View[Character]):
     def suggestions(self, diary: InsomniaDiary) -> list[Suggestion]:
         return list(suggestions.own(diary))
 
-    def commands(self, brief: bool) -> str:
-        return phrase("help.insomnia", brief)
+    def options(self, diary: InsomniaDiary) -> list[Suggestion]:
+        return list(suggestions.extras(diary))
 
     def cards(self, diary: InsomniaDiary, brief: bool) -> list[Block]:
         if diary.page.played:
             return [Block("text", say(night.why_closed(diary).event, brief))]
         if brief:
             return [Block("text", prompt.chances_text(diary)), Block("note", prompt.reply(diary, True))]
-        return [*prompt.hand(diary), Block("text", prompt.reply(diary, False))]
+        return [prompt.troubles(diary), prompt.chances(diary), Block("text", prompt.reply(diary, False))]
 
     def rules(self, diary: InsomniaDiary, brief: bool) -> list[Block]:
         text = Block("text", phrase("insomnia.rules.text", brief, goal=night.DAWN))
-        return [text] if brief else [text, prompt.glossary(diary)]
+        return [text] if brief or diary.character.is_gm else [text, prompt.extras(diary)]
 
     def heading(self, page: Page) -> str:
         return prompt.heading(page)
 
     def changes(self, page: Page) -> tuple[str, ...]:
-        return tuple(say(told) for told in page.events if told.kind != conflict.DICE)
+        return tuple(filter(None, (say(told) for told in page.events if told.kind != conflict.DICE)))
 
     def dice(self, page: Page) -> tuple[tuple[str, ...], ...]:
         """A night at a table may hold several rolls. Those after the first are numbered."""
@@ -79,20 +101,28 @@ class InsomniaView(View[Character]):
 
     def facts(self, diary: InsomniaDiary) -> Facts:
         character = diary.character
-        sheet = diary.character.sheet
-        boxes = (f"{kind.title()} {sheet.checked.count(kind)}/{sheet.boxes(kind)}" for kind in RESPONSE_KINDS)
-        return (
-            ("State", character.state.title()),
-            ("Kept awake by", character.kept_awake_by),
-            ("Exhaustion talent", character.exhaustion_talent),
-            ("Madness talent", character.madness_talent),
-            ("Responses", ", ".join(boxes)),
-            *((name.title(), str(number)) for name, (number,) in scores(character).items() if name != "responses"),
+        sheet = character.sheet
+        numbers = [(name.title(), str(number)) for name, (number,) in scores(character).items() if name != "responses"]
+        if character.is_gm:
+            return tuple(numbers)
+        boxes = (
+            phrase("insomnia.sheet.boxes", kind=kind, used=sheet.checked.count(kind), boxes=sheet.boxes(kind))
+            for kind in RESPONSE_KINDS
+            if sheet.boxes(kind)
         )
+        found = {
+            "state": character.state.title(),
+            "awake": character.kept_awake_by,
+            "talent": character.exhaustion_talent,
+            "power": character.madness_talent,
+            "nightmare": sparks.nightmare_name(diary) if character.bouts else "",
+            "responses": ", ".join(boxes),
+        }
+        return (*((phrase(f"insomnia.sheet.{key}"), fact) for key, fact in found.items() if fact), *numbers)
 
     def data(self, diary: InsomniaDiary) -> dict[str, Any]:
         character = diary.character
-        sheet = diary.character.sheet
+        sheet = character.sheet
         return {
             "state": character.state,
             **{name: number for name, (number,) in scores(character).items() if name != "responses"},
@@ -103,4 +133,5 @@ class InsomniaView(View[Character]):
             "kept_awake_by": character.kept_awake_by,
             "talents": {"exhaustion": character.exhaustion_talent, "madness": character.madness_talent},
             "at_table": character.seated,
+            "gm": character.is_gm,
         }

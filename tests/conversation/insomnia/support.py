@@ -7,6 +7,7 @@ from engine.chance import Stacked
 from engine.insomnia.character import Character
 from engine.insomnia.rulebook import Insomnia
 from engine.insomnia.sheet import Pot, Sheet
+from tests.room import code_in
 
 RULES = Insomnia()
 TODAY = date(2031, 3, 3)
@@ -59,3 +60,24 @@ def numbers(person, *names):
 def rolling(person, text, dice):
     person.room.stack(dice=faces(dice))
     return person.say(text)
+
+
+def scenes(person):
+    return "\n".join(scene for page in person.diary["pages"] for scene in page["scenes"])
+
+
+class Party:
+    """A GM who keeps a Dark Diaries diary by text, Mara by text, and Ilse by mail."""
+
+    def __init__(self, room):
+        self.room = room
+        self.gm, self.mara, self.ilse = room.phone().join(name="Gee"), join(room.phone()), join(room.mailbox(), "Ilse")
+        self.code = code_in(self.gm.say("TABLE"))
+        for player in (self.mara, self.ilse):
+            player.say(f"JOIN {self.code}")
+
+    def conflict(self, roll, dice, settle="SETTLE"):
+        """One of Mara's, whose last pool is Pain."""
+        self.gm.say(f"PAIN {len(dice.split()[-1])} Mara: Something comes.")
+        rolling(self.mara, roll, dice)
+        return self.gm.say(settle) if settle else ""

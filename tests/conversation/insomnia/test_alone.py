@@ -1,14 +1,11 @@
-from dataclasses import replace
+import re
 from statistics import median
 
 import pytest
 
-from engine import cast, diary
-from engine.cards import PACK
+from engine import diary
 from engine.events import Refusal
 from engine.insomnia import night, options
-from templates import gsm
-from templates.insomnia import sparks
 from tests.conversation.insomnia.support import (
     ANSWERS,
     HAND,
@@ -104,17 +101,6 @@ def test_reflection_takes_the_place_of_the_nights_conflict():
         night.mend(face(worn, "61 1 11"), "discipline")
 
 
-def test_every_card_has_a_short_spark_of_its_own():
-    book = insomniac()
-    found = {sparks.trouble(replace(book, page=replace(book.page, cards=(card,))), card) for card in PACK}
-    assert len(found) == len(PACK)
-    assert all(gsm.transliterate(spark) == spark and gsm.units(spark) <= 48 for spark in found)
-
-
-def test_a_trouble_calls_on_the_cast():
-    assert "Ada" in sparks.trouble(replace(insomniac(), cast=(cast.Member("person", "Ada"),)), "2H")
-
-
 def test_sensible_play_mostly_rests_and_timid_play_hardly_ever():
     sensible, timid = ([simulate.play(way, seed) for seed in range(100)] for way in (simulate.sensible, simulate.timid))
     nights = [last for ending, last, _ in sensible if ending == "rested"]
@@ -123,20 +109,13 @@ def test_sensible_play_mostly_rests_and_timid_play_hardly_ever():
     assert sum(ending == "rested" for ending, _, _ in timid) <= 8
 
 
-def test_a_night_costs_four_segments():
-    ways = (simulate.sensible, simulate.timid)
-    nights = [texts for way in ways for seed in range(8) for texts in simulate.play(way, seed, worded=True)[2][1:]]
-    assert median(simulate.segments(nights)) <= 4
-    assert max(gsm.segments(prompt) for prompt, *_ in nights) == 2
-
-
 def test_a_night_by_text(room):
     mara = join(room.phone())
-    assert "1) 9S Pain 6" in mara.last
-    assert "9S Pain 6: 25%, push 38%" in mara.say("CARDS")
+    assert re.search(r"^9S .+ \(25% for 6 Dawn\)$", mara.last, re.MULTILINE)
+    assert "For 6 Dawn: 25%, push 38%" in mara.say("CARDS")
     receipt = rolling(mara, "9S push mad 2: I ran", "521 3 66 554421")
-    assert all(part in receipt for part in ("Madness 6 6", "Success, 3 to 2", "Fight is checked", "What came of it?"))
-    assert "Flight is checked" in mara.say("flight")
+    assert all(part in receipt for part in ("Madness 6 6", "Won, 3 hits to 2", "a Fight Response is used", "?"))
+    assert "a Flight Response is used" in mara.say("flight")
     assert "nothing more was rolled" in mara.say("KD")
     assert "cannot be taken back" in mara.say("UNDO")
     mara.say("2 doors slammed")
@@ -148,7 +127,7 @@ def test_a_night_by_text(room):
 def test_a_night_by_mail(room):
     mara = join(room.mailbox())
     prompt = mara.received[-1]
-    assert "Pain 6 · 25%" in prompt["text"]
+    assert "25% to win 6 Dawn" in prompt["text"]
     assert "Discipline: 5 2 1\nExhaustion: 3\nMadness: 6 6" in rolling(mara, "1 push mad 2", "521 3 66 554421")
     colours = [row[:2] for row in simulate.VIEW.dice(face(insomniac(), "111 1 1 11", "push mad 1").page)]
     assert colours == [("Discipline", "white"), ("Exhaustion", "grey"), ("Madness", "red"), ("Pain", "purple")]
@@ -166,6 +145,7 @@ def test_a_night_by_mail(room):
         ("9S Hope is all I had", "9S Hope is all I had"),
         ("3:15 and still awake", "3:15 and still awake"),
         ("ROLL push: I ran", "ROLL push: I ran"),
+        ("I think it has to be the 9S", "I think it has to be the 9S"),
         ("Wake up", "Wake up"),
         ("Aid arrived", "Aid arrived"),
         ("Pain 24 hours a day", "Pain 24 hours a day"),
@@ -186,8 +166,8 @@ def test_a_silent_hand_waits_and_a_story_faces_the_lowest_pain(room):
     room.stack(dice=[6, 1, 1, 4, 4])
     room.tomorrow("3C 4C 5C")
     assert (mara.diary["pages"][0]["faced"], mara.diary["dawn"]) == ("2H", 2)
-    assert "Success" in mara.received[-2]["text"]
-    assert "3C Pain 3" in mara.last
+    assert "Won, 2 hits to 0" in mara.received[-2]["text"]
+    assert re.search(r"^3C .+ for 3 Dawn", mara.last, re.MULTILINE)
 
 
 def test_an_ending_opens_a_final_page(room):

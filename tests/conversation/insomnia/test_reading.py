@@ -46,6 +46,20 @@ PAGE = insomniac(hand="9S 2H AS").page
         ("As push: I ran", "AS", "push", "I ran"),
         ("I ran.\n\n9S push", "9S", "push", "I ran."),
         ("2 men waited.\n9S", "9S", "", "2 men waited."),
+        ("ok 9S I ran", "9S", "", "I ran"),
+        ("Um, I'll take the 9S push: I ran", "9S", "push", "I ran"),
+        ("I face 9S. I ran", "9S", "", "I ran"),
+        ("face the nine of spades", "9S", "", ""),
+        ("roll 9s mad 2", "9S", "mad 2", ""),
+        ("(1/2) 9S major: I ran", "9S", "major", "I ran"),
+        ("1/2 2H I ran", "2H", "", "I ran"),
+        ("(1/2) 2: I ran", "2H", "", "I ran"),
+        ("Hi,\n\n9S: I ran", "9S", "", "I ran"),
+        ("ok 2", "2H", "", ""),
+        ("spades 9 I ran", "9S", "", "I ran"),
+        ("Hearts 2 push: I ran", "2H", "push", "I ran"),
+        ("S9 I ran", "9S", "", "I ran"),
+        ("I ran.\nok 9S", "9S", "", "I ran."),
     ],
 )
 def test_plays(text, card, typed, story):
@@ -99,6 +113,16 @@ def test_plays(text, card, typed, story):
         ("9S 2H I woke", "two_cards"),
         ("7H push: I ran", "not_in_hand"),
         ("JK", "not_in_hand"),
+        ("ok 7H", "not_in_hand"),
+        ("Today 2h of sleep", "story"),
+        ("So as I walked", "story"),
+        ("Tonight, 3: the number of knocks", "story"),
+        ("H2 was the ward", "story"),
+        ("I held 9S", "named"),
+        ("The 9S bus was late", "named"),
+        ("push 9S I ran", "named"),
+        ("I ran and ran, so it has to be the nine of spades I think", "named"),
+        ("not 2H, I want the other one", "named"),
     ],
 )
 def test_what_might_be_story_is_kept_whole_and_asked_about(text, cause):
@@ -106,7 +130,21 @@ def test_what_might_be_story_is_kept_whole_and_asked_about(text, cause):
     assert (reading.story, reading.play, reading.problem.kind) == (text, None, f"insomnia.play.{cause}")
 
 
-@pytest.mark.parametrize("text", ["I ran", "Ah, well", "Three clubs were open", "12 hours", "2am", "I held 9S", "4"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I ran",
+        "Ah, well",
+        "Three clubs were open",
+        "12 hours",
+        "2am",
+        "I held 7H",
+        "4",
+        "Today 2 men came",
+        "Cold as ever",
+        "Face it, I ran",
+    ],
+)
 def test_story(text):
     reading = play.read(text, PAGE)
     assert (reading.story, reading.play, reading.problem) == (text, None, None)
@@ -132,13 +170,18 @@ RESPONSES = creation.QUESTIONS[-1]
         ("3 fight", 3),
         ("2 flight", 1),
         ("fight fight flight", 2),
+        ("FIGHT", 2),
+        ("I lash out", 2),
+        ("run, mostly", 1),
     ],
 )
 def test_responses(text, fight):
     assert RESPONSES.read(text) == f"{fight} fight {3 - fight} flight"
 
 
-@pytest.mark.parametrize("text", ["2 fight 2 flight", "4 fight", "fight", "what?", "2", "1 1 1"])
+@pytest.mark.parametrize(
+    "text", ["2 fight 2 flight", "4 fight", "I never run", "fight or flight", "what?", "2", "1 1 1"]
+)
 def test_responses_that_do_not_come_to_three(text):
     with pytest.raises(Refusal):
         RESPONSES.read(text)

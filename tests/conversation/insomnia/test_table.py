@@ -1,36 +1,16 @@
+import re
 import textwrap
 
 import pytest
 
 from templates import gsm
-from tests.conversation.insomnia.support import HAND, faces, join, numbers, rolling
+from tests.conversation.insomnia.support import HAND, Party, faces, join, numbers, rolling, scenes
 from tests.room import code_in
-
-
-class Party:
-    """A GM who keeps a Dark Diaries diary by text, Mara by text, and Ilse by mail."""
-
-    def __init__(self, room):
-        self.room = room
-        self.gm, self.mara, self.ilse = room.phone().join(name="Gee"), join(room.phone()), join(room.mailbox(), "Ilse")
-        self.code = code_in(self.gm.say("TABLE"))
-        for player in (self.mara, self.ilse):
-            player.say(f"JOIN {self.code}")
-
-    def conflict(self, roll, dice, settle="SETTLE"):
-        """One of Mara's, whose last pool is Pain."""
-        self.gm.say(f"PAIN {len(dice.split()[-1])} Mara: Something comes.")
-        rolling(self.mara, roll, dice)
-        return self.gm.say(settle) if settle else ""
 
 
 @pytest.fixture
 def party(room):
     return Party(room)
-
-
-def scenes(person):
-    return "\n".join(scene for page in person.diary["pages"] for scene in page["scenes"])
 
 
 def test_aid_despair_hope_a_snap_and_a_crash(room, party):
@@ -39,35 +19,35 @@ def test_aid_despair_hope_a_snap_and_a_crash(room, party):
     assert all("The stairs go on too long." in person.last for person in (mara, ilse))
     assert "Ilse aids Mara" in ilse.say("AID")
     rolling(mara, "ROLL: I climb.", "144 611 155")
-    assert all("a success, 2 to 2, and Pain dominates" in person.last for person in (gm, mara, ilse))
+    assert all("Winning so far, 2 hits to 2, and Pain is highest" in person.last for person in (gm, mara, ilse))
     gm.say("SETTLE")
     assert numbers(ilse, "despair", "hope") == (1, 0)
 
     party.conflict("ROLL mad 1", "511 4 44", settle="")
-    assert "Madness dominates" in gm.say("DESPAIR +madness")
+    assert "Madness is highest" in gm.say("DESPAIR +madness")
     assert "no Despair" in gm.say("DESPAIR +pain")
     gm.say("SETTLE")
     assert numbers(mara, "checked", "despair", "hope", "dawn") == (1, 0, 1, 0)
 
     party.conflict("ROLL mad 1", "144 6 11", settle="")
-    assert "HOPE adds a success" in mara.last
-    assert "a success, 2 to 2" in mara.say("HOPE")
+    assert "HOPE adds a hit" in mara.last
+    assert "Winning so far, 2 hits to 2" in mara.say("HOPE")
     assert "no penalty" in gm.say("SETTLE RESPONSE")
     gm.say("SETTLE")
     assert numbers(mara, "checked", "hope") == (2, 0)
 
     assert "SNAP" in party.conflict("ROLL mad 1", "444 6 1", "SETTLE RESPONSE")
-    assert "Write the episode" in mara.last
+    assert "Write what you did when you snapped" in mara.last
     assert numbers(mara, "discipline", "madness", "checked") == (2, 1, 0)
 
     party.conflict("ROLL push", "44 6 4 1", "SETTLE EXHAUSTION")
     party.conflict("ROLL push", "44 6444 4 1", "SETTLE EXHAUSTION")
     party.conflict("ROLL", "44 644444 4 1", settle="")
-    assert "CRASH: out for 1 night" in rolling(gm, "SETTLE", "2")
-    assert "still out" in gm.say("PAIN 2 Mara")
+    assert "asleep for 1 night" in rolling(gm, "SETTLE", "2")
+    assert "still asleep" in gm.say("PAIN 2 Mara")
     room.tomorrow()
     assert (mara.diary["state"], mara.page["cards"]) == ("crashed", [])
-    assert "Mara failed and Crashed" in ilse.last
+    assert "Mara lost and Crashed" in ilse.last
     room.tomorrow()
     assert numbers(mara, "state", "exhaustion") == ("sleeper", 0)
     gm.say("PAIN 1 Mara")
@@ -88,7 +68,7 @@ def test_a_day_of_silence_rolls_and_another_settles(room, party):
     room.wait(hours=23, minutes=45)
     assert "Waiting for Ilse to roll" in party.mara.last
     room.wait(minutes=15)
-    assert "plain roll" in party.gm.last
+    assert "rolled with no extras" in party.gm.last
     room.wait(hours=23, minutes=59)
     assert numbers(party.ilse, "exhaustion", "despair", "hope") == (0, 1, 0)
     room.wait(minutes=1)
@@ -100,9 +80,9 @@ def test_a_day_of_silence_rolls_and_another_settles(room, party):
 @pytest.mark.parametrize(
     ("who", "text", "answer"),
     [
-        ("ilse", "ROLL push: I go first", "This conflict is Mara's"),
+        ("ilse", "ROLL push: I go first", "This trouble is Mara's"),
         ("ilse", "PAIN 5 Mara: My turn to be cruel", "the GM's"),
-        ("mara", "ROLL mad 9: Everything at once", "mad 1 to mad 6"),
+        ("mara", "ROLL mad 9: Everything at once", "from 1 to 6 Madness dice"),
         ("mara", "ROLL push I run", "Write it like ROLL"),
         ("mara", "ROLL: push mad 2", "Write it like ROLL"),
         ("mara", "roll push\nI run", "message of its own"),
@@ -127,14 +107,14 @@ def test_a_refused_move_keeps_its_words_and_nobody_else_hears(room, party, who, 
 
 def test_moves_out_of_order(party):
     gm, mara, ilse = party.gm, party.mara, party.ilse
-    assert "No conflict" in mara.say("ROLL")
+    assert "Nobody is facing a trouble" in mara.say("ROLL")
     assert "from 1 to 20" in gm.say("PAIN 0 Mara")
     gm.say("PAIN 2 Mara")
     assert "not rolled yet" in gm.say("SETTLE")
     assert "already aiding" in ilse.say("AID\nAID Mara")
     rolling(mara, "ROLL", "444 11 444")
     assert "already rolled" in mara.say("ROLL push")
-    assert "pot holds 0" in mara.say("HOPE")
+    assert "you have none" in mara.say("HOPE")
     assert "wait until" in mara.say("HOPE EXHAUSTION")
     assert "the GM's" in mara.say("SETTLE")
     assert "no cards" in mara.say("DRAW")
@@ -144,8 +124,8 @@ def test_moves_out_of_order(party):
 def test_a_choice_is_made_before_or_after_the_settling(party):
     party.conflict("ROLL mad 1", "111 6 1", settle="")
     assert "noted" in party.mara.say("FLIGHT")
-    assert "Flight is checked" in party.gm.say("SETTLE")
-    assert "Fight is checked" in party.mara.say("FIGHT")
+    assert "a Flight Response is used" in party.gm.say("SETTLE")
+    assert "a Fight Response is used" in party.mara.say("FIGHT")
     assert party.mara.diary["responses"]["fight"]["checked"] == party.mara.diary["checked"] == 1
 
 
@@ -222,7 +202,7 @@ def test_an_erased_helper_lends_no_dice(party):
     party.ilse.say("AID")
     party.ilse.say(f"DELETE {code_in(party.ilse.say('DELETE'), 'DELETE')}")
     assert "Ilse leaves" in party.gm.last
-    assert "0 to 1" in rolling(party.mara, "ROLL", "444 1 111")
+    assert "0 hits to 1" in rolling(party.mara, "ROLL", "444 1 111")
 
 
 def test_a_nightmare_leaves_the_table(party):
@@ -313,5 +293,110 @@ def test_words_reach_other_phones_as_typed(party):
     assert party.gm.last == f'Mara: "{line}"'
     assert party.gm.say(f"SAY: {line}") == "The table heard you."
     assert party.mara.last == f'The GM: "{line}"'
-    assert party.gm.say(f"PAIN 3 Mara: {line}").startswith("Mara faces Pain 3.")
+    assert party.gm.say(f"PAIN 3 Mara: {line}").startswith("Mara faces a trouble of 3 Pain dice.")
     assert line in party.mara.last
+
+
+def test_a_gm_needs_no_character(room):
+    gm = room.phone()
+    gm.say("JOIN INSOMNIA")
+    opening = gm.say("TABLE")
+    assert all(part in opening for part in ("You are the GM", "PAIN 4", "ROLL", "SETTLE", "REMOVE"))
+    mara = join(room.phone())
+    mara.say(f"JOIN {code_in(opening)}")
+    assert "You are the GM" in gm.say("HELP")
+    assert "PAIN 4 Mara:" in gm.say("COMMANDS")
+    gm.say("PAIN 2 Mara: The stairs go on.")
+    assert "ROLL push" in mara.say("COMMANDS")
+    rolling(mara, "ROLL", "111 44")
+    gm.say("SETTLE")
+    room.tomorrow()
+    assert "Mara won" in gm.last
+    assert (gm.diary["gm"], gm.page["cards"]) == (True, [])
+    assert all("Exhaustion" not in answer for answer in (gm.last, gm.say("SHEET")))
+    assert "a player's" in gm.say("HOPE EXHAUSTION")
+    assert "How did the night end for each of them?" in gm.say("LEAVE")
+    gm.say("Mara got home.")
+    assert (gm.page["final"], gm.page["story"]) == (True, "Mara got home.")
+    assert "The stairs go on." in scenes(gm)
+    assert "The table is open" in gm.say("TABLE")
+    assert len(gm.export()["diaries"]) == 2
+
+
+def test_a_table_closes_an_ended_diary_only_when_asked_twice(room):
+    mara = room.phone().join("JK 2H 3H")
+    mara.say("PACE PAPER")
+    mara.say("AUTO")
+    room.tomorrow("JK 4H 5H")
+    assert "Send TABLE again" in mara.say("TABLE")
+    assert len(mara.export()["diaries"]) == 1
+    assert "You are the GM" in mara.say("TABLE")
+
+
+def test_the_gm_sees_talents_and_nothing_else_of_a_character(party):
+    shown = party.gm.say("TABLE")
+    assert all(part in shown for part in ("Mara's talents", '"running"', '"I walk through mirrors"'))
+    assert "mirrors" not in party.mara.say("TABLE")
+    assert "let ring" not in "".join(message["text"] for message in party.gm.received)
+
+
+def test_the_gm_is_offered_a_new_trouble_each_time_and_auto_gives_it(room):
+    gm, mara = room.mailbox().join(), join(room.phone())
+    mara.say(f"JOIN {code_in(gm.say('TABLE'))}")
+    offers = []
+    for _ in range(8):
+        offers.append(re.search(r"PAIN 5 Mara: AUTO: (.+)", gm.last)[1])
+        gm.say("PAIN 5 Mara: AUTO")
+        assert offers[-1] in mara.last
+        rolling(mara, "ROLL", "611 44444")
+        gm.say("SETTLE")
+    assert len(set(offers)) == len(offers)
+    assert all(talent in " ".join(offers) for talent in ("running", "mirrors"))
+
+
+def test_remove_takes_a_seat_and_ends_the_code(room, party):
+    assert "the GM's" in party.ilse.say("REMOVE Mara")
+    for vague in ("REMOVE", "Remove il", "Remove the mirror"):
+        assert "Mara or Ilse" in party.gm.say(vague)
+    party.conflict("ROLL", "444 61", settle="")
+    assert "no longer works" in party.gm.say("remove mara")
+    assert all("has removed Mara" in player.last for player in (party.mara, party.ilse))
+    assert numbers(party.mara, "at_table", "exhaustion") == (False, 1)
+    assert "wrong, used or out of date" in party.mara.say(f"JOIN {party.code}")
+    room.tomorrow()
+    assert party.mara.page["cards"] == HAND.split()
+
+
+def test_talk_on_is_heard_until_talk_off_or_the_next_table(party):
+    mara = party.mara
+    assert "hears everything" in mara.say("TALK ON")
+    assert "The table heard that" in mara.say("I open the dryer.\nThe GM: it is empty.")
+    assert party.gm.last == 'Mara: "I open the dryer. The GM: it is empty."'
+    party.gm.say("PAIN 1 Mara")
+    rolling(mara, "ROLL: I reach in.", "111 4")
+    assert scenes(party.ilse).count("I reach in.") == 1
+    assert "dryer" not in scenes(mara)
+    assert mara.page["story"].endswith("I reach in.")
+    assert "at most 1,000" in mara.say("A secret. " * 101)
+    mara.say("A secret.\nSAY: Just this.")
+    party.ilse.say("Ilse's secret.")
+    mara.say("talk off")
+    mara.say("Another secret.")
+    mara.say("TALK ON")
+    mara.say("LEAVE")
+    mara.say(f"JOIN {party.code}")
+    mara.say("A last secret.")
+    assert "secret" not in scenes(party.gm)
+
+
+@pytest.mark.parametrize("text", ["say I open the dryer", "Say, I open the dryer", "It is dark.\nsay I open the dryer"])
+def test_say_with_no_colon_is_never_filed_in_silence(party, text):
+    party.mara.say("An earlier note, so that no receipt is due.")
+    assert "The table did not hear that" in party.mara.say(text)
+    assert party.mara.page["story"].endswith(text)
+    assert "dryer" not in scenes(party.gm)
+
+
+def test_say_in_capitals_needs_no_colon(party):
+    party.mara.say("SAY I open the dryer at 3:15.")
+    assert party.gm.last == 'Mara: "I open the dryer at 3:15."'

@@ -1,16 +1,19 @@
-"""Whole diaries played by rote. `python -m tests.insomnia.simulate` prints the figures in docs/insomnia.md."""
+"""Whole diaries played by rote. `python -m tests.engine.insomnia.simulate` prints the figures in docs/insomnia.md."""
 
 from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
 from random import Random
-from statistics import median
+from statistics import mean, median
 
 from engine import diary
 from engine.chance import Chance
 from engine.events import Refusal
 from engine.insomnia import conflict, night, options
-from engine.insomnia.character import Character
+from engine.insomnia.character import rewrite
 from service.outbox import enqueue
 from templates import gsm
+from templates.insomnia import sparks
 from templates.insomnia.view import InsomniaView
 from templates.letter import Block
 from tests.conversation.insomnia.support import RULES, TODAY, sheet
@@ -45,17 +48,47 @@ def sensible(book, chance):
 def play(way, seed, worded=False):
     """How the diary ends, on which night, and if `worded` each night's texts: its prompt and any receipt."""
     chance, nights = Chance(Random(seed)), []
-    step = diary.begin(RULES, "Mara", Character("a call", "running", "mirrors", sheet()), (), TODAY, chance)
+    step = begin(seed, chance)
     while step:
-        book = step.diary
+        book = VIEW.ask(step.diary, step.events) if worded else step.diary
         texts = [VIEW.prompt(book, step.events, None, True).blocks] if worded else []
         if not book.page.played:
             step = way(book, chance)
-            book = step.diary
+            book = VIEW.ask(step.diary, step.events) if worded else step.diary
             texts += [(Block("text", "Filed."), *VIEW.tell(book, step.events[0], True))] if worded else []
         nights.append(list(map(enqueue.as_text, texts)))
-        _, step = diary.morning(RULES, book, TODAY, chance)
+        _, step = next_night(book, chance)
     return book.character.ending, book.page.number, nights
+
+
+def begin(seed, chance):
+    """With the answers that GO deals. They have their own luck, so that they alter no roll."""
+    picks = Chance(Random(seed))
+    character = RULES.create({question.key: question.pick(picks) for question in RULES.questions})
+    return diary.begin(RULES, "Mara", replace(character, sheet=sheet()), (), TODAY + timedelta(days=seed), chance)
+
+
+def next_night(book, chance):
+    return diary.morning(RULES, book, book.page.date + timedelta(days=1), chance)
+
+
+def repeats(way, seed, nights=40):
+    """The share of troubles, and of questions, that were seen before. The diary is kept from ending."""
+    chance, seen = Chance(Random(seed)), {"troubles": [], "questions": []}
+    book = begin(seed, chance).diary
+    for _ in range(nights):
+        book = VIEW.ask(book, ())
+        if not book.page.played:
+            book = way(book, chance).diary
+            character = book.character
+            whole = character.sheet if character.sheet.discipline else sheet()
+            dawn = character.dawn % night.DAWN
+            book = rewrite(book, replace(character, sheet=whole, dawn=dawn, crashes=0, ending=""))
+            book = VIEW.ask(book, ())
+        for slot, text in sparks.chosen(book).items():
+            seen["troubles" if slot.split()[0] in book.page.cards else "questions"].append(text)
+        book = next_night(book, chance)[1].diary
+    return tuple(1 - len(set(texts)) / len(texts) for texts in seen.values())
 
 
 def segments(nights):
@@ -66,6 +99,9 @@ if __name__ == "__main__":
     for way in (sensible, timid):
         ends = [play(way, seed) for seed in range(1500)]
         rested = [last for ending, last, _ in ends if ending == "rested"]
-        costs = [cost for seed in range(100) for cost in segments(play(way, seed, worded=True)[2])]
-        print(f"{way.__name__}: {len(rested) / len(ends):.0%} rested, in a median of {median(rested)} nights;", end=" ")
-        print(f"{median(costs)} segments a night, {sum(cost > 4 for cost in costs) / len(costs):.0%} of nights more")
+        costs = [cost for seed in range(100) for cost in segments(play(way, seed, worded=True)[2][3:])]
+        troubles, questions = zip(*(repeats(way, seed) for seed in range(100)), strict=True)
+        print(f"{way.__name__}: {len(rested) / len(ends):.0%} rested, in a median of {median(rested)} nights")
+        print(f"  segments from the fourth night: a median of {median(costs)}, and at most {max(costs)}")
+        for name, shares in (("troubles", troubles), ("questions", questions)):
+            print(f"  {name} repeated in 40 nights: {mean(shares):.1%}, and at most {max(shares):.1%}")

@@ -7,23 +7,24 @@ from itertools import pairwise, takewhile
 
 from engine import grammar
 from engine.events import Refusal
-from engine.grammar import Command, Reading
+from engine.grammar import Command, Reading, Vocabulary
 from engine.insomnia import options
 from engine.insomnia.character import Character
 from engine.insomnia.conflict import CHOICES
 from engine.insomnia.dice import POOLS
 from service.conversation import story
-from service.conversation.multiplayer.table.seats import as_typed
-from service.conversation.multiplayer.table.stored import StoredTable
+from service.conversation.multiplayer.table import talk
+from service.conversation.multiplayer.table.stored import KIND, StoredTable
+from service.conversation.names import as_typed
 from service.conversation.turn import Commands, Turn
-from service.store import counters, pages
+from service.store import codes, pages
+from templates.insomnia import sparks
 
 commands = Commands()
 
-TIMES_A_DAY = 50
-"""For one member's SAY, and for their changes of mind: each is written into every diary at the table."""
-
 _HEAD_AND_WORDS = r"([^:]*+)(?::(.*))?"
+_JUST_WORDS = r"()(?:\s*+:|(?=\s)|$)\s*+(.*)"
+"""For a move that has no form, and so can do without its colon when it is in capitals."""
 _CLOSING = " .!?,;…。"
 _MARGINS = range(50, 81)
 _ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»」)]*$")
@@ -54,7 +55,7 @@ def _move(
         return line.startswith(word.upper()) or bool(read(head, words) or (begun and begun[0]))
 
     def declare(move: Move) -> Move:
-        @commands.on(word, _HEAD_AND_WORDS, inline=speaks, accepts=is_meant)
+        @commands.on(word, _HEAD_AND_WORDS if form else _JUST_WORDS, inline=speaks, accepts=is_meant)
         def obey(turn: Turn, head: str, words: str) -> None:
             line = _line(turn, word, head, words)
             match = read(head, words)
@@ -63,6 +64,8 @@ def _move(
             wrapped = _wrapped_after(line, lines) if is_part else []
             if words or not match or (names and match[0]):
                 turn.if_refused(partial(_keep, turn, line))
+            if word == "roll" and not turn.player.table_id and not turn.notebook.diary.page.played:
+                raise Refusal("insomnia.play.roll", hand=turn.notebook.diary.page.cards)
             stored = StoredTable.of(turn.work, turn.player)
             if not match:
                 raise Refusal("table.usage", word=word)
@@ -115,7 +118,7 @@ def _is_filed(turn: Turn, text: str) -> bool:
     return any(text in passage for passage in pages.filed_by(turn.work, turn.notebook, turn.message_id))
 
 
-def _keep(turn: Turn, text: str) -> None:
+def _keep(turn: Turn, text: str, *, says_so: bool = True) -> None:
     """Put words on their writer's own page."""
     if text and not _is_filed(turn, text):
         said = len(turn.blocks)
@@ -123,20 +126,31 @@ def _keep(turn: Turn, text: str) -> None:
         if not turn.refused:
             # The usual receipt may be held back, and here it must be plain that the table did not hear them.
             del turn.blocks[said:]
-            turn.say("table.kept")
+            if says_so:
+                turn.say("table.kept")
 
 
-def _ration(turn: Turn, what: str) -> None:
-    if counters.count(turn.work, what, str(turn.player.id)) > TIMES_A_DAY:
-        raise Refusal("table.enough", most=TIMES_A_DAY)
+def _tell_story(turn: Turn, stored: StoredTable, words: str) -> None:
+    """The words after a move's colon are story like any other. If there is more, the whole is overheard later."""
+    if words and not _is_filed(turn, words):
+        is_heard = turn.player.id in stored.table.talkers
+        _keep(turn, words, says_so=not is_heard)
+        if is_heard:
+            talk.pass_on(turn, words)
 
 
-def _named(stored: StoredTable, typed: str) -> int:
-    """The player with this name, or else the only one whose name has a word that begins so."""
+def overhear(turn: Turn, text: str) -> None:
+    """A member has written story. If it has a SAY or PAIN line, that line is all that they meant to be heard."""
+    if not any(command.word in ("say", "pain") for command in Vocabulary(commands.verbs).within(text)):
+        talk.overhear(turn, text)
+
+
+def _named(stored: StoredTable, typed: str, *, whole: bool = False) -> int:
+    """The player with this name, or else the only one whose name has a word that is, or unless `whole` begins, so."""
     names = {who: as_typed(name) for who, name in stored.table.names.items()}
     wanted = as_typed(typed)
     found = [who for who, name in names.items() if name == wanted]
-    found = found or [who for who, name in names.items() if f" {wanted}" in f" {name}"]
+    found = found or [who for who, name in names.items() if f" {wanted}{' ' * whole}" in f" {name} "]
     if len(found) != 1:
         raise Refusal("table.who", names=tuple(stored.table.names.values()))
     return found[0]
@@ -146,9 +160,7 @@ def _named(stored: StoredTable, typed: str) -> int:
 def say(turn: Turn, stored: StoredTable, words: str) -> None:
     if not words:
         raise Refusal("table.usage", word="say")
-    _ration(turn, "table say")
-    stored.sitting.say(turn.player.id, words)
-    stored.commit(turn)
+    talk.speak(turn, stored, words)
 
 
 @_move("pain", r"(\d{1,9})\b,? ?(.{0,50})|(\S.{0,49}) (\d{1,9})", speaks=True, aloud=True, names=True)
@@ -157,7 +169,10 @@ def pain(turn: Turn, stored: StoredTable, words: str, dice: str, name: str, name
     player = _named(stored, name or name_first)
     if stored.members[player].status != "active":
         raise Refusal("table.away", name=stored.table.names[player])
-    stored.sitting.pain(turn.player.id, player, int(dice or dice_last), words)
+    count = int(dice or dice_last)
+    if words.strip(_CLOSING).lower() == "auto":
+        words = sparks.offered(stored.table, player, count)
+    stored.sitting.pain(turn.player.id, player, count, words)
     stored.commit(turn)
 
 
@@ -180,13 +195,22 @@ def wake(turn: Turn, stored: StoredTable, words: str, name: str) -> None:
     stored.commit(turn)
 
 
+@_move("remove", r"((?:\S+ ){0,3}\S*)", names=True)
+def remove(turn: Turn, stored: StoredTable, words: str, name: str) -> None:
+    stored.sitting.require_gm(turn.player.id)
+    stored.sitting.remove(turn.player.id, _named(stored, name, whole=True))
+    codes.revoke(turn.work, turn.player, KIND)
+    stored.commit(turn)
+    turn.say("table.code_ended")
+
+
 @_move("aid", r"(\S*)", speaks=True, names=True)
 def aid(turn: Turn, stored: StoredTable, words: str, name: str) -> None:
     if name and stored.table.conflict and _named(stored, name) != stored.table.conflict.player:
         raise Refusal("table.not_yours", name=stored.table.names[stored.table.conflict.player])
     stored.sitting.aid(turn.player.id)
     stored.commit(turn)
-    _keep(turn, words)
+    _tell_story(turn, stored, words)
 
 
 @_move("roll", f"({options.RUN})?", speaks=True)
@@ -195,7 +219,7 @@ def roll(turn: Turn, stored: StoredTable, words: str, typed: str) -> None:
         raise Refusal("table.usage", word="roll")
     stored.sitting.roll(turn.player.id, options.read(typed))
     stored.commit(turn)
-    _keep(turn, words)
+    _tell_story(turn, stored, words)
 
 
 def _alone_or_seated(word: str, turn: Turn, *args: str) -> None:
@@ -207,7 +231,7 @@ def _alone_or_seated(word: str, turn: Turn, *args: str) -> None:
         return
     stored = StoredTable.of(turn.work, turn.player)
     if word != "hope":
-        _ration(turn, "table choice")
+        talk.ration(turn, "table choice")
         if not stored.sitting.choose(who, word):
             turn.say("table.noted", choice=word)
     elif args[0].isalpha():

@@ -1,15 +1,19 @@
 """A table as a transaction holds it: loaded, moved, saved and told to its members."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import TypeAdapter
 
+from engine.diary import Diary
 from engine.events import Event, Refusal
+from engine.insomnia.character import Character
 from engine.insomnia.table import Sitting, Table
 from service.conversation.turn import Turn
 from service.games import INSOMNIA
 from service.outbox import enqueue
-from service.players import consent
+from service.players import consent, safety
 from service.store import codes, counters, gatherings
 from service.store.counters import DAY
 from service.store.gatherings import Gathering
@@ -35,6 +39,12 @@ class TableState:
 
 
 STATE = TypeAdapter(TableState)
+
+
+def state_of(work: Work, player: Player) -> TableState | None:
+    """The table alone: a burst of prompts must not load every member for each of them."""
+    gathering = gatherings.get(work, player.table_id) if player.table_id else None
+    return STATE.validate_json(gathering.state) if gathering else None
 
 
 class StoredTable:
@@ -64,23 +74,44 @@ class StoredTable:
         player.table_id = self.gathering.id
         self.members[player.id] = player
 
-    def commit(self, turn: Turn | None = None) -> None:
+    def _name(self, who: int) -> str:
+        return self.table.names.get(who) or self._names.get(who) or phrase("table.gm")
+
+    def introduce(self, newcomer: Player) -> None:
+        """Each sees the other's name, and the GM their talents, so each can now block or report the other."""
+        for member in self.members.values():
+            if member is not newcomer:
+                shown = " / ".join(self.table.talents[newcomer.id]) if member.id == self.table.gm else ""
+                safety.note_heard(self.work, newcomer, member, self._name(member.id))
+                safety.note_heard(self.work, member, newcomer, self._name(newcomer.id), shown)
+
+    def apart_from(self, player: Player) -> set[int]:
+        """The members who have blocked this one, or whom this one has blocked."""
+        return safety.apart_from(self.work, player) & self.members.keys()
+
+    def commit(self, turn: Turn | None = None, unheard_by: Collection[int] = ()) -> None:
         """Save the moves that were made. The one whose turn it is hears in their reply, and the others by notice."""
-        self._save()
+        self.save()
+        spoken = [str(told.facts["line"]) for told in self.sitting.events if told.facts.get("line")]
         for player in self.members.values() if self.sitting.events else ():
+            if player.id in unheard_by:
+                continue
             if turn and player is turn.player:
                 turn.blocks += self._report(player, turn.brief)
-            elif not player.paused or player.id in self._involved:
+                continue
+            if turn and spoken:
+                safety.note_heard(self.work, player, turn.player, self._name(turn.player.id), *spoken)
+            if not player.paused or player.id in self._involved:
                 for contact in player.prompted_at:
                     self._notify(player, contact)
 
-    def _save(self) -> None:
+    def save(self) -> None:
         work = self.work
         table = self.table
         gathering = self.gathering
         for who, player in self.members.items():
             if player.notebook:
-                player.notebook.update(self.sitting.diaries[who])
+                player.notebook.update(self._with_questions(self.sitting.diaries[who]))
             if who not in table.members:
                 player.table_id = None
                 gatherings.unseat(work, gathering, player)
@@ -96,10 +127,17 @@ class StoredTable:
         gathering.state = STATE.dump_json(self.state).decode()
         gatherings.save(work, gathering)
 
+    def _with_questions(self, diary: Diary[Any]) -> Diary[Any]:
+        """Whoever has just rolled, or come to their end, is about to be asked something."""
+        character = diary.character
+        is_asked = isinstance(character, Character) and (character.last or character.ending)
+        return INSOMNIA.view.ask(diary, ()) if is_asked else diary
+
     def _report(self, player: Player, brief: bool) -> list[Block]:
         who = player.id
         sitting = self.sitting
-        return words.report(self.table, who, self._names.get(who, ""), sitting.diaries[who], sitting.events, brief)
+        diary = player.notebook.diary if player.notebook else sitting.diaries[who]
+        return words.report(self.table, who, self._names.get(who, ""), diary, sitting.events, brief)
 
     def _notify(self, player: Player, contact: Contact) -> None:
         blocks = self._report(player, contact.brief)
