@@ -159,7 +159,7 @@ def _is_a_word(pick: re.Match[str]) -> bool:
 
 
 def _reads_as_story(pick: re.Match[str], after: str) -> bool:
-    """`2 men waited`, `3:15 and awake`, `As I walked`, `AS I WALKED`, `3h of sleep`, `Two hearts stopped`, `S2 of it`."""
+    """`2 men waited`, `3:15 and awake`, `AS I WALKED`, `3h of sleep`, `Two hearts stopped`, `S2 of it`."""
     if pick["place"]:
         return not pick[0].endswith(")")
     typed = pick["card"]

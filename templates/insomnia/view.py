@@ -20,7 +20,6 @@ _CAST_KIND = {"hearts": "person", "spades": "object", "diamonds": "ability"}
 class InsomniaView(View[Character]):
     title = "Insomnia"
     premise = "insomnia.premise"
-    play_form = "plays/insomnia.html"
     scenes_heading = "At the table"
     uncharted = ("discipline", "responses", "despair", "hope")
 

@@ -172,6 +172,7 @@ def test_blocking_the_gm_leaves_the_table_and_a_gms_block_takes_the_seat(room):
 def test_the_hosts_block_unseats_a_player(room):
     party = Party(room)
     host(room, safety.block, party.mara.address)
+    room.wait(seconds=1)
     assert "Mara leaves the table" in party.gm.last
     assert "The host has blocked" in party.mara.say(f"SAY: {CRUEL}")
     assert "The host has blocked" in party.mara.say(f"JOIN {party.code}")

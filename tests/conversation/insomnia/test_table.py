@@ -302,6 +302,7 @@ def test_a_gm_needs_no_character(room):
     gm.say("JOIN INSOMNIA")
     opening = gm.say("TABLE")
     assert all(part in opening for part in ("You are the GM", "PAIN 4", "ROLL", "SETTLE", "REMOVE"))
+    gm.say("TIME 20:00 UTC")
     mara = join(room.phone())
     mara.say(f"JOIN {code_in(opening)}")
     assert "You are the GM" in gm.say("HELP")
