@@ -1,8 +1,12 @@
 """What a cap on texts does to players."""
 
+from functools import partial
+
 import pytest
 
 from service.channels.base import Address, Fate
+from service.conversation.dispatch import respond
+from service.inbox.receive import from_the_web
 from service.outbox import caps
 from service.store import roster
 from tests.outbox.test_claims import Outbox, texts
@@ -129,3 +133,16 @@ def test_whether_an_answer_has_room_counts_those_that_are_waiting(open_room):
     assert not has_room()
     drain(out)
     assert not has_room()
+
+
+def test_a_command_on_the_web_claims_no_text_that_a_cap_would_drop(open_room):
+    room = open_room(sms_daily_cap=0)
+    room.phone().join()
+    with_mailbox(room, "SMS")
+
+    def answer(player_id, work):
+        turn = from_the_web(work, work.player(player_id), "LINK", lambda turn: respond(turn, "LINK"))
+        return turn.sent[-1].blocks[0].text
+
+    assert "limit on texts" in room.context.write(partial(answer, 1))
+    assert "sent to your mailbox" in room.context.write(partial(answer, 2))
