@@ -19,14 +19,16 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Asking:
-    """The questions chosen for one page."""
+    """The questions chosen for one hand. They stay with it for as long as it waits."""
 
-    page: int = 0
+    hand: int = 0
     questions: dict[str, str] = field(default_factory=dict)
     """As they were worded, each under a slot that the game names."""
     put: dict[str, int] = field(default_factory=dict)
     """The slots that even a text has carried, each with how much was written on the page by then."""
     quote: Line | None = None
+    quote_slot: str = ""
+    """The slot whose question is about that line."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,11 +64,15 @@ def struck(diary: Diary[C], number: int, texts: Sequence[str]) -> Diary[C]:
         return not line or bool(line.keeper) or line.page != number or line.text not in story
 
     pages = {name: tuple(n for n in seen if n != number or name not in story) for name, seen in memory.names.items()}
+    asking = memory.asking
+    if not stays(asking.quote):
+        others = {slot: question for slot, question in asking.questions.items() if slot != asking.quote_slot}
+        asking = replace(asking, questions=others, quote=None, quote_slot="")
     memory = replace(
         memory,
         lines=tuple(filter(stays, memory.lines)),
         opening=memory.opening if stays(memory.opening) else None,
-        asking=memory.asking if stays(memory.asking.quote) else replace(memory.asking, quote=None),
+        asking=asking,
         names={name: seen for name, seen in pages.items() if seen},
     )
     members = tuple(

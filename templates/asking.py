@@ -22,6 +22,7 @@ from typing import Any, Generic
 
 from engine.cast import Member
 from engine.diary import C, Diary, Page
+from engine.events import Fact
 from engine.memory import Asking, Line
 from templates import naming
 from templates.letter import Block
@@ -65,11 +66,9 @@ def _placeholder(member: Member) -> str:
 
 
 def asking(diary: Diary[C]) -> Asking:
-    """What has been chosen for the open page. A final page that a play led to was asked for by that play's receipt."""
+    """What has been chosen for the open page's hand."""
     found = diary.memory.asking
-    page = diary.page
-    is_current = found.page == page.number or (page.final and not page.cards and found.page == page.number - 1)
-    return found if is_current else Asking(page.number)
+    return found if found.hand == diary.page.hand else Asking(diary.page.hand)
 
 
 class Asker(Generic[C]):
@@ -80,6 +79,7 @@ class Asker(Generic[C]):
         self._before = before = asking(diary)
         self.questions = dict(before.questions)
         self.quote = before.quote
+        self._quote_slot = before.quote_slot
         self._put = dict(before.put)
         self._memory = memory = diary.memory
         self._asked = memory.asked
@@ -150,7 +150,7 @@ class Asker(Generic[C]):
         """Give the page an older line to quote, if it is time and one is worth it. No line is ever given twice."""
         memory = self._memory
         number = self._diary.page.number
-        if self.quote or number - memory.quoted_on < _PAGES_BETWEEN_QUOTES:
+        if self.quote or self._diary.page.hand == 1 or number - memory.quoted_on < _PAGES_BETWEEN_QUOTES:
             return self.quote
         fresh = [line for line in memory.lines if _fingerprint(line.text) not in memory.quoted]
         own = [line for line in fresh if not line.keeper and number - line.page >= _AGE_TO_QUOTE]
@@ -167,8 +167,9 @@ class Asker(Generic[C]):
         line = self.recall()
         if not line:
             return ""
+        self._quote_slot = slot
         if line.keeper:
-            is_first = self._diary.page.number == 1
+            is_first = self._diary.page.hand == 1
             return self.ask(slot, pools()["heir"]["first" if is_first else "later"], keeper=line.keeper)
         return self.ask(slot, pool or pools()["echo"]["own"])
 
@@ -187,31 +188,48 @@ class Asker(Generic[C]):
         names = {member.name for member in diary.cast}
         memory = replace(
             self._memory,
-            asking=Asking(diary.page.number, self.questions, self._put, self.quote),
+            asking=Asking(diary.page.hand, self.questions, self._put, self.quote, self._quote_slot),
             asked=self._asked[-_REMEMBERED * _FINGERPRINT_LENGTH :],
             called={name: page for name, page in self._called.items() if name in names},
         )
         return replace(diary, memory=memory)
 
 
-def answered(diary: Diary[C], slots: Iterable[str], brief: bool) -> tuple[str, ...]:
-    """Of these slots' questions, those that the player had seen before they last wrote on the page."""
+def _day(page: Page) -> str:
+    return phrase("page.day", number=page.number)
+
+
+def answered(diary: Diary[C], slots: Iterable[str], brief: bool, heading: Callable[[Page], str] = _day) -> tuple[str, ...]:
+    """Of these slots' questions, those that the player had seen before they last wrote on the page.
+
+    One about an older line says which page that was, and does not copy it: the line may yet be taken off that page.
+    """
     chosen = asking(diary)
     page = diary.page
-
-    def was_seen(slot: str) -> bool:
+    found = []
+    for slot in filter(chosen.questions.__contains__, slots):
+        question = chosen.questions[slot]
+        if slot == chosen.quote_slot and chosen.quote:
+            question = phrase("prompt.about_a_line", question=question, **_source(diary, chosen.quote, heading))
         if slot in chosen.put:
-            return not chosen.put[slot] or page.written > chosen.put[slot]
-        return not brief or chosen.questions[slot] in page.questions
-
-    return tuple(chosen.questions[slot] for slot in slots if slot in chosen.questions and was_seen(slot))
+            was_seen = not chosen.put[slot] or page.written > chosen.put[slot]
+        else:
+            was_seen = not brief or question in page.questions
+        if was_seen:
+            found.append(question)
+    return tuple(found)
 
 
 def quotation(diary: Diary[C], heading: Callable[[Page], str]) -> Block | None:
-    """The line that the open page asks about, with who wrote it and when."""
+    """The line that the open page asks about."""
     line = asking(diary).quote
-    if not line:
-        return None
+    return quoted(diary, line, heading) if line else None
+
+
+def quoted(diary: Diary[C], line: Line, heading: Callable[[Page], str]) -> Block:
+    return Block("quote", line.text, ((phrase("prompt.quoted", **_source(diary, line, heading)),),))
+
+
+def _source(diary: Diary[C], line: Line, heading: Callable[[Page], str]) -> dict[str, Fact]:
     when = heading(replace(diary.page, number=line.page, final=False))
-    is_last = bool(line.keeper) and diary.page.number == 1
-    return Block("quote", line.text, ((phrase("prompt.quoted", keeper=line.keeper, heading=when, is_last=is_last),),))
+    return {"keeper": line.keeper, "heading": when, "is_last": bool(line.keeper) and diary.page.hand == 1}

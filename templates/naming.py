@@ -39,4 +39,5 @@ def spoken(kind: str, name: str) -> str:
 def handed_down(name: str, keeper: str) -> str:
     """What an heir calls the last keeper's object."""
     bare = _ARTICLE.sub("", name)
-    return bare if _OWNED.search(bare) else f"{keeper}'s {_uncapitalised(bare)}"
+    is_anothers = _OWNED.search(bare) and not _FIRST_PERSON.match(name)
+    return bare if is_anothers else f"{keeper}'s {_uncapitalised(bare)}"

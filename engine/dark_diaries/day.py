@@ -20,6 +20,9 @@ _AFTER_A_JOKER: dict[State, State] = {"steady": "strained", "strained": "shatter
 _USUAL_PACK = (*PACK, JOKER, JOKER)
 _LONG_PACK = (*PACK, JOKER)
 
+RESPITE = 6
+"""Hands dealt without jokers, after one that held a joker."""
+
 
 def scores(sheet: Sheet) -> Scores:
     return {name: (sheet.reserves[suit].permanent, sheet.reserves[suit].current) for suit, name in RESERVE.items()}
@@ -29,7 +32,25 @@ def _mood(sheet: Sheet) -> str:
     return "" if sheet.state == "steady" else sheet.state
 
 
+def hands_since_joker(diary: DarkDiary) -> int | None:
+    """0 for the hand that held it, and None before the first."""
+    character = diary.character
+    page = diary.page
+    if character.joker_hand:
+        return page.hand - character.joker_hand
+    if not character.strained_on:
+        return None
+    return 0 if JOKER in page.cards else max(0, min(page.hand - 1, (page.date - character.strained_on).days))
+
+
+def in_respite(diary: DarkDiary) -> bool:
+    """Whether the open page's hand is one of those dealt without jokers."""
+    return not diary.character.paper_pace and 0 < (hands_since_joker(diary) or 0) <= RESPITE
+
+
 def as_of(diary: DarkDiary, today: date) -> DarkStep:
+    if not diary.character.joker_hand and (since := hands_since_joker(diary)) is not None:
+        diary = replace(diary, character=replace(diary.character, joker_hand=diary.page.hand - since))
     before = diary.character.sheet
     after = before.as_of(today)
     if after == before:
@@ -42,21 +63,26 @@ def as_of(diary: DarkDiary, today: date) -> DarkStep:
 def deal(diary: DarkDiary, chance: Chance) -> DarkStep:
     character = diary.character
     pack = _LONG_PACK if character.long_pace else _USUAL_PACK
-    return _take_hand(diary, () if character.own_deck else chance.cards(pack, 3))
+    most_jokers = 2 if character.paper_pace else 0 if in_respite(diary) else 1
+    step = _take_hand(diary, () if character.own_deck else chance.hand(pack, 3, most_jokers))
+    if step.diary.character.sheet.state != "strained" or character.paper_pace:
+        return step
+    warning = {RESPITE: "joker.last_safe", RESPITE + 1: "joker.back"}.get(hands_since_joker(step.diary) or 0)
+    return Step(step.diary, (event(warning),)) if warning else step
 
 
 def _take_hand(diary: DarkDiary, hand: tuple[Card, ...]) -> DarkStep:
     """Put a hand on the page. Its jokers act at once."""
     sheet = diary.character.sheet
-    strained_on = diary.character.strained_on
+    character = diary.character
     events = []
     for _ in range(hand.count(JOKER)):
         if sheet.state != "shattered":
             sheet = replace(sheet, state=_AFTER_A_JOKER[sheet.state])
-            strained_on = diary.page.date
+            character = replace(character, strained_on=diary.page.date, joker_hand=diary.page.hand)
             events.append(event(f"joker.{sheet.state}"))
     ended = sheet.state == "shattered"
-    character = replace(diary.character, sheet=sheet, strained_on=strained_on, choices={}, undo=None)
+    character = replace(character, sheet=sheet, choices={}, undo=None)
     page = replace(diary.page, cards=hand, mood=_mood(sheet), played=ended, final=ended)
     return Step(replace(diary, character=character, page=page, ended=ended), tuple(events[-1:]))
 
@@ -82,10 +108,21 @@ def set_deck(diary: DarkDiary, own: bool, chance: Chance) -> DarkStep:
     return Step(step.diary, (told, *step.events, event("dealt")))
 
 
-def set_pace(diary: DarkDiary, long: bool) -> DarkStep:
+def set_pace(diary: DarkDiary, pace: str) -> DarkStep:
+    """`pace` is long, usual or paper."""
     require_live(diary)
-    character = replace(diary.character, long_pace=long)
-    return Step(replace(diary, character=character), (event("pace.long" if long else "pace.usual"),))
+    character = replace(diary.character, long_pace=pace == "long", paper_pace=pace == "paper")
+    return Step(replace(diary, character=character), (event(f"pace.{pace}"),))
+
+
+def other_choices(diary: DarkDiary) -> dict[str, list[str]]:
+    """For each choice that today's play made, what else it could have taken."""
+    resolved = _replay(diary, diary.character.choices)
+    return {
+        choice: [option for option in options if option != resolved.chosen[choice]]
+        for choice, options in resolved.options.items()
+        if len(options) > 1
+    }
 
 
 def plays(diary: DarkDiary) -> list[Resolution]:
@@ -111,7 +148,7 @@ def _require_open(diary: DarkDiary) -> None:
             raise Refusal("play.already", positive=diary.page.parts["positive"], negative=diary.page.parts["negative"])
         raise Refusal("diary.ended" if diary.ended else "page.closed")
     if not diary.page.cards:
-        raise Refusal("drew.needed")
+        raise Refusal("drew.needed_calm" if in_respite(diary) else "drew.needed")
 
 
 def _resolve(diary: DarkDiary, positive: Card, negative: Card, choices: Choices) -> Resolution:

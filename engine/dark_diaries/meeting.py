@@ -96,8 +96,10 @@ def _arrive(card: Card, me: Party, other: Party, their_page: Page | None) -> tup
         if sheet.state == other.sheet.state:
             result = event("meet.no_relief", both=sheet.state == "strained")
         else:
-            result = event("meet.relief", name=me.name if sheet.state == "strained" else other.name)
-            sheet = replace(sheet, state="steady")
+            result = event("meet.relieved" if sheet.state == "strained" else "meet.relief", name=other.name)
+            if sheet.state == "strained":
+                sheet = replace(sheet, state="steady")
+                diary = replace(diary, tidings=(*diary.tidings, event("strain.lifted", name=other.name)))
     elif _can_pay(Offer(row, suit), me, other):
         offer = Offer(row, suit)
         result = event("meet.asked", row=row, suit=suit, name=other.name)
@@ -201,7 +203,7 @@ def share(card: Card, side: Side, line: str, me: Party, other: Party) -> tuple[S
         raise Refusal("share.enough", most=LINES_A_MEETING)
     heard = event("share.heard", name=me.name, line=line, theirs=True)
     theirs = other.noted(heard)
-    if ROW[card] == "echo" and other.diary.tidings:
+    if ROW[card] == "echo":
         tidings = (*(told for told in other.diary.tidings if told.kind != heard.kind), heard)
         theirs = Step(replace(theirs.diary, tidings=tidings), theirs.events)
     return replace(side, lines=side.lines + 1), (me.noted(event("share.said", name=other.name, line=line)), theirs)

@@ -37,6 +37,7 @@ class Resolution:
         """What happened, in order: its source, its kind and its facts."""
         self.options: dict[str, list[str]] = {}
         """For each choice that was made, all that qualified."""
+        self.chosen: dict[str, str] = {}
         self._before = sheet
         self.reserves = sheet.reserves.copy()
         self._marks = sheet.marks
@@ -171,7 +172,9 @@ class Resolution:
 
     def _choose(self, choice: str, options: list[str]) -> str:
         self.options[choice] = options
-        return wanted if (wanted := self._choices.get(choice)) in options else options[0]
+        wanted = self._choices.get(choice, "")
+        self.chosen[choice] = wanted if wanted in options else options[0]
+        return self.chosen[choice]
 
     def _tell(self, kind: str, **facts: Fact) -> None:
         self.effects.append((self._source, kind, facts))

@@ -24,7 +24,7 @@ class DarkDiaries:
         *(Verb(word, rf":? ({names.SUIT_NAME})", on_page=True) for word in ("refresh", "use")),
         *(Verb(word, rf"(?: ({names.SUIT_NAME}))?", on_page=word == "bonus") for word in ("bonus", "boost")),
         Verb("deck", " (own|auto)"),
-        Verb("pace", " (long|usual)"),
+        Verb("pace", " (long|usual|paper)"),
         Verb("drew", r":?((?:[\s,]++(?:and\s)?" + CARD.replace(" ", r"\s") + "){1,9})", on_page=True),
     )
 
@@ -65,7 +65,7 @@ class DarkDiaries:
             case "deck", whose:
                 return day.set_deck(diary, whose.lower() == "own", chance)
             case "pace", pace:
-                return day.set_pace(diary, pace.lower() == "long")
+                return day.set_pace(diary, pace.lower())
             case "drew", cards:
                 return day.drew(diary, cards)
         raise ValueError(f"not a Dark Diaries command: {command.word}")

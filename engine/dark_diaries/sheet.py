@@ -113,3 +113,7 @@ class Character:
     met_on: date | None = None
     own_deck: bool = False
     long_pace: bool = False
+    paper_pace: bool = False
+    """Every hand comes from the whole pack, with no respite."""
+    joker_hand: int = 0
+    """Which hand held the last joker. A diary that was stored without it has only `strained_on`."""

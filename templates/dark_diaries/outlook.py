@@ -3,93 +3,116 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from engine.cards import JOKER, RANK, Card
+from engine.cards import JOKER, Card
 from engine.dark_diaries.resolve import Resolution
-from engine.dark_diaries.sheet import RESERVE, Sheet
 from engine.events import Fact
-from templates.wording import phrase, short_score
+from templates.wording import phrase
 
 FULL_DETAIL = 2
 
-EffectKey = tuple[str, bool, Fact, Fact, Fact, Fact]
-"""An event less its card and its date, which leaves few enough that each is worded only once."""
+Effect = tuple[str, Fact, Fact, Fact, Fact]
+"""An event's kind, suit, points, mark and sub-rule. Without its card and date, there are few enough to word only once."""
+Effects = tuple[Effect, ...]
+Results = tuple[tuple[Effects, Card], ...]
+"""The different things that a card may do in one part, each with a good card that leads to it."""
 
 
-def _effects(play: Resolution) -> dict[str, EffectKey]:
-    """By source."""
+def _effects(play: Resolution) -> dict[str, Effects]:
+    """By source, leaving out those with nothing to act on."""
     return {
-        source: (kind, source in RANK, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule"))
+        source: ((kind, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule")),)
         for source, kind, facts in play.effects
+        if not kind.startswith("no")
     }
 
 
+def rule_change(how: str, rule: str) -> str:
+    """What it means for the player that a sub-rule is penned, pencilled, erased or highlighted."""
+    suit, kind = rule.split()
+    if how in ("pen", "pencil"):
+        return phrase(f"rule.off.{kind}", suit=suit, span=phrase(f"rule.off.{how}"))
+    return phrase(f"rule.{how}.{kind}", suit=suit)
+
+
 @cache
-def _worded(effect: EffectKey, brief: bool, detail: int) -> str:
-    facts = dict(zip(("by_card", "suit", "points", "how", "rule"), effect[1:], strict=True))
-    return phrase(f"ahead.{effect[0]}", brief, detail=detail, **facts)
+def _worded(effects: Effects, detail: int) -> str:
+    """A card and Advantage that refresh the same reserve read as one effect."""
+    match effects:
+        case ("refreshed", suit, int(points), _, _), ("refreshed", same, _, _, _) if suit == same:
+            return _worded((("refreshed", suit, points + 1, None, None),), detail)
+        case [("marked", _, _, str(how), str(rule))] if detail:
+            return rule_change(how, rule)
+        case [(kind, suit, points, how, rule)]:
+            return phrase(f"ahead.{kind}", detail=detail, suit=suit, points=points, how=how, rule=rule)
+    return ", and ".join(_worded((effect,), detail) for effect in effects)
 
 
-def outcome(play: Resolution, brief: bool) -> str:
-    effects = filter(None, [_worded(effect, brief, FULL_DETAIL) for effect in _effects(play).values()])
-    return (", " if brief else " ").join(effects) or phrase("ahead.no_change", brief)
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
 
 
-def leaves(play: Resolution, before: Sheet) -> str:
-    """The reserves that would then read differently."""
-    changed = [
-        f"{short_score(RESERVE[suit])} {reserve.permanent}/{reserve.current}"
-        for suit, reserve in play.reserves.items()
-        if reserve is not (was := before.reserves[suit])
-        and (reserve.permanent, reserve.current) != (was.permanent, was.current)
-    ]
-    return " ".join(changed) or "-"
+def outcome(play: Resolution, *, with_pair: bool = False) -> str:
+    """All that one play does. A pair's gain is the same for every play, so a list of them says it once."""
+    effects = _effects(play)
+    good = effects.get(play.positive, ()) + effects.get("advantage", ())
+    sentences = [_sentence(_worded(part, FULL_DETAIL)) for part in (good, effects.get(play.negative)) if part]
+    if cost := effects.get("sacrifice"):
+        sentences.append(_sentence(phrase("ahead.unused", card=play.discard, cost=_worded(cost, FULL_DETAIL))))
+    if with_pair and "acquisition" in effects:
+        sentences.insert(0, pair(play, 0))
+    return " ".join(sentences) or phrase("ahead.no_more" if "acquisition" in effects else "ahead.no_change")
 
 
-Results = tuple[tuple[EffectKey, ...], ...]
-"""The different things that a card may do in one part: the good card is resolved first, and can change the others."""
+def pair(play: Resolution, detail: int = FULL_DETAIL) -> str:
+    source, _, facts = play.effects[0]
+    return phrase("ahead.pair", suit=facts["suit"], detail=detail) if source == "acquisition" else ""
 
 
 class ByCard:
-    """For each card, what it does as the good one, as the bad one and as the discard."""
+    """For each card, what it does as the good one, as the bad one and left unused."""
 
     def __init__(self, cards: Sequence[Card], plays: Sequence[Resolution]) -> None:
-        found: dict[Card, tuple[dict[tuple[EffectKey, ...], None], ...]] = {card: ({}, {}, {}) for card in cards}
+        found: dict[Card, tuple[dict[Effects, Card], ...]] = {card: ({}, {}, {}) for card in cards if card != JOKER}
         for play in plays:
             effects = _effects(play)
-            good = effects[play.positive]
-            advantage = effects.get("advantage")
-            cost = effects.get("sacrifice")
-            found[play.positive][0][(good, advantage) if advantage else (good,)] = None
-            found[play.negative][1][effects[play.negative],] = None
-            found[play.discard][2][(cost,) if cost else ()] = None
-        self._cards = [(card, *map(tuple, found[card])) for card in cards]
-        self._pair = effects.get("acquisition")
+            good = play.positive
+            found[good][0][effects.get(good, ()) + effects.get("advantage", ())] = good
+            found[play.negative][1][_cost_only(effects.get(play.negative, ()))] = good
+            if play.discard != JOKER:
+                found[play.discard][2][effects.get("sacrifice", ())] = good
+        self._cards = [
+            (card, next(iter(good)), _results(bad), tuple(unused)) for card, (good, bad, unused) in found.items()
+        ]
+        self._play = plays[0]
 
     def lines(self, detail: int) -> str:
-        lines = []
-        for place, (card, good, bad, unused) in enumerate(self._cards, 1):
-            does = "" if card == JOKER else f" {_either(good, detail)} / {_either(bad, detail)}{_cost(unused, detail)}"
-            lines.append(f"{place}) {card}{does}")
-        if self._pair:
-            lines.append(phrase("prompt.pair", True, gain=_worded(self._pair, True, detail)))
+        lines = [_line(*card, detail) for card in self._cards]
+        week = phrase("ahead.week") if detail < FULL_DETAIL and self._exhausts() else ""
+        if closing := f"{week} {pair(self._play, detail)}".strip():
+            lines.append(closing)
         return "\n".join(lines)
 
-
-@lru_cache(maxsize=8192)
-def _either(results: Results, detail: int) -> str:
-    worded = (", ".join(filter(None, (_worded(one, True, detail) for one in _summed(result)))) for result in results)
-    return " or ".join(dict.fromkeys(words or phrase("ahead.no_change", True) for words in worded))
+    def _exhausts(self) -> bool:
+        costs = [effects for _, _, bad, unused in self._cards for effects in (*dict(bad), *unused)]
+        return any(effects[0][0] == "exhausted" for effects in costs if effects)
 
 
-@cache
-def _cost(results: Results, detail: int) -> str:
-    cost = _either(results, detail)
-    return "" if cost in ("", phrase("ahead.no_change", True)) else " " + phrase("prompt.unused", True, cost=cost)
+def _cost_only(effects: Effects) -> Effects:
+    """To someone choosing a card, a dodge is only what it costs."""
+    return (("exhausted", effects[0][1], 1, None, None),) if effects and effects[0][0] == "avoided" else effects
 
 
-def _summed(effects: tuple[EffectKey, ...]) -> tuple[EffectKey, ...]:
-    """A card and Advantage that refresh the same reserve read as one effect."""
-    match effects:
-        case ("refreshed", _, suit, int(points), _, _), ("refreshed", _, same, _, _, _) if suit == same:
-            return (("refreshed", True, suit, points + 1, None, None),)
-    return effects
+def _results(found: dict[Effects, Card]) -> Results:
+    return tuple(found.items()) if len(found) > 1 else ((next(iter(found)), ""),)
+
+
+@lru_cache(maxsize=16384)
+def _line(card: Card, good: Effects, bad: Results, unused: tuple[Effects, ...], detail: int) -> str:
+    nothing = phrase("ahead.nothing")
+    as_bad = _worded(bad[0][0], detail) or nothing
+    if (other := _worded(bad[-1][0], detail) or nothing) != as_bad:
+        as_bad = phrase("ahead.unless", usual=as_bad, card=bad[-1][1], other=other)
+    cost = _worded(max(unused, default=()), detail)
+    if cost and len(unused) > 1:
+        cost = phrase("ahead.perhaps", cost=cost)
+    return phrase("ahead.card", card=card, good=_worded(good, detail) or nothing, bad=as_bad, cost=cost)

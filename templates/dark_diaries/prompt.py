@@ -1,133 +1,231 @@
-"""The day's prompt: what each card would really do to this sheet."""
+"""The day's prompt: its questions, and what each card would really do to this sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from textwrap import shorten
 
 from engine.cards import JOKER, Card
 from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
 from engine.diary import Page
 from engine.events import Event
-from templates import gsm
-from templates.dark_diaries import outlook, sparks
+from engine.memory import Asking
+from templates import asking, gsm
+from templates.dark_diaries import ledger, outlook, sparks
 from templates.letter import Block, Letter
-from templates.view import masthead, score_line
+from templates.view import masthead
 from templates.wording import card_name, phrase, say
 
-_LEARNING_DAYS = 3
-"""For so many pages, a text spells out how to reply."""
+_LEARNING_HANDS = 3
+"""For so many hands, a text spells out how to reply, and may take a segment more."""
+_SEGMENTS = 3
+_TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
+"""Ever shorter texts: the detail of the cards, and how much is kept of the news."""
+_SHORT_QUOTE = 60
+_SPAN_HAND = 2
+"""The hand whose prompt says how long a diary lasts."""
+_HANDS_TO_NAME_IT = 3
+"""For so many hands from the joker, a prompt asks for a name."""
+_AFTER_THE_QUESTION = ("returned", "carried", "offer.lapsed", "meet.nobody_came")
+"""News that is no part of the story."""
 
 
 def heading(page: Page) -> str:
     return phrase("page.final") if page.final else phrase("page.day", number=page.number)
 
 
-def letter(diary: DarkDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+def letter(diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
+    chosen = sparks.chosen(diary, news)
     if brief:
-        return Letter("", (Block("text", _text(diary, news)),))
+        return Letter("", _final_text(diary, news, chosen) if diary.ended else _text(diary, news, chosen))
     page = diary.page
     subject, blocks = masthead(heading(page), diary)
-    if news:
-        blocks.append(Block("text", "\n".join(say(told) for told in news)))
+    scene = [told for told in news if told.kind not in _AFTER_THE_QUESTION and "line" not in told.facts]
+    blocks.append(Block("text", _told(diary, scene, False)))
     if diary.ended:
-        faces = Block("cards", rows=tuple((card, card_name(card)) for card in page.cards))
-        blocks += [faces, Block("spark", sparks.about("final", "sparks", page)), Block("text", phrase("final.ask"))]
-        return Letter(subject, tuple(blocks))
-    if diary.character.sheet.state == "strained":
-        blocks.append(Block("spark", f"{phrase('prompt.strained')} {sparks.sinister(diary)}"))
-    if page.cards:
-        blocks += [*hand(diary), Block("text", how_to_reply(page, False))]
+        blocks += [*ending(diary, chosen), Block("cards", rows=tuple((card, card_name(card)) for card in page.cards))]
     else:
-        blocks.append(Block("text", phrase("drew.needed")))
-    if earlier:
-        blocks.append(earlier)
-    blocks.append(Block("note", score_line(page.scores, False) + _bonus_hint(diary, False)))
-    return Letter(subject, tuple(blocks))
+        blocks += _lead(diary, news, chosen)
+        blocks.append(Block("text", _lines(say(told) for told in news if told.kind in _AFTER_THE_QUESTION[1:])))
+        blocks += hand(diary, chosen) if page.cards else [Block("text", own_cards(diary, False))]
+        blocks.append(Block("note", _lines((_span(diary, False), _bonus_hint(diary, False)))))
+        back = (say(told) for told in news if told.kind == "returned")
+        blocks.append(Block("note", " ".join((*back, ledger.whole(page.scores)))))
+    return Letter(subject, tuple(block for block in blocks if block.text or block.rows))
+
+
+def _told(diary: DarkDiary, news: Iterable[Event], brief: bool) -> str:
+    has_respite = not diary.character.paper_pace
+    return _lines(
+        f"{say(told, brief)} {phrase('joker.respite', brief)}"
+        if told.kind == "joker.strained" and has_respite
+        else say(told, brief)
+        for told in news
+    )
+
+
+def _lead(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> list[Block]:
+    """The page's first question, under the words that it is about."""
+    slot = sparks.lead(diary, chosen.questions)
+    blocks = [
+        Block("quote", str(told.facts["line"]), ((phrase("echo.lent", name=told.facts["name"]),),))
+        for told in news
+        if "line" in told.facts
+    ]
+    if chosen.quote and (slot.endswith(sparks.ECHO) or diary.page.hand == 1):
+        blocks.append(asking.quoted(diary, chosen.quote, heading))
+    blocks.append(Block("spark", chosen.questions.get(slot, "")))
+    if _wants_a_name(diary):
+        blocks.append(Block("text", phrase("prompt.name_it")))
+    if _is_strained(diary) and day.hands_since_joker(diary):
+        blocks.append(Block("note", phrase("prompt.strained")))
+    return blocks
+
+
+def ending(diary: DarkDiary, chosen: Asking) -> list[Block]:
+    """What asks for the final page, by mail."""
+    opening = diary.memory.opening
+    return [
+        *([asking.quoted(diary, opening, heading)] if opening else []),
+        Block("spark", chosen.questions.get(sparks.FINAL, "")),
+        Block("spark", chosen.questions.get(sparks.PARTING, "")),
+        Block("text", phrase("final.ask")),
+    ]
+
+
+def texted_endings(diary: DarkDiary, chosen: Asking) -> list[str]:
+    """The same by text, the fullest first."""
+    asked = _lines((chosen.questions.get(sparks.FINAL, ""), phrase("final.ask", True)))
+    opening = diary.memory.opening
+    if opening and gsm.survives(opening.text):
+        return [_lines((_inline(asking.quoted(diary, opening, heading)), asked)), asked]
+    return [asked]
 
 
 def example(page: Page) -> str:
     return " ".join([card for card in page.cards if card != JOKER][:2])
 
 
-def how_to_reply(page: Page, brief: bool) -> str:
-    return f"{phrase('prompt.reply', brief)} {example(page)} {phrase('prompt.sample', brief)}"
+def own_cards(diary: DarkDiary, brief: bool) -> str:
+    return phrase("drew.needed_calm" if day.in_respite(diary) else "drew.needed", brief)
 
 
-def hand(diary: DarkDiary) -> list[Block]:
-    """The cards with their sparks, and every play with its exact outcome."""
-    faces = tuple(_face(diary, place, card) for place, card in enumerate(diary.page.cards, 1))
+def hand(diary: DarkDiary, chosen: Asking) -> list[Block]:
+    """The cards with their questions, and every play with its exact outcome."""
+    page = diary.page
+    plays = day.plays(diary)
+    how = phrase("prompt.plays", example=example(page))
+    rows = tuple((f"{play.positive} {play.negative}", outlook.outcome(play)) for play in plays)
     return [
-        Block("cards", rows=faces),
-        Block("table", rows=(tuple(phrase("prompt.columns").split("|")), *_plays(diary))),
+        Block("text", _pick(page, False)),
+        Block("cards", rows=tuple(_face(card, chosen) for card in page.cards)),
+        Block("choices", _lines((how, outlook.pair(plays[0]))), rows),
     ]
 
 
-def _plays(diary: DarkDiary) -> list[tuple[str, str, str]]:
-    sheet = diary.character.sheet
-    return [
-        (f"{play.positive} {play.negative}", outlook.outcome(play, False), outlook.leaves(play, sheet))
-        for play in day.plays(diary)
-    ]
+def _pick(page: Page, brief: bool) -> str:
+    return phrase("prompt.first", brief, card=example(page).split()[0]) if page.hand == 1 else phrase("prompt.pick")
 
 
-def _face(diary: DarkDiary, place: int, card: Card) -> tuple[str, ...]:
-    caption = f"{place}. {card_name(card)}"
+def _face(card: Card, chosen: Asking) -> tuple[str, ...]:
     if card == JOKER:
-        return card, caption, phrase("prompt.joker")
-    good = sparks.for_card(diary, card, "positive")
-    bad = sparks.for_card(diary, card, "negative")
-    return card, caption, phrase("prompt.good", spark=good), phrase("prompt.bad", spark=bad)
+        return card, card_name(card), phrase("prompt.joker")
+    asked = ((way, chosen.questions.get(sparks.card_slot(card, way))) for way in (sparks.GOOD, sparks.BAD))
+    return card, card_name(card), *(f"{phrase(f'prompt.{way}')} {question}" for way, question in asked if question)
+
+
+def _is_strained(diary: DarkDiary) -> bool:
+    return diary.character.sheet.state == "strained"
+
+
+def _wants_a_name(diary: DarkDiary) -> bool:
+    is_new = (day.hands_since_joker(diary) or 0) < _HANDS_TO_NAME_IT
+    return _is_strained(diary) and is_new and not diary.dread
+
+
+def _span(diary: DarkDiary, brief: bool) -> str:
+    character = diary.character
+    is_usual = not (character.long_pace or character.paper_pace)
+    return phrase("prompt.span", brief) if diary.page.hand == _SPAN_HAND and is_usual else ""
 
 
 def _bonus_hint(diary: DarkDiary, brief: bool) -> str:
-    return "\n" + phrase("prompt.bonus", brief) if diary.character.sheet.bonuses else ""
+    return phrase("prompt.bonus", brief) if diary.character.sheet.bonuses else ""
 
 
-def _text(diary: DarkDiary, news: Sequence[Event]) -> str:
+def _final_text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Block, ...]:
     page = diary.page
-    title = heading(page)
-    named = f"{title}, {gsm.transliterate(diary.name)}"
-    needed = gsm.transliterate(_lines(*(say(told, True) for told in news if told.kind not in ("returned", "carried"))))
-    if diary.ended:
-        ending = sparks.about("final", "sparks", page), phrase("final.ask", True)
-        return _lines(f"{named}: {' '.join(page.cards)}.", needed, *ending)
-    if not page.cards:
-        return _lines(f"{named}.", needed, *_asks(diary), phrase("drew.needed", True))
-
-    cards = outlook.ByCard(page.cards, day.plays(diary))
-    key = phrase("prompt.key", True)
-    extras = _lines(*(say(told, True) for told in news if told.kind == "returned")) + _bonus_hint(diary, True)
-    replies = [phrase("prompt.reply_bare", True)]
-    if page.number <= _LEARNING_DAYS:
-        replies.insert(0, how_to_reply(page, True))
-    # The fullest wording that fits two segments. Detail is given up before the question is.
-    for detail in range(outlook.FULL_DETAIL, -1, -1):
-        head = _lines(f"{named if detail else title}. {key}", cards.lines(detail), needed)
-        room = gsm.TWO_SEGMENTS - gsm.units(head)
-        if room > len(replies[-1]):
-            for ask in _asks(diary):
-                for tail in (_lines(extras.strip(), ask, replies[0]), *(f"{ask}\n{reply}" for reply in replies)):
-                    if len(tail) < room and gsm.units(tail) < room:
-                        return f"{head}\n{tail}"
-    if any(told.facts.get("theirs") for told in news):
-        # A shared line was texted when it was shared, so it can be left out here.
-        return _text(diary, [told for told in news if not told.facts.get("theirs")])
-    barest = _lines(head, phrase("prompt.sinister", True) if diary.character.sheet.state == "strained" else "")
-    return _lines(barest, replies[-1]) if gsm.units(barest) + len(replies[-1]) < gsm.TWO_SEGMENTS else barest
+    told = _told(diary, (one for one in news if one.kind.startswith("joker")), True)
+    head = f"{heading(page)}, {diary.name}: {' '.join(page.cards)}. {told}"
+    texts = [gsm.transliterate(f"{head}\n{asked}") for asked in texted_endings(diary, chosen)]
+    return (Block("text", next((text for text in texts if gsm.segments(text) <= _SEGMENTS), texts[-1])),)
 
 
-def _asks(diary: DarkDiary) -> Iterator[str]:
-    """What a text may ask, best first: while Strained something sinister, or else a spark that names the cast."""
+def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Block, ...]:
+    """The fullest wording that fits. Detail is given up before the question is, and small print goes only if free."""
     page = diary.page
-    if diary.character.sheet.state == "strained":
-        yield f"{phrase('prompt.strained', True)} {sparks.sinister(diary)}"
-        return
-    parts = ("positive", "negative")[:: 1 if page.number % 2 else -1]
-    found = (sparks.for_card(diary, card, part) for card in page.cards if card != JOKER for part in parts)
-    if diary.cast:
-        named_first = sorted(found, key=lambda spark: not any(member.name in spark for member in diary.cast))
-        found = (gsm.transliterate(spark) for spark in named_first)
-    yield from found
+    is_learning = page.hand <= _LEARNING_HANDS
+    mood = f" {phrase('prompt.mood')}" if _is_strained(diary) and JOKER not in page.cards else ""
+    before = []
+    if chosen.quote and page.hand == 1:
+        # An heir's first text opens with the last keeper's last words, whatever they cost.
+        quote = asking.quoted(diary, chosen.quote, heading)
+        before = [Block("quote" if not gsm.survives(quote.text) else "text", _inline(quote))]
+    asks = [phrase("prompt.name_it", True) if _wants_a_name(diary) else ""]
+    small = [_bonus_hint(diary, True), *(say(told, True) for told in news if told.kind == "returned")]
+    cards = outlook.ByCard(page.cards, day.plays(diary)) if page.cards else None
+    if cards:
+        (asks if is_learning else small).append(phrase("prompt.reply", example=example(page)))
+    asks.append(_span(diary, True))
+
+    def worded(detail: int, kept: int, question: str) -> str:
+        body = f"{_pick(page, True)}\n{cards.lines(detail)}" if cards else own_cards(diary, True)
+        head = f"{heading(page)}, {diary.name}{mood}." if kept else f"{heading(page)}{mood}."
+        told = _told(diary, _texted_news(news, kept), True)
+        return gsm.transliterate(_lines((f"{head} {told}\n{body}" if told else f"{head} {body}", question, *asks)))
+
+    text = ""
+    for question in _texted_questions(diary, chosen):
+        for detail, kept in _TRIMMINGS:
+            text = worded(detail, kept, question)
+            if gsm.segments(text) <= _SEGMENTS + is_learning:
+                return *before, Block("text", text), *(Block("note", line) for line in small if line)
+    return *before, Block("text", text)
 
 
-def _lines(*lines: str) -> str:
+def _texted_news(news: Sequence[Event], kept: int) -> list[Event]:
+    """With `kept` at 2, all of it; at 1, without another's scores; at 0, only what bears on the diary's end."""
+    if not kept:
+        return [told for told in news if told.kind.startswith("joker")]
+    return [told if kept == 2 else replace(told, parts=()) for told in news if told.kind != "returned"]
+
+
+def _texted_questions(diary: DarkDiary, chosen: Asking) -> Iterator[str]:
+    """The text's one question, and then shorter ones for the rare hand that leaves it no room."""
+    quote = chosen.quote
+    slot = sparks.texted(diary, chosen.questions, not quote or gsm.survives(quote.text))
+    question = chosen.questions.get(slot, "")
+    if quote and slot == chosen.quote_slot and diary.page.hand > 1:
+        for text in (quote.text, shorten(quote.text, _SHORT_QUOTE, placeholder="...")):
+            yield f"{_inline(asking.quoted(diary, replace(quote, text=text), heading))} {question}"
+    elif slot == sparks.LENT and _is_strained(diary):
+        yield f"{question} {phrase('prompt.sinister')}"
+    else:
+        yield _with_its_card(slot, question)
+    of_cards = [_with_its_card(*asked) for asked in chosen.questions.items() if sparks.is_of_a_card(asked[0])]
+    yield phrase("prompt.wrong") if _is_strained(diary) else min(of_cards, key=len, default="")
+
+
+def _with_its_card(slot: str, question: str) -> str:
+    if not (question and sparks.is_of_a_card(slot)):
+        return question
+    card, way = slot.split()
+    return f"{phrase('prompt.if_card', card=card, way=way)} {question}"
+
+
+def _inline(quote: Block) -> str:
+    return f'{quote.rows[0][0]}: "{quote.text}"'
+
+
+def _lines(lines: Iterable[str]) -> str:
     return "\n".join(filter(None, lines))

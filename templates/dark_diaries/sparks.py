@@ -1,43 +1,196 @@
-"""Which question to write from, out of those in sparks.toml."""
+"""Which of the questions in sparks.toml a page asks, as its diary goes through three acts.
 
-import tomllib
-from functools import cache
-from importlib.resources import files
-from typing import Any
+A page has one question that leads, two for each card, and any that its play or a meeting calls for.
+"""
 
-from engine import cast
-from engine.cards import SUIT, Card
+from collections.abc import Iterator, Sequence
+
+from engine.cards import JOKER, SUIT, Card
+from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
-from engine.dark_diaries.sheet import CAST_SUIT
-from engine.diary import Page
-from templates.view import pick
+from engine.dark_diaries.sheet import Character
+from engine.events import Event
+from engine.memory import Asking
+from templates import asking, gsm, naming
+from templates.asking import Asker
 
-_CAST_KIND = {suit: kind for kind, suit in CAST_SUIT.items()}
+GOOD = "good"
+BAD = "bad"
+FINAL = "final"
+PARTING = "parting"
+ECHO = "echo"
+LENT = "lent"
+SINISTER = "sinister"
+ORDINARY = "ordinary"
+
+_LEADS = {
+    "steady": (LENT, "lifted", ECHO, "sealed", "gone", "after", ORDINARY),
+    "strained": (LENT, "sinister echo", "sinister gone", SINISTER),
+}
+"""The slots that may lead a page, of which the first that is filled does."""
+_EARLY_HANDS = 7
+_FIRST_SINISTER_ECHO = 4
+"""Hands after the joker. Until then, only what is wrong is asked about."""
+_LEAD_REST = 2
+_MOURNING_REST = 5
+_HANDS_BETWEEN_AFTERSHOCKS = 3
 
 
-@cache
-def _sparks() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "sparks.toml").read_text("utf-8"))
+def _pool(table: str, key: str) -> Sequence[str]:
+    found: Sequence[str] = asking.pools("templates.dark_diaries")[table][key]
+    return found
 
 
-def for_card(diary: DarkDiary, card: Card, part: str) -> str:
-    """If the suit has a cast, one of the card's two sparks calls on it, each in turn."""
+def card_slot(card: Card, way: str) -> str:
+    return f"{card} {way}"
+
+
+def is_of_a_card(slot: str) -> bool:
+    return slot.partition(" ")[0] in SUIT
+
+
+def ask(diary: DarkDiary, news: Sequence[Event]) -> DarkDiary:
     page = diary.page
-    names = [member.name for member in cast.present(diary.cast, _CAST_KIND.get(SUIT[card], ""))] if diary.cast else []
-    if names and (page.number + page.cards.index(card)) % 2 == (part == "negative"):
-        return str(_sparks()[f"{part}_cast"][card]).replace("{name}", pick(names, page))
-    return str(_sparks()[part][card])
+    asker = Asker(diary)
+    state = diary.character.sheet.state
+    if not (page.played or diary.ended):
+        _ask_of_news(asker, news, state)
+        if state == "strained" and not any(slot in asker.questions for slot in _LEADS[state]):
+            _lead_strained(asker, diary)
+        elif not lead(diary, asker.questions):
+            _lead_steady(asker, diary)
+        if state == "strained" and not _can_be_texted(asker):
+            _ask_sinister(asker, diary)
+    for card in page.cards if not page.final else ():
+        if card != JOKER:
+            asker.ask(card_slot(card, GOOD), _pool(GOOD, card))
+            asker.ask(card_slot(card, BAD), _pool(BAD, card))
+    if not page.played and (slot := texted(diary, asker.questions, _can_be_texted(asker))):
+        asker.put(slot)
+    if page.parts and not page.written:
+        asker.put(*played(diary))
+    for slot, pool, name in _follow_ups(diary):
+        asker.ask(slot, pool, name=name)
+        asker.put(slot)
+    if state == "shattered":
+        asker.ask(FINAL, _pool("final", "awakening"), rest=0)
+        asker.ask(PARTING, _pool("final", "parting"), rest=1)
+    return asker.diary
 
 
-def sinister(diary: DarkDiary) -> str:
-    """Deeper with each day since the joker."""
+def chosen(diary: DarkDiary, news: Sequence[Event] = ()) -> Asking:
+    """The open page's questions. A diary that has none stored gets those that `ask` would store."""
+    found = asking.asking(diary)
+    return found if found.put and not news else asking.asking(ask(diary, news))
+
+
+def _ask_of_news(asker: Asker[Character], news: Sequence[Event], state: str) -> None:
+    by_kind = {told.kind: told for told in news}
+    for kind, key in (("share.heard", "line"), ("echo.play", "cards"), ("echo.blank", "blank")):
+        if kind in by_kind:
+            asker.ask(LENT, _pool("lent", key), name=str(by_kind[kind].facts["name"]))
+    if "strain.lifted" in by_kind and state == "steady":
+        asker.ask("lifted", _pool("lifted", "first"), name=str(by_kind["strain.lifted"].facts["name"]))
+
+
+def _lead_steady(asker: Asker[Character], diary: DarkDiary) -> None:
+    hand = diary.page.hand
+    shared = asking.pools()
+    if hand == 1:
+        if not (asker.echo(ECHO) or asker.ask("sealed", shared["heir"]["sealed"])):
+            asker.ask(ORDINARY, _pool("steady", "first"))
+    elif diary.cast and asker.has_fresh(shared["gone"]["any"], rest=_MOURNING_REST):
+        asker.ask("gone", shared["gone"]["any"], rest=_MOURNING_REST)
+    elif not asker.echo(ECHO):
+        was_strained = diary.character.strained_on and not hand % _HANDS_BETWEEN_AFTERSHOCKS
+        if was_strained and asker.has_fresh(_pool("lifted", "after")):
+            asker.ask("after", _pool("lifted", "after"))
+        else:
+            is_early = hand <= _EARLY_HANDS or not asker.has_fresh(_pool("steady", "later"))
+            asker.ask(ORDINARY, _pool("steady", "early" if is_early else "later"))
+
+
+def _lead_strained(asker: Asker[Character], diary: DarkDiary) -> None:
+    since = day.hands_since_joker(diary) or 0
+    if since > 1 and diary.cast and asker.has_fresh(_pool("strained", "gone"), rest=_MOURNING_REST):
+        asker.ask("sinister gone", _pool("strained", "gone"), rest=_MOURNING_REST)
+    elif since < _FIRST_SINISTER_ECHO or since in (day.RESPITE, day.RESPITE + 1):
+        _ask_sinister(asker, diary)
+    elif not asker.echo("sinister echo", _pool("strained", "echo")):
+        _ask_sinister(asker, diary)
+
+
+def _ask_sinister(asker: Asker[Character], diary: DarkDiary) -> None:
+    since = day.hands_since_joker(diary) or 0
+    if not since:
+        stage = "again" if diary.dread else "first"
+    else:
+        stage = f"day{since}" if since <= day.RESPITE else "brink"
+    asker.ask(SINISTER, _pool("strained", stage), rest=_LEAD_REST)
+
+
+def _can_be_texted(asker: Asker[Character]) -> bool:
+    return not asker.quote or gsm.survives(asker.quote.text)
+
+
+def lead(diary: DarkDiary, questions: dict[str, str]) -> str:
+    """The slot that leads the page, or "" if none does."""
+    # A meeting may have lifted the strain since the page was asked.
+    acts = ("steady", "strained") if diary.character.sheet.state == "steady" else ("strained", "steady")
+    return next((slot for act in acts for slot in _LEADS[act] if slot in questions), "")
+
+
+def texted(diary: DarkDiary, questions: dict[str, str], can_quote: bool) -> str:
+    """The one slot that a text has room for: the lead, unless the day is ordinary; then a card's, if it can by name."""
+    slot = lead(diary, questions)
     page = diary.page
-    stages = _sparks()["strained"]["turns"]
-    days = (page.date - (diary.character.strained_on or page.date)).days
-    if days < len(stages):
-        return pick(stages[max(0, days)], page)
-    return pick([turn for stage in stages[-3:] for turn in stage], page)
+    if slot.endswith(ECHO) and not (can_quote or page.hand == 1):
+        slot = SINISTER if SINISTER in questions else ORDINARY
+    if slot != ORDINARY or not page.cards:
+        return slot if slot in questions else ""
+    cards = [card for card in page.cards if card != JOKER]
+    ways = (GOOD, BAD) if page.hand % 2 else (BAD, GOOD)
+    slots = [card_slot(cards[(page.hand - 1 + at) % len(cards)], way) for way in ways for at in range(len(cards))]
+    put = asking.asking(diary).put
+    names = [naming.spoken(member.kind, member.name)[1:] for member in diary.cast]
+    return max(slots, key=lambda slot: (slot in put, any(name in questions.get(slot, "") for name in names)))
 
 
-def about(topic: str, key: str, page: Page, name: str = "") -> str:
-    return pick(_sparks()[topic][key], page).replace("{name}", name)
+def played(diary: DarkDiary) -> tuple[str, ...]:
+    """The slots of the good card and the bad, once they are picked."""
+    parts = diary.page.parts
+    return (card_slot(parts["positive"], GOOD), card_slot(parts["negative"], BAD)) if parts else ()
+
+
+def slot_of(told: Event) -> str:
+    """Where the question that follows an event is kept."""
+    return f"{told.kind} {told.facts.get('name') or told.facts.get('suit')}"
+
+
+def _follow_ups(diary: DarkDiary) -> Iterator[tuple[str, Sequence[str], str]]:
+    """For each thing on the page that calls for a scene: its slot, its pool and the name in it."""
+    for told in (*diary.page.events, *diary.page.scenes):
+        name = str(told.facts.get("name", ""))
+        if told.kind == "avoided":
+            yield slot_of(told), _pool("avoid", str(told.facts["suit"])), name
+        elif told.kind == "cast.lost":
+            kind = str(told.facts["kind"])
+            yield slot_of(told), _pool("lost", kind), naming.spoken(kind, name)
+        elif told.kind == "met":
+            yield slot_of(told), _pool("meeting", str(told.facts["row"])), name
+        elif told.kind in ("offer.paid", "offer.helped"):
+            yield slot_of(told), _pool("meeting", told.kind.removeprefix("offer.")), name
+
+
+def answering(diary: DarkDiary, brief: bool) -> tuple[str, ...]:
+    page = diary.page
+    if page.final:
+        return asking.answered(diary, (FINAL, PARTING), brief=False)[: 1 if brief else None]
+    scenes = [slot for slot, _, _ in _follow_ups(diary)]
+    if page.handless:
+        return asking.answered(diary, scenes, brief)
+    found = asking.asking(diary)
+    cards = played(diary) or [slot for slot in found.put if brief and is_of_a_card(slot)][:1]
+    first = lead(diary, found.questions)
+    leads = [first, SINISTER] if brief and first != SINISTER and SINISTER in found.put else [first]
+    return asking.answered(diary, (*leads, *cards, *scenes), brief)

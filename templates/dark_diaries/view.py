@@ -1,22 +1,28 @@
 """Dark Diaries' receipts, sheets and pages."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from engine.cards import SUITS
+from engine.cards import SUIT, SUITS
 from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
-from engine.dark_diaries.sheet import KINDS, RESERVE, Character
+from engine.dark_diaries.sheet import CAST_SUIT, KINDS, RESERVE, Character
 from engine.diary import Page
 from engine.events import Event
-from templates.dark_diaries import outlook, prompt, setup, sparks
+from templates.dark_diaries import ledger, outlook, prompt, receipt, setup, sparks, suggestions
 from templates.letter import Block, Letter
-from templates.view import Facts, View, score_facts, score_line, speech
-from templates.wording import phrase, say, short_date
+from templates.view import Facts, Suggestion, View, score_facts, speech
+from templates.wording import phrase, say
 
-_ROOM = 160 - len("Filed.\n\n")
-"""What a receipt and its spark may take of one segment."""
 _CHANGE_THE_SCORES = {"boosted", "offer.paid", "offer.helped"}
+_AFTER_A_MEETING = {
+    "meet.echo": "meet.lend",
+    "meet.bonus": "meet.use_bonus",
+    "meet.asked": "meet.decide",
+    "meet.asking": "meet.wait",
+}
+"""What the player can do about each outcome. It goes in the message, and not on the page."""
 
 
 class DarkDiariesView(View[Character]):
@@ -26,49 +32,62 @@ class DarkDiariesView(View[Character]):
     def question(self, key: str, brief: bool) -> list[Block]:
         return setup.question(key, brief)
 
+    def ask(self, diary: DarkDiary, news: Sequence[Event]) -> DarkDiary:
+        return sparks.ask(diary, news)
+
+    def answering(self, diary: DarkDiary, brief: bool) -> tuple[str, ...]:
+        return sparks.answering(diary, brief)
+
+    def cast_wanted(self, diary: DarkDiary) -> tuple[str, ...]:
+        suits = [SUIT[card] for part, card in diary.page.parts.items() if part != "discard"]
+        return tuple(kind for kind, suit in CAST_SUIT.items() if suit in suits)
+
     def prompt(self, diary: DarkDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
-        return prompt.letter(diary, news, earlier, brief)
+        return prompt.letter(diary, news, brief)
 
     def tell(self, diary: DarkDiary, told: Event, brief: bool) -> list[Block]:
         if told.kind == "played":
-            return _receipt(diary, told, brief)
+            return receipt.blocks(sparks.ask(diary, ()), told, brief)
         if told.kind == "dealt":
-            return list(prompt.letter(diary, (), None, brief).blocks)
+            return list(prompt.letter(sparks.ask(diary, ()), (), brief).blocks)
         if "line" in told.facts:
             return [speech(told, brief, is_own=not told.facts.get("theirs"))]
-        blocks = [Block("text", say(told, brief))]
         if told.kind == "met":
-            scene = sparks.about("meeting", str(told.facts["row"]), diary.page, str(told.facts["name"]))
-            card = [] if brief else [Block("cards", rows=((str(told.facts["card"]), phrase("meet.card")),))]
-            return [*card, *blocks, Block("spark", scene), Block("note", phrase("meet.hint", brief))]
+            return _meeting(diary, told, brief)
+        blocks = [Block("text", say(told, brief))]
         if told.kind in _CHANGE_THE_SCORES:
-            blocks.append(Block("text", score_line(diary.page.scores, brief)))
+            blocks += [*_scene_question(diary, told), Block("note", ledger.whole(diary.page.scores))]
         return blocks
 
     def needed(self, diary: DarkDiary, brief: bool) -> str:
         if diary.page.played:
             return ""
         if not diary.page.cards:
-            return phrase("drew.needed", brief)
+            return prompt.own_cards(diary, brief)
         return phrase("play.needed", brief, hand=diary.page.cards, example=prompt.example(diary.page))
 
     def how_to_play(self, brief: bool) -> str:
         return phrase("how_to_play", brief)
+
+    def suggestions(self, diary: DarkDiary) -> list[Suggestion]:
+        return suggestions.of(diary)
 
     def cards(self, diary: DarkDiary, brief: bool) -> list[Block]:
         page = diary.page
         if page.played and not (diary.character.undo and page.parts):
             return [Block("text", phrase("diary.ended" if diary.ended else "page.closed", brief))]
         if not page.cards:
-            return [Block("text", phrase("drew.needed", brief))]
+            return [Block("text", prompt.own_cards(diary, brief))]
+        blocks = []
         if page.played:
-            now = phrase("play.already", brief, positive=page.parts["positive"], negative=page.parts["negative"])
-        else:
-            now = prompt.how_to_reply(page, brief)
+            picked = phrase("play.already", brief, positive=page.parts["positive"], negative=page.parts["negative"])
+            blocks.append(Block("text", picked))
         if not brief:
-            return [*prompt.hand(diary), Block("text", now)]
-        lines = (f"{play.positive} {play.negative}: {outlook.outcome(play, True)}" for play in day.plays(diary))
-        return [Block("text", "\n".join((phrase("play.hand", hand=page.cards), *lines))), Block("note", now)]
+            return [*blocks, *prompt.hand(diary, sparks.chosen(diary))]
+        plays = day.plays(diary)
+        lines = (f"{play.positive} {play.negative}: {outlook.outcome(play)}" for play in plays)
+        shown = filter(None, (phrase("play.hand", hand=page.cards), *lines, outlook.pair(plays[0])))
+        return [Block("text", "\n".join(shown)), *blocks]
 
     def sheet(self, diary: DarkDiary, brief: bool) -> list[Block]:
         character = diary.character
@@ -82,13 +101,13 @@ class DarkDiariesView(View[Character]):
         )
         lines = []
         for suit, reserve in sheet.reserves.items():
-            if reserve.exhausted:
-                lines.append(phrase("sheet.back", brief, suit=suit, days=tuple(map(short_date, reserve.exhausted))))
+            for until, points in Counter(reserve.exhausted).items():
+                lines.append(phrase("sheet.back", brief, suit=suit, points=points, until=until.isoformat()))
             lines += [phrase("sheet.boost", brief, suit=suit, until=until.isoformat()) for until in reserve.boosts]
         lines += [phrase("sheet.bonus", brief, suit=b.suit, until=b.until.isoformat()) for b in sheet.bonuses]
         if brief:
-            return [Block("text", "\n".join((who, score_line(day.scores(sheet), True), *lines)))]
-        rows = ((name.capitalize(), *map(str, numbers)) for name, numbers in day.scores(sheet).items())
+            return [Block("text", "\n".join((who, ledger.whole(day.scores(sheet)), *lines)))]
+        rows = ((name.capitalize(), str(now), str(rested)) for name, (rested, now) in day.scores(sheet).items())
         table = Block("table", rows=(tuple(phrase("sheet.columns").split("|")), *rows))
         return [Block("heading", who), table, Block("text", "\n".join(lines))]
 
@@ -100,8 +119,16 @@ class DarkDiariesView(View[Character]):
             }
             return [Block("text", phrase("sheet.marks", True, **marked))]
         rows = [(suit.capitalize(), *(phrase(f"mark.{marks[f'{suit} {kind}']}") for kind in KINDS)) for suit in SUITS]
-        table = Block("table", rows=(("Suit", *map(str.capitalize, KINDS)), *rows))
-        return [table, Block("note", phrase("mark.key")), _glossary()]
+        meanings = ((kind.capitalize(), phrase(f"sub_rule.{kind}")) for kind in KINDS)
+        return [
+            Block("text", phrase("mark.intro")),
+            Block("table", rows=(("Suit", *map(str.capitalize, KINDS)), *rows)),
+            Block("note", phrase("mark.key")),
+            Block("table", rows=(tuple(phrase("sub_rule.columns").split("|")), *meanings)),
+        ]
+
+    def changes(self, page: Page) -> tuple[str, ...]:
+        return super().changes(page) or ((phrase("no_change"),) if page.parts else ())
 
     def heading(self, page: Page) -> str:
         return prompt.heading(page)
@@ -131,30 +158,17 @@ class DarkDiariesView(View[Character]):
         }
 
 
-def _glossary() -> Block:
-    rows = ((kind.capitalize(), phrase(f"sub_rule.{kind}")) for kind in KINDS)
-    return Block("table", rows=(tuple(phrase("sub_rule.columns").split("|")), *rows))
+def _scene_question(diary: DarkDiary, told: Event) -> list[Block]:
+    question = sparks.chosen(sparks.ask(diary, ())).questions.get(sparks.slot_of(told))
+    return [Block("spark", question)] if question else []
 
 
-def _receipt(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
-    page = diary.page
-    blocks = (
-        []
-        if brief
-        else [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
-    )
-    lines = [*filter(None, (say(told, brief) for told in played.parts)), score_line(page.scores, brief)]
-    blocks.append(Block("text", (" " if brief else "\n").join(lines)))
-    for told in played.parts:
-        if told.kind == "avoided":
-            spark = sparks.about("avoid", str(told.facts["suit"]), page)
-            is_tight = brief and len(blocks[0].text) + len(spark) > _ROOM
-            blocks.append(Block("spark", phrase("play.avoided") if is_tight else spark))
-        elif told.kind == "cast.lost":
-            blocks.append(Block("spark", sparks.about("lost", str(told.facts["kind"]), page, str(told.facts["name"]))))
-    if diary.ended:
-        blocks += [Block("spark", sparks.about("final", "sparks", page)), Block("text", phrase("final.ask", brief))]
-    blocks.append(Block("note", phrase("play.change", brief, choices=played.facts["choices"])))
-    if brief and (until := next((told.facts["until"] for told in played.parts if "until" in told.facts), None)):
-        blocks.insert(1, Block("note", phrase("play.back", until=until)))
+def _meeting(diary: DarkDiary, met: Event, brief: bool) -> list[Block]:
+    (outcome,) = met.parts
+    blocks = [] if brief else [Block("cards", rows=((str(met.facts["card"]), phrase("meet.card")),))]
+    blocks += [Block("text", say(met, brief)), *_scene_question(diary, met)]
+    if next_step := _AFTER_A_MEETING.get(outcome.kind):
+        blocks.append(Block("text", phrase(next_step, brief, **outcome.facts)))
+    if outcome.kind != "meet.echo":
+        blocks.append(Block("note", phrase("meet.hint", brief, name=met.facts["name"])))
     return blocks

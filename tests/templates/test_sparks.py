@@ -1,81 +1,75 @@
+"""The questions themselves: enough of them, fit for a text, and safe with any name."""
+
 import re
 import string
-import tomllib
-from importlib.resources import files
 
 import pytest
 
-SPARKS = tomllib.loads((files("templates") / "dark_diaries" / "sparks.toml").read_text(encoding="utf-8"))
-RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
+from engine.cards import PACK
+from templates import asking
+
+TABLES = {
+    **{f"shared {name}": table for name, table in asking.pools().items()},
+    **asking.pools("templates.dark_diaries"),
+}
 # The part of the GSM-7 basic set that English needs.
 PLAIN = set(string.ascii_letters + string.digits + " .,:;?!'\"-()")
-LONGEST = {"strained": 60, "avoid": 45, "lost": 55}
-NAMED = {"positive_cast", "negative_cast", "meeting", "lost"}
+LONGEST = {"avoid": 45, "lost": 55, "final": 130}
+FROM_THE_DIARY = {"person", "object", "ability", "gone", "missing", "dread", "keeper"}
+NAMED = {"meeting", "lost", "lent", "lifted"}
+OF_THE_SUIT = {"S": "object", "D": "ability", "H": "person", "C": None}
 
 
-def lines(node):
-    if isinstance(node, str):
-        return [node]
-    return [line for child in (node.values() if isinstance(node, dict) else node) for line in lines(child)]
+def lines(table):
+    return [line for pool in TABLES[table].values() for line in pool]
+
+
+def placeholders(line):
+    return set(re.findall(r"\{(.*?)\}", line))
 
 
 def sent(line):
-    return line.format(name="x" * 10)
+    return re.sub(r"\{\w+\}", "x" * 8, line)
 
 
-@pytest.mark.parametrize(
-    ("table", "suits"), [("positive", "SDHC"), ("negative", "SDHC"), ("positive_cast", "SDH"), ("negative_cast", "SDH")]
-)
-def test_every_card_has_a_spark(table, suits):
-    assert set(SPARKS[table]) == {rank + suit for rank in RANKS for suit in suits}
+EVERY = [line for table in TABLES for line in lines(table)]
 
 
-@pytest.mark.parametrize(
-    ("table", "keys", "count"),
-    [
-        ("avoid", "spades diamonds hearts clubs", 4),
-        ("meeting", "echo bonus relief restore gift", 4),
-        ("lost", "person object ability", 4),
-        ("final", "sparks", 6),
-    ],
-)
-def test_every_occasion_has_its_sparks(table, keys, count):
-    assert {key: len(found) for key, found in SPARKS[table].items()} == dict.fromkeys(keys.split(), count)
+@pytest.mark.parametrize("way", ["good", "bad"])
+def test_every_card_has_four_questions_that_need_no_cast(way):
+    assert set(TABLES[way]) == set(PACK)
+    for card, pool in TABLES[way].items():
+        assert sum(not placeholders(line) for line in pool) == 4
+        assert {name for line in pool for name in placeholders(line)} == {OF_THE_SUIT[card[-1]]} - {None}
 
 
-def test_twelve_strained_days_have_four_turns_each():
-    assert [len(day) for day in SPARKS["strained"]["turns"]] == [4] * 12
+@pytest.mark.parametrize("stage", [*(f"day{n}" for n in range(1, 7)), "brink"])
+def test_the_strain_builds_with_whatever_the_player_has_named(stage):
+    needs = [placeholders(line) for line in TABLES["strained"][stage]]
+    assert all(need in needs for need in (set(), {"person"}, {"dread"}, {"dread", "person"}, {"dread", "object"}))
 
 
-@pytest.mark.parametrize("table", SPARKS)
+@pytest.mark.parametrize("table", TABLES)
 def test_sparks_fit_a_text(table):
-    assert [line for line in lines(SPARKS[table]) if not set(sent(line)) <= PLAIN] == []
-    assert [line for line in lines(SPARKS[table]) if len(sent(line)) > LONGEST.get(table, 70)] == []
+    assert [line for line in lines(table) if not set(sent(line)) <= PLAIN] == []
+    assert [line for line in lines(table) if len(sent(line)) > LONGEST.get(table, 72)] == []
 
 
-@pytest.mark.parametrize("table", ["positive", "negative", "positive_cast", "negative_cast"])
-def test_many_card_sparks_are_short(table):
-    found = lines(SPARKS[table])
-    assert sum(len(sent(line)) < 50 for line in found) >= 0.4 * len(found)
+@pytest.mark.parametrize("table", TABLES)
+def test_every_placeholder_can_be_filled(table):
+    known = FROM_THE_DIARY | ({"name"} if table in NAMED else set())
+    assert [line for line in lines(table) if not placeholders(line) <= known] == []
 
 
-@pytest.mark.parametrize("table", SPARKS)
-def test_the_only_placeholder_is_one_name(table):
-    wanted = ["{name}"] if table in NAMED else []
-    assert [line for line in lines(SPARKS[table]) if re.findall(r"\{.*?\}", line) != wanted] == []
-
-
-def test_objects_and_abilities_start_no_sentence_and_take_no_article():
-    things = [
-        SPARKS[table][rank + suit] for table in ("positive_cast", "negative_cast") for rank in RANKS for suit in "SD"
-    ]
-    things += SPARKS["lost"]["object"] + SPARKS["lost"]["ability"]
-    assert [line for line in things if re.search(r"(^|[.?!] |\b(a|the|your) )\{name\}", line, re.I)] == []
+def test_only_people_start_a_sentence_and_no_name_takes_an_article():
+    things = [line.replace("{name}", "{object}") for kind in ("object", "ability") for line in TABLES["lost"][kind]]
+    wrong = re.compile(r"(^|[.?!] )\{(object|ability|missing|dread)\}|\b(a|the|your) \{", re.IGNORECASE)
+    assert [line for line in (*EVERY, *things) if wrong.search(line)] == []
 
 
 def test_no_spark_assumes_a_gender():
-    assert [line for line in lines(SPARKS) if re.search(r"\b(he|she|him|his|hers?)\b", line, re.I)] == []
+    assert [line for line in EVERY if re.search(r"\b(he|she|him|his|hers?)\b", line, re.IGNORECASE)] == []
 
 
 def test_no_spark_is_used_twice():
-    assert len({line.lower() for line in lines(SPARKS)}) == len(lines(SPARKS))
+    assert len({line.lower() for line in EVERY}) == len(EVERY)

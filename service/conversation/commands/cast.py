@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from engine import cast, diary
-from engine.events import Refusal
+from engine import cast, diary, recall
 from engine.grammar import SAYING, Command
 from service.conversation.turn import Commands, Turn
 from templates.letter import Block
@@ -14,11 +13,24 @@ commands = Commands()
 
 @commands.on("cast")
 def show_cast(turn: Turn) -> None:
-    members = turn.notebook.diary.cast
-    if not members:
-        raise Refusal("cast.empty")
-    entries = (phrase("cast.entry", turn.brief, kind=m.kind, name=m.name, about=m.about, lost=m.lost) for m in members)
-    turn.blocks.append(Block("text", "\n".join(entries)))
+    shown = turn.notebook.diary
+    lines = [
+        phrase("cast.entry", turn.brief, kind=m.kind, name=m.name, about=m.about, lost=m.lost, gone=m.gone)
+        for m in shown.cast
+    ] or [phrase("cast.empty", turn.brief)]
+    if shown.dread:
+        lines.append(phrase("dread.entry", turn.brief, name=shown.dread))
+    turn.blocks.append(Block("text", "\n".join(lines)))
+
+
+@commands.on("gone", SAYING, inline=True)
+def mark_gone(turn: Turn, text: str) -> None:
+    turn.apply(recall.mark_gone(turn.notebook.diary, text))
+
+
+@commands.on("dread", SAYING, inline=True)
+def name_dread(turn: Turn, text: str) -> None:
+    turn.apply(recall.name_dread(turn.notebook.diary, text))
 
 
 def _change_cast(word: str, turn: Turn, text: str) -> None:

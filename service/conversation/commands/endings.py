@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine import diary
 from engine.diary import Page
 from engine.events import Refusal, event
+from engine.memory import Memory
 from service import games
 from service.conversation.commands import setup
 from service.conversation.turn import Commands, Turn
@@ -100,9 +101,9 @@ def inherit(turn: Turn, code: codes.Code) -> None:
 
 def _copy(work: Work, source: Notebook, heir: Player, sealed: bool) -> None:
     last = source.diary.page
-    kept = replace(source.diary, tidings=(), page=replace(last, scenes=()))
+    kept = replace(source.diary, tidings=(), news=(), memory=Memory(), page=replace(last, scenes=()))
     if sealed:
-        kept = replace(kept, cast=(), page=Page(0, last.date, {}, {}))
+        kept = replace(kept, cast=(), title="", dread="", page=Page(0, last.date, {}, {}))
     copy = work.add_notebook(heir, source.game, kept)
     copy.inherited = "sealed" if sealed else "open"
     if not sealed:

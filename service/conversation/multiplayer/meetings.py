@@ -18,12 +18,15 @@ from service.store.counters import DAY
 from service.store.gatherings import Gathering
 from service.store.records import Notebook, Player
 from service.store.work import Work
+from templates.view import Suggestion
 from templates.wording import phrase
 
 commands = Commands()
 
 CODE_DAYS = 3
 WAITING_DAYS = 3
+RECENT_DAYS = 30
+"""How far back a meeting looks for a page that was played."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,12 @@ class MeetingState:
 _STATE = TypeAdapter(MeetingState)
 
 
+def _is_live(player: Player) -> bool:
+    return player.notebook is not None and player.notebook.game is DARK_DIARIES and not player.notebook.diary.ended
+
+
 def _notebook(player: Player) -> Notebook:
-    if not player.notebook or player.notebook.game is not DARK_DIARIES or player.notebook.diary.ended:
+    if not (player.notebook and _is_live(player)):
         raise Refusal("meet.needs_diary")
     return player.notebook
 
@@ -54,7 +61,8 @@ def _party(work: Work, player: Player) -> Party:
 
 def _apply(turn: Turn, other: Player, steps: Both) -> None:
     turn.apply(steps[0])
-    _notebook(other).update(steps[1].diary)
+    theirs = _notebook(other)
+    theirs.update(theirs.game.view.ask(steps[1].diary, ()))
     enqueue.notify(turn.work, other, steps[1].events, phrase("meet.subject", name=turn.notebook.diary.name))
 
 
@@ -115,7 +123,8 @@ def _begin(turn: Turn, other: Player) -> None:
 
 def _last_play(work: Work, notebook: Notebook) -> Page | None:
     number = notebook.diary.page.number
-    return next((page for page in reversed(pages.between(work, notebook, number - 3, number)) if page.parts), None)
+    recent = pages.between(work, notebook, number - RECENT_DAYS, number)
+    return next((page for page in reversed(recent) if page.parts), None)
 
 
 class _Open:
@@ -149,10 +158,13 @@ class _Open:
         _apply(self._turn, self._other(), steps)
 
 
-def _open(turn: Turn) -> list[_Open]:
+def _recent(work: Work, player: Player) -> list[Gathering]:
     """Newest first. There are two when one was late yesterday and another early today."""
-    found = gatherings.of(turn.work, turn.player)
-    return [_Open(turn, one) for one in found if one.kind == "meeting" and (one.due_at or 0) > turn.work.now]
+    return [one for one in gatherings.of(work, player) if one.kind == "meeting" and (one.due_at or 0) > work.now]
+
+
+def _open(turn: Turn) -> list[_Open]:
+    return [_Open(turn, one) for one in _recent(turn.work, turn.player)]
 
 
 def _latest(turn: Turn) -> _Open:
@@ -218,6 +230,20 @@ def share(turn: Turn, line: str) -> None:
     met.apply(steps)
 
 
+def _suggestions(work: Work, player: Player) -> list[Suggestion]:
+    if not _is_live(player):
+        return []
+    sides = [_STATE.validate_json(one.state).seats[player.id].side for one in _recent(work, player)]
+    is_asked = any(side.offer for side in sides)
+    fitting = (
+        ("ACCEPT", "accept", is_asked),
+        ("REFUSE", "refuse", is_asked),
+        ("REFUSE", "stop_waiting", player.seeking_until and not is_asked),
+        ("SHARE:", "share", sides and sides[0].lines < meeting.LINES_A_MEETING),
+    )
+    return [Suggestion(send, phrase(f"meet.suggest.{key}")) for send, key, fits in fitting if fits]
+
+
 def _lapse(work: Work, gathering: Gathering) -> None:
     """The 24 hours are up."""
     seats = _STATE.validate_json(gathering.state).seats
@@ -233,4 +259,4 @@ def _leave(work: Work, gathering: Gathering, player: Player) -> None:
     gatherings.end(work, gathering)
 
 
-KIND_OF_GATHERING = GatheringKind(DARK_DIARIES.key, commands, _join, _lapse, _leave)
+KIND_OF_GATHERING = GatheringKind(DARK_DIARIES.key, commands, _join, _lapse, _leave, suggestions=_suggestions)

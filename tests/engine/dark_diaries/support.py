@@ -35,10 +35,10 @@ def stacked(cards):
     return chance
 
 
-def random_diary(random, name="Mara", long_pace=False):
+def random_diary(random, name="Mara", **pace):
     chance = Chance(random)
     character = creation.create({question.key: question.pick(chance) for question in creation.QUESTIONS})
-    return diary.begin(RULES, name, replace(character, long_pace=long_pace), (), DAY, chance).diary
+    return diary.begin(RULES, name, replace(character, **pace), (), DAY, chance).diary
 
 
 def random_play(random, notebook):

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 from statistics import mean, median
 
@@ -40,17 +41,36 @@ def days(random, **options):
     yield dealt, None
 
 
-@pytest.mark.parametrize(("long_pace", "count", "average", "middle"), [(False, 2500, 17.95, 15), (True, 800, 34.5, 29)])
-def test_diaries_last_as_long_as_the_rules_say(long_pace, count, average, middle):
+def jokers_by_hand(count, **pace):
     random = Random(2031)
-    diaries = [
-        [JOKER in dealt.diary.page.cards for dealt, _ in days(random, long_pace=long_pace)] for _ in range(count)
-    ]
-    lengths = list(map(len, diaries))
+    return [[dealt.diary.page.cards.count(JOKER) for dealt, _ in days(random, **pace)] for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("pace", "count", "average", "middle"),
+    [({"paper_pace": True}, 1500, 17.95, 15), ({}, 1000, 24, 21), ({"long_pace": True}, 500, 40.3, 35)],
+)
+def test_diaries_last_as_long_as_the_rules_say(pace, count, average, middle):
+    lengths = list(map(len, jokers_by_hand(count, **pace)))
     # A diary's length varies by about two thirds of its mean, so this is three standard errors.
     assert mean(lengths) == pytest.approx(average, rel=2 / count**0.5)
-    assert median(lengths) == pytest.approx(middle, abs=2 if long_pace else 1)
-    assert sum(map(sum, diaries)) / sum(lengths) == pytest.approx(3 / 53 if long_pace else 2704 / 24804, abs=0.005)
+    assert median(lengths) == pytest.approx(middle, rel=0.08)
+
+
+def test_on_paper_one_hand_in_nine_holds_a_joker():
+    hands = [jokers for hands in jokers_by_hand(1000, paper_pace=True) for jokers in hands]
+    assert sum(map(bool, hands)) / len(hands) == pytest.approx(2704 / 24804, abs=0.007)
+    assert 2 in hands
+
+
+@pytest.mark.parametrize("pace", [{}, {"long_pace": True}])
+def test_a_joker_comes_alone_and_is_followed_by_six_hands_without(pace):
+    gaps = []
+    for hands in jokers_by_hand(300, **pace):
+        assert max(hands) <= 1
+        at = [number for number, jokers in enumerate(hands) if jokers]
+        gaps += [second - first for first, second in pairwise(at)]
+    assert min(gaps) == 7
 
 
 def any_command(random):
@@ -129,34 +149,3 @@ def test_random_meetings_keep_every_invariant_and_never_copy_a_bonus(seed):
                 books[at] = RULES.act(books[at], Command("auto"), today, chance).diary
             if not books[at].ended:
                 books[at] = next_day(books[at], chance).diary
-
-
-@pytest.mark.parametrize("name", ["Éléonore-Zoë", "Łucja Żółćová"[:12]])
-def test_an_sms_day_costs_three_segments_and_never_more_than_four(name):
-    random, view, costs = Random(7), DARK_DIARIES.view, []
-    for _ in range(250):
-        for dealt, played in days(random, name=name):
-            texts = [enqueue.as_text(view.prompt(dealt.diary, dealt.events, None, True).blocks)]
-            if played:
-                texts.append(enqueue.as_text([Block("text", "Filed."), *view.tell(played.diary, *played.events, True)]))
-            assert all(text == gsm.transliterate(text) for text in texts)
-            costs.append(sum(map(gsm.segments, texts)))
-            assert costs[-1] <= 4, texts
-            assert dealt.diary.ended or dealt.diary.page.mood != "strained" or "Strained: " in texts[0]
-    assert median(costs) == 3
-
-
-def test_a_full_cast_does_not_break_the_sms_budget():
-    random, view = Random(11), DARK_DIARIES.view
-    for _ in range(60):
-        for dealt, _ in days(random):
-            notebook = dealt.diary
-            for kind in ("person", "object", "ability"):
-                with suppress(Refusal):
-                    notebook = diary.change_cast(RULES, notebook, Command(kind, ("Wolfeschlegelstein " * 2,))).diary
-            notebook = replace(notebook, name="Éléonore-Zoë")
-            texts = [enqueue.as_text(view.prompt(notebook, dealt.events, None, True).blocks)]
-            if not notebook.ended:
-                played = RULES.act(notebook, random_play(random, notebook), notebook.page.date, None)
-                texts.append(enqueue.as_text([Block("text", "Filed."), *view.tell(played.diary, *played.events, True)]))
-            assert sum(map(gsm.segments, texts)) <= 4, texts

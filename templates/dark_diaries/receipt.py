@@ -1,0 +1,77 @@
+"""What a play did, and what it asks for next."""
+
+from collections.abc import Callable
+
+from engine.dark_diaries import day
+from engine.dark_diaries.day import DarkDiary
+from engine.events import Event
+from engine.memory import Asking
+from templates import gsm
+from templates.dark_diaries import ledger, outlook, prompt, sparks, suggestions
+from templates.letter import Block
+from templates.wording import phrase, say
+
+_ROOM = gsm.TWO_SEGMENTS - len("Filed on Day 1000 (30 Mar).\n")
+"""What a texted receipt may take."""
+_OF_THE_RESERVES = ("gained", "lost", "refreshed", "exhausted", "avoided")
+
+
+def effect(told: Event) -> str:
+    """One effect, with what a sub-rule's change means."""
+    if told.kind != "marked":
+        return say(told)
+    change = outlook.rule_change(str(told.facts["how"]), str(told.facts["rule"]))
+    return phrase("marked_in_full", effect=change, **told.facts)
+
+
+def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
+    page = diary.page
+    chosen = sparks.chosen(diary)
+    follow_ups = list(filter(None, (chosen.questions.get(sparks.slot_of(told)) for told in played.parts)))
+    commands = tuple(one.send for one in suggestions.changes(diary)) if played.facts["choices"] else ()
+    small_print = Block("note", phrase("play.change", brief, commands=commands))
+    if brief:
+        return [*_texted(diary, played, chosen, follow_ups), small_print]
+
+    found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
+    found.append(Block("text", "\n".join(filter(None, map(effect, played.parts))) or phrase("no_change")))
+    if diary.ended:
+        found += prompt.ending(diary, chosen)
+    else:
+        if not page.written:
+            found.append(Block("text", phrase("play.tell")))
+        found += [Block("spark", question) for question in (*_card_questions(diary, chosen), *follow_ups)]
+    return [*found, small_print, Block("note", ledger.whole(page.scores))]
+
+
+def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
+    """Cards that came without a story are answered with their own two questions."""
+    asked = [slot for slot in sparks.played(diary) if slot in chosen.questions and not diary.page.written]
+    return [f"{slot}: {chosen.questions[slot]}" for slot in asked]
+
+
+def _summary(diary: DarkDiary, played: Event, words: Callable[[Event], str]) -> str:
+    """Where the reserves end up, and whatever else happened. The prompt has already said which card does what."""
+    undo = diary.character.undo
+    lines = ledger.moves(day.scores(undo.sheet), diary.page.scores) if undo else []
+    spent = next((told for told in played.parts if "until" in told.facts), None)
+    if spent:
+        lines.append(phrase("ledger.back_by", until=spent.facts["until"]) if lines else phrase("ledger.level"))
+    lines += [words(told) for told in played.parts if told.kind not in _OF_THE_RESERVES]
+    lines += [phrase("ledger.dodged", source=told.facts["source"]) for told in played.parts if told.kind == "avoided"]
+    return " ".join(filter(None, lines)) or phrase("no_change")
+
+
+def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[str]) -> list[Block]:
+    """The fullest wording that fits. What the play did is never left out."""
+    tellings = [_summary(diary, played, words) for words in (effect, say)]
+    if diary.ended:
+        asks = [*prompt.texted_endings(diary, chosen), phrase("final.ask", True)]
+    else:
+        cards = _card_questions(diary, chosen)
+        opening = [phrase("play.tell", True)] if cards else []
+        asks = ["\n".join(lines) for lines in ((*opening, *cards, *follow_ups), (*opening, *cards), cards, follow_ups[:1])]
+        asks = [*filter(None, asks), ""]
+    fitting = ((told, ask) for ask in asks for told in tellings if gsm.units(gsm.transliterate(told + ask)) < _ROOM)
+    told, ask = next(fitting, (tellings[-1], ""))
+    return [Block("text", told), *([Block("spark", ask)] if ask else [])]
