@@ -26,6 +26,7 @@ from engine.events import Fact
 from engine.memory import Asking, Line
 from templates import naming
 from templates.letter import Block
+from templates.own import with_own_questions
 from templates.wording import phrase
 
 USUAL_REST = 3
@@ -44,7 +45,7 @@ _FINGERPRINT_LENGTH = 3
 @cache
 def pools(package: str = "templates") -> dict[str, Any]:
     """A package's `sparks.toml`. That of `templates` itself has the questions that every game may ask."""
-    return tomllib.loads((files(package) / "sparks.toml").read_text("utf-8"))
+    return with_own_questions(package, tomllib.loads((files(package) / "sparks.toml").read_text("utf-8")))
 
 
 def _fingerprint(text: str) -> str:

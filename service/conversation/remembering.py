@@ -1,19 +1,26 @@
 """What follows a story: its page notes the questions that it answers, and the player may be asked about the cast."""
 
+from dataclasses import replace
+
 from engine import recall
 from service.conversation.turn import Turn
 from service.outbox import enqueue, prompts
+from service.store import pages
 from templates import gsm
 
 _RECEIPT_SEGMENTS = 2
 
 
-def after_story(turn: Turn) -> None:
-    """For words that went on the open page. An invitation only rides on an answer that asks nothing else."""
+def after_story(turn: Turn, number: int) -> None:
+    """For a message to the page with this number. An invitation only rides on an answer that asks nothing else."""
     notebook = turn.notebook
+    if number != notebook.diary.page.number:
+        _keep_on_earlier_page(turn, number)
+        return
     prompts.keep_questions(notebook, turn.brief)
     diary = notebook.diary
-    if not (turn.blocks and diary.page.played) or any(block.kind == "spark" for block in turn.blocks):
+    is_told = diary.page.played and diary.page.written
+    if not (turn.blocks and is_told) or any(block.kind == "spark" for block in turn.blocks):
         return
     step = recall.invitation(notebook.game.rules, diary, notebook.game.view.cast_wanted(diary))
     if not step:
@@ -24,3 +31,13 @@ def after_story(turn: Turn) -> None:
     if not turn.brief or gsm.segments(enqueue.as_text(blocks)) <= _RECEIPT_SEGMENTS:
         notebook.update(step.diary)
         turn.blocks = blocks
+
+
+def _keep_on_earlier_page(turn: Turn, number: int) -> None:
+    """A hand that was sent on several days asked the same on each. Older hands' questions are no longer known."""
+    notebook = turn.notebook
+    newest = notebook.diary.page
+    page = pages.get(turn.work, notebook, number) if number >= newest.dealt_on else None
+    if page and page.written:
+        answering = replace(notebook.diary, page=replace(newest, written=page.written, questions=page.questions))
+        pages.keep(notebook, replace(page, questions=notebook.game.view.answering(answering, turn.brief)))

@@ -13,6 +13,7 @@ from engine.grammar import SAYING
 from service.conversation.turn import Commands, GatheringKind, Turn
 from service.games import DARK_DIARIES
 from service.outbox import enqueue
+from service.players import safety
 from service.store import codes, gatherings, pages, roster
 from service.store.counters import DAY
 from service.store.gatherings import Gathering
@@ -63,6 +64,8 @@ def _apply(turn: Turn, other: Player, steps: Both) -> None:
     turn.apply(steps[0])
     theirs = _notebook(other)
     theirs.update(theirs.game.view.ask(steps[1].diary, ()))
+    lines = (str(told.facts["line"]) for told in steps[1].events if told.facts.get("line"))
+    safety.note_heard(turn.work, other, turn.player, turn.notebook.diary.name, *lines)
     enqueue.notify(turn.work, other, steps[1].events, phrase("meet.subject", name=turn.notebook.diary.name))
 
 
@@ -83,7 +86,8 @@ def meet(turn: Turn, anyone: str) -> None:
 def _first_waiting(work: Work, player: Player) -> Player | None:
     for player_id in roster.seeking(work):
         other = work.player(player_id)
-        if other and other is not player and other.seeking_until and other.status == "active" and _is_free(work, other):
+        is_waiting = other and other is not player and other.seeking_until and other.status == "active"
+        if other and is_waiting and _is_free(work, other) and not safety.are_apart(work, player, other):
             return other
     return None
 
@@ -102,6 +106,7 @@ def _join(turn: Turn, code: codes.Code) -> None:
         raise Refusal("meet.yourself")
     if not other:
         raise Refusal("join.bad_code")
+    safety.require_not_apart(turn.work, turn.player, [other])
     meeting.require_free(_party(turn.work, turn.player))
     _notebook(other)
     if not _is_free(turn.work, other):
@@ -118,6 +123,7 @@ def _begin(turn: Turn, other: Player) -> None:
     state = MeetingState(card, {p.id: Seat(_notebook(p).id, side) for p, side in zip(pair, sides, strict=True)})
     gatherings.start(work, "meeting", _STATE.dump_json(state).decode(), work.now + DAY, *pair)
     turn.player.seeking_until = other.seeking_until = None
+    safety.note_heard(work, turn.player, other, _notebook(other).diary.name)
     _apply(turn, other, steps)
 
 
