@@ -200,7 +200,9 @@ def _day(page: Page) -> str:
     return phrase("page.day", number=page.number)
 
 
-def answered(diary: Diary[C], slots: Iterable[str], brief: bool, heading: Callable[[Page], str] = _day) -> tuple[str, ...]:
+def answered(
+    diary: Diary[C], slots: Iterable[str], brief: bool, heading: Callable[[Page], str] = _day
+) -> tuple[str, ...]:
     """Of these slots' questions, those that the player had seen before they last wrote on the page.
 
     One about an older line says which page that was, and does not copy it: the line may yet be taken off that page.

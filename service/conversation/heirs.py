@@ -33,7 +33,9 @@ def bequeath(work: Work, game: Game, step: Step[Any], inherited: Sequence[Notebo
 
     end = last.diary.page.number
     written = pages.stories(work, last, max(1, end - _PAGES_READ), end)
-    stories = {n: story for n, text in written.items() if (story := cast.prose(text, last.diary.cast, last.diary.dread))}
+    stories = {
+        n: story for n, text in written.items() if (story := cast.prose(text, last.diary.cast, last.diary.dread))
+    }
     quote = None
     if stories:
         number = max(stories)

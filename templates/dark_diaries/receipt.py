@@ -70,7 +70,9 @@ def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[st
     else:
         cards = _card_questions(diary, chosen)
         opening = [phrase("play.tell", True)] if cards else []
-        asks = ["\n".join(lines) for lines in ((*opening, *cards, *follow_ups), (*opening, *cards), cards, follow_ups[:1])]
+        asks = [
+            "\n".join(lines) for lines in ((*opening, *cards, *follow_ups), (*opening, *cards), cards, follow_ups[:1])
+        ]
         asks = [*filter(None, asks), ""]
     fitting = ((told, ask) for ask in asks for told in tellings if gsm.units(gsm.transliterate(told + ask)) < _ROOM)
     told, ask = next(fitting, (tellings[-1], ""))

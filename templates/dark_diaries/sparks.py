@@ -114,9 +114,11 @@ def _lead_strained(asker: Asker[Character], diary: DarkDiary) -> None:
     since = day.hands_since_joker(diary) or 0
     if since > 1 and diary.cast and asker.has_fresh(_pool("strained", "gone"), rest=_MOURNING_REST):
         asker.ask("sinister gone", _pool("strained", "gone"), rest=_MOURNING_REST)
-    elif since < _FIRST_SINISTER_ECHO or since in (day.RESPITE, day.RESPITE + 1):
-        _ask_sinister(asker, diary)
-    elif not asker.echo("sinister echo", _pool("strained", "echo")):
+    elif (
+        since < _FIRST_SINISTER_ECHO
+        or since in (day.RESPITE, day.RESPITE + 1)
+        or not asker.echo("sinister echo", _pool("strained", "echo"))
+    ):
         _ask_sinister(asker, diary)
 
 

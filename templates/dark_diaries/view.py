@@ -27,7 +27,6 @@ _AFTER_A_MEETING = {
 
 class DarkDiariesView(View[Character]):
     title = "Dark Diaries"
-    play_form = "plays/dark-diaries.html"
 
     def question(self, key: str, brief: bool) -> list[Block]:
         return setup.question(key, brief)

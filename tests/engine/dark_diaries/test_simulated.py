@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 from random import Random
 from statistics import mean, median
@@ -20,9 +19,6 @@ from engine.dark_diaries.sheet import RESERVE, SUB_RULES
 from engine.events import Refusal
 from engine.grammar import Command
 from service.games import DARK_DIARIES
-from service.outbox import enqueue
-from templates import gsm
-from templates.letter import Block
 from tests.engine.dark_diaries.support import RULES, WORDS, check_invariants, next_day, random_diary, random_play
 
 seeds = st.integers(0, 2**32)

@@ -27,7 +27,9 @@ NAMES = ("Ada", "the brass key", "mending clocks")
 
 
 def story(number):
-    return f"Work was fine. Nobody would say who left parcel {number} dripping outside the launderette on Calloway Street."
+    return (
+        f"Work was fine. Nobody would say who left parcel {number} dripping outside the launderette on Calloway Street."
+    )
 
 
 def with_cast(notebook, names):
