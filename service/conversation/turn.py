@@ -141,6 +141,7 @@ class Turn(Reply):
 
     def apply(self, step: Step[Any]) -> None:
         self.notebook.update(step.diary)
+        prompts.keep_questions(self.notebook, self.brief)
         self.tell(step.events)
         # Once a letter about a page has gone, its hand counts as seen.
         self.place = self.notebook.open_place if step.diary.hand_is_seen else self.answers

@@ -11,7 +11,7 @@ from engine.cast import Cast
 from engine.diary import Step
 from engine.events import Fact, Refusal, event
 from engine.grammar import SAYING
-from service.conversation import dating, recognise
+from service.conversation import dating, heirs, recognise
 from service.conversation.commands import account
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
@@ -193,6 +193,7 @@ def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast 
     turn.today = dating.first_date(turn)
     step = diary.begin(game.rules, name, character, cast, turn.today, work.chance)
     waiting = [notebook for notebook in work.notebooks(player) if notebook.inherited and not notebook.heir_id]
+    step = heirs.bequeath(work, game, step, waiting)
     player.notebook = notebook = work.add_notebook(player, game, step.diary)
     notebook.changed_pages[1] = step.diary.page
     notebook.book_owed = step.diary.ended
