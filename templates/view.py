@@ -33,6 +33,9 @@ class View(ABC, Generic[C]):
     """The phrase that tells a newcomer what the game is, in two sentences."""
     scenes_heading = MEETINGS
     """Above what happened with other people."""
+    prompt_segments = 3
+    receipt_segments = 2
+    """Once the first days are over, a text explains a new word only within these sizes."""
     uncharted: tuple[str, ...] = ()
     """Scores that would only bury the others in a chart."""
 

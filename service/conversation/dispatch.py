@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import dating, recognise, story
@@ -96,9 +97,14 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
 def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = False) -> None:
     turn.player.offer_to_keep(None)
     rest = text.partition("\n")[2].strip()
-    if setup.answer(turn, making, text, as_it_is=as_it_is):
+    # Whoever is about to be seated plays no hand of their own, unless the seat is refused.
+    seats = any(kind.news and kind.rulebook == making.rulebook for kind in GATHERING_KINDS.values())
+    holds_hand = bool(making.then) and seats
+    if setup.answer(turn, making, text, as_it_is=as_it_is, holds_hand=holds_hand):
         if making.then:
             _obey(turn, ALWAYS, [Command("join", (making.then,))])
+        if holds_hand and not turn.player.table_id:
+            turn.deal(Step(turn.notebook.diary))
         # Under a mail's answer there is only a signature.
         if turn.brief and rest:
             _write(turn, rest, ())

@@ -15,8 +15,7 @@ _OUR_OWN_WORDS = ("text", "table", "cards", "choices")
 """The kinds of block that hold the game's terms, and not a question or a player's story."""
 _MOST_AT_ONCE = 4
 _MOST_TEXTED = 2
-_SEGMENTS = {LetterKind.PROMPT: 3, LetterKind.REPLY: 2, LetterKind.NOTICE: 2}
-"""The letters that explain new words, and the size within which a text does so once the first days are over."""
+_TEACHING = (LetterKind.PROMPT, LetterKind.REPLY, LetterKind.NOTICE)
 _FIRST_DAYS = 3
 
 
@@ -31,13 +30,15 @@ def with_lessons(
 ) -> Letter:
     """A lesson for which there is no room waits for the next letter that has some."""
     player = work.loaded_player(to.player_id or 0)
-    if kind not in _SEGMENTS or not player or not player.notebook or player.setup:
+    if kind not in _TEACHING or not player or not player.notebook or player.setup:
         return letter
     brief = to.brief
     is_early = player.notebook.diary.page.number <= _FIRST_DAYS
+    view = player.notebook.game.view
+    room = view.prompt_segments if kind is LetterKind.PROMPT else view.receipt_segments
 
     def fits(blocks: Sequence[Block]) -> bool:
-        return not brief or is_early or gsm.segments(as_text(blocks)) <= _SEGMENTS[kind]
+        return not brief or is_early or gsm.segments(as_text(blocks)) <= room
 
     untaught = _untaught(player.notebook.rulebook, player.taught)
     ours = [block for block in letter.blocks if block.kind in _OUR_OWN_WORDS] if untaught else []

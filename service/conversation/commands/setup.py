@@ -112,7 +112,7 @@ def is_a_move(setup: Setup, line: str) -> bool:
     return setup.question != "name" and recognise.is_agreement(line)
 
 
-def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False) -> bool:
+def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds_hand: bool = False) -> bool:
     """Take an answer, and ask the next question. True once there are no more, and the first hand is dealt."""
     line = " ".join(text.partition("\n")[0].split())
     try:
@@ -121,11 +121,11 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False) -> bo
         if recognise.means_in_setup("back", line):
             setup = _back(setup)
         elif recognise.means_in_setup("go", line):
-            _finish(turn, _by_chance(turn, setup), is_time_offered=True)
+            _finish(turn, _by_chance(turn, setup), holds_hand, is_time_offered=True)
             return True
         elif setup.question == "time":
             _set_time(turn, line)
-            _finish(turn, setup)
+            _finish(turn, setup, holds_hand)
             return True
         else:
             setup = setup.with_answer(setup.question, _read(turn, setup, line, text, as_it_is))
@@ -207,10 +207,12 @@ def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast 
     return step
 
 
-def _finish(turn: Turn, setup: Setup, *, is_time_offered: bool = False) -> None:
+def _finish(turn: Turn, setup: Setup, holds_hand: bool, *, is_time_offered: bool = False) -> None:
     player = turn.player
     name = setup.answers["name"]
     step = open_diary(turn, setup.game, name, setup.game.rules.create(setup.answers), setup.cast)
+    if holds_hand:
+        return
     ready = event("making.ready", name=name, offered=is_time_offered, **when(player))
     if turn.brief:
         turn.tell([ready])
