@@ -25,7 +25,7 @@ _OPENING = 1500
 _SHORT = 200
 _FIRST_LINES = 4
 _HELLO = r"(?:hi|hiya|hello|hey|good (?:morning|afternoon|evening))"
-_GREETING = re.compile(rf"{_HELLO}(?: there| all| again)?\W*|(?:{_HELLO}|dear),? (?:[\w.]+ ?){{1,3}},", re.IGNORECASE)
+_GREETING = re.compile(rf"{_HELLO}(?: there| all| again)?\W*|(?:{_HELLO}|dear),? (?:[\w.]++ ?){{1,3}},", re.IGNORECASE)
 _LEADING_HELLO = re.compile(rf"^{_HELLO}(?: there)?[\s,.!-]+", re.IGNORECASE)
 _SIGN_OFF = re.compile(
     r"(?:(?:many )?thanks(?: again| a lot| so much)?|thank you|thx|cheers|best(?: wishes)?|(?:kind |best )?regards)"

@@ -22,7 +22,7 @@ def with_card(work: Work, player: Player, contact: Contact) -> Letter:
         return Letter("", ())
     name = enqueue.title(player)
     card = Enclosure(f"{name}.vcf", "vcf", _card(name, address), media_type="text/vcard")
-    return Letter("", (Block("text", phrase("saved.address", address=address)),), (card,))
+    return Letter("", (Block("note", phrase("saved.address", address=address)),), (card,))
 
 
 def _card(name: str, address: str) -> str:

@@ -76,6 +76,10 @@ def _take_unknown(work: Work, message: Received, text: str) -> Result:
     # Where it may be a player's story, `Can I join?` is not enough.
     joins = _as_join(work, text) if not player or keywords.join_request(text) or keywords.codes_in(text) else ""
     joins = "" if _held_code(work, joins) else joins
+    if not player and heard.answers and (joins == "JOIN" or keywords.is_yes(text.partition("\n")[0])):
+        # The plain answer to an invitation leaves its code in the quotation.
+        invitation = " ".join(block.text for block in heard.answers.letter.blocks)
+        joins = next((f"JOIN {code}" for code in keywords.codes_in(invitation)), joins)
     if player and not joins:
         return _hold(work, player, message, text)
     lost_at = None if joins or not heard.answers else heard.answers.lost_at
@@ -122,7 +126,9 @@ def _take_from_replaced(reply: Reply, player: Player, message: Received, text: s
     if joining.may_answer(reply):
         reply.say("connect.replaced", held=bool(can_ask and reply.contact.medium.needs_proof))
         reply.send()
-    return _hold(reply.work, player, message, text) if reply.contact.medium.needs_proof else Result(InboxState.DONE)
+    if not reply.contact.medium.needs_proof:
+        return Result(InboxState.DONE)
+    return _hold(reply.work, player, message, text, obey=False)
 
 
 def _held_code(work: Work, text: str) -> codes.Code | None:
@@ -141,10 +147,10 @@ def _keyword(message: Received, text: str) -> tuple[str, str]:
     return ("", text) if word == "STOP" else (word, text)
 
 
-def _hold(work: Work, player: Player, message: Received, text: str) -> Result:
+def _hold(work: Work, player: Player, message: Received, text: str, *, obey: bool = True) -> Result:
     if not (own := held_mail.own_address(player, message.sender.channel)):
         return Result(InboxState.IGNORED)
-    word, rest = _keyword(message, text)
+    word, rest = _keyword(message, text) if obey else ("", text)
     if counters.count(work, "held", own.address) > held_mail.A_DAY and word != "STOP":
         return Result(InboxState.ERASED)
     code = _held_code(work, _as_join(work, text))

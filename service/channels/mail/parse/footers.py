@@ -14,7 +14,7 @@ Kind = Literal["apps", "scanners"]
 _MOST_LINES = 12
 _LONGEST = 600
 _SLOT = re.compile(r"\{(\w+)\}")
-_MODEL_NUMBER = r"[a-z]?\d++(?:[a-z]|th|fe|xl)?"
+_MODEL_NUMBER = r"[a-z]?\d++(?:(?:[a-z]|th|fe|xl)(?!\d))?"
 _ANCHOR = re.compile(r"<#[\w-]+>")
 _RULE = re.compile(r"[-_=—]+")
 _A_VOICE = re.compile(r"[?？\"“”„«»…☀-➿\U0001f000-\U0001faff]|\.\.\.|!$")

@@ -121,9 +121,12 @@ def _join(subject: str, kept: list[Line], said: Incoming, sender: str, records: 
     """A JOIN may lie in the subject, the body or both. From a player, the subject must be one."""
     first = next((line.text.strip() for line in kept if not line.blank), "")
     is_plain = records.is_join(subject) or (records.is_join(first) and not records.is_player(sender))
-    if is_plain or not (said.answers or records.address_of(sender)):
-        return records.join_in(f"{subject}\n{as_text(without_footers(kept))}")
-    return ""
+    if not is_plain and (said.answers or records.address_of(sender)):
+        return ""
+    body = as_text(without_footers(kept))
+    line = records.join_in(f"{subject}\n{body}")
+    is_only_a_title = said.proven and line == "JOIN" and body and not subject.isupper() and not records.is_join(first)
+    return "" if is_only_a_title else line
 
 
 def _with_command(subject: str, text: str, as_sent: str, records: Records) -> str:

@@ -11,6 +11,7 @@ from tests.channels.mail.parse.post import mail
         ("QS 7H", "It rained.", "It rained.", "QS"),
         ("Quick one", "SHEET", "", None),
         ("It rained", "It rained all day.", "It rained all day.", None),
+        ("Join", "They asked me to.", "Join\n\nThey asked me to.", None),
         ("Hello", "It rained.", "It rained.", None),
         ("Re: Day 1", "It rained.", "It rained.", None),
     ],
