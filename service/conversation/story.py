@@ -10,7 +10,7 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
-from service.conversation import dating, weeks
+from service.conversation import dating, remembering, weeks
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
@@ -77,6 +77,8 @@ def _write(
         weeks.take_reply(turn, reading.story)
 
     shows_hand = _answer_play(turn, reading)
+    if notebook is turn.notebook:
+        remembering.after_story(turn, page.number)
     if turn.blocks and turn.player.paused:
         turn.note("pause.still")
     # Once a letter about a page has gone, its hand counts as seen.

@@ -1,6 +1,5 @@
 """Pages, their stories and their photos."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from sqlalchemy import (
     update,
 )
 
+from engine import recall
 from engine.diary import Diary, Page, blank_before, without_hand
 from service.store.records import Notebook
 from service.store.tables import inbox, pages, passages, photos
@@ -40,7 +40,6 @@ _DROP_IF_EMPTY = delete(pages).where(
     ),
 )
 _ADD_PASSAGE = insert(passages)
-_LONGEST_LINE = 160
 
 
 def _on(table: Table, notebook: Notebook, first: int, last: int | None = None) -> ColumnElement[bool]:
@@ -173,11 +172,7 @@ def append(work: Work, notebook: Notebook, page: Page, text: str, message_id: in
     row = {"diary_id": notebook.id, "number": page.number, "text": text, "message_id": message_id}
     work.connection.execute(_ADD_PASSAGE, row)
     _count_written(notebook, page, len(text))
-    if page.number > (notebook.line_page or 0):
-        sentence = re.split(r"(?<=[.!?])\s|\n", text[: _LONGEST_LINE + 1], maxsplit=1)[0]
-        line = sentence if len(sentence) <= _LONGEST_LINE else sentence[:_LONGEST_LINE].rsplit(" ", 1)[0] + "…"
-        notebook.line = line
-        notebook.line_page = page.number
+    notebook.update(recall.filed(notebook.diary, page.number, text))
 
 
 def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: int | None = None) -> list[str]:
@@ -190,8 +185,7 @@ def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: in
         taken = passages.c.id.in_([row.id for row in struck])
         work.connection.execute(update(passages).where(taken).values(struck_by=message_id))
         _count_written(notebook, page, -sum(len(row.text) for row in struck))
-        if notebook.line_page == page.number:
-            notebook.line = notebook.line_page = None
+        notebook.update(recall.struck(notebook.diary, page.number, [row.text for row in struck]))
     return [row.text for row in struck]
 
 
