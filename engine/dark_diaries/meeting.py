@@ -96,7 +96,7 @@ def _arrive(card: Card, me: Party, other: Party, their_page: Page | None) -> tup
         if sheet.state == other.sheet.state:
             result = event("meet.no_relief", both=sheet.state == "strained")
         else:
-            result = event("meet.relieved" if sheet.state == "strained" else "meet.relief", name=other.name)
+            result = event("meet.relieved" if sheet.state == "strained" else "meet.listened", name=other.name)
             if sheet.state == "strained":
                 sheet = replace(sheet, state="steady")
                 diary = replace(diary, tidings=(*diary.tidings, event("strain.lifted", name=other.name)))
