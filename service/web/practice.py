@@ -17,14 +17,16 @@ from engine.cards import JOKER, PACK
 from service import addresses, errors, limits
 from service.book import data
 from service.channels.base import Address, Arrival, File, Outgoing
+from service.channels.mail.addressing import PRACTICE as MAILBOX
 from service.channels.mail.parse import reading as mail
+from service.channels.mail.parse import relevance
 from service.channels.mail.transport import intake
 from service.channels.mail.transport.compose import compose
 from service.channels.registry import CHANNELS
 from service.channels.sms import reading as sms
 from service.conversation.commands import setup
 from service.practice import Delivered, Practice
-from service.settings import Mailbox, is_loopback
+from service.settings import is_loopback
 from service.store import transcript
 from service.store.inbox import InboxState, state_of
 from service.store.work import Work
@@ -34,7 +36,6 @@ from templates.wording import phrase
 
 log = logging.getLogger(__name__)
 
-MAILBOX = Mailbox("Dark Diaries", "diary@practice.test")
 # A mail is shown in a frame that inherits this policy, and mail can only be styled inline.
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
@@ -181,7 +182,7 @@ def blueprint(room: Practice) -> Blueprint:
     def letter() -> Response:
         request.max_content_length = 4 * limits.MAIL_BYTES
         arrival = intake.arrival(request.get_data()[: limits.MAIL_BYTES + 1])
-        is_ours = mail.concerns_us(arrival.raw, "", room.receiver.records(mail.CHANNEL))
+        is_ours = relevance.concerns_us(arrival.raw, "", room.receiver.records(mail.CHANNEL))
         return answer(room.receive(arrival) if is_ours else [], arrival, **_mail_as_sent(arrival.raw))
 
     @page.post("/practice/clock")

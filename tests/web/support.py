@@ -25,6 +25,8 @@ def upload(name="hall.jpg", data=None):
 class Shown:
     def __init__(self, reader, response):
         self.reader, self.response, self.status = reader, response, response.status_code
+        response.get_data()
+        response.close()
         self.html = LexborHTMLParser(response.text if response.mimetype == "text/html" else "")
 
     def all(self, selector):
@@ -90,3 +92,10 @@ class Reader:
 def opened(person, command="LINK"):
     """The first page behind the link that answers a command, in a new browser."""
     return Reader(person.room).get(link_in(person.say(command)))
+
+
+def made(reader, href):
+    """What a browser ends with, once the page that says that the book is being made has stopped asking again."""
+    while (response := reader.client.get(href)).status_code == 202:
+        assert response.headers["Refresh"]
+    return response

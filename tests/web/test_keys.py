@@ -2,8 +2,10 @@
 
 import logging
 import re
+from textwrap import wrap
 
 import pytest
+from itsdangerous import Signer
 from sqlalchemy import select
 
 from service.errors import Unavailable
@@ -12,7 +14,7 @@ from service.store import outline, tables
 from service.web.link_entry import MISSES_A_MINUTE
 from service.web.renewal import RENEWALS_A_DAY
 from tests.room import code_in
-from tests.web.support import Reader, a_photo, link_in, opened
+from tests.web.support import Reader, a_photo, link_in, made, opened
 
 
 def everything_stored(room):
@@ -180,7 +182,8 @@ def test_a_book_link_reads_and_downloads_one_diary_and_cannot_write(room):
     assert "The first diary." in pages.text
     assert not re.search("Ilse|/edit|/settings", shelf.response.text + pages.response.text)
     for path in ("book.md", "book.json", "search?q=diary"):
-        text = shelf.reader.get(f"{root}/{path}").response.text
+        with made(shelf.reader, f"{root}/{path}") as response:
+            text = response.text
         assert "The first" in text
         assert "The second" not in text
     assert {shelf.reader.get(f"{root}/2/{path}").status for path in ("1", "sheet", "book.md")} == {404}
@@ -221,6 +224,40 @@ def test_one_click_unsubscribe_takes_a_bare_post_and_never_a_get(room):
     assert [provider.post(url, data={"List-Unsubscribe": "One-Click"}).status_code for _ in range(2)] == [200, 200]
     assert mara.export()["player"]["status"] == "stopped"
     assert room.tomorrow() == []
+
+
+def test_an_unsubscribe_link_tells_the_truth_after_delete_and_works_after_joining_again(room):
+    mara = room.mailbox().join()
+    url = unsubscribe_link(mara)
+    asking = Reader(room).get(url)
+    mara.say("DELETE " + code_in(mara.say("DELETE"), "DELETE"))
+    assert asking.press("Stop").all("h1") == ["Nothing is sent to this address"]
+    mara.received[-1]["reply_to"] = "diary@practice.test"
+    mara.join()
+    assert asking.press("Stop").all("h1") == ["The emails are stopped"]
+    assert room.tomorrow() == []
+
+
+def test_a_link_that_names_its_mail_by_number_still_stops_it(room):
+    mara = room.mailbox().join()
+    signer = Signer(room.context.secret, salt="unsubscribe")
+    kept, erased = (f"/stop/{signer.sign(str(number)).decode()}" for number in (mara.received[-1]["id"], 9999))
+    assert "joined again" in Reader(room).get(erased).text
+    Reader(room).get(kept).press("Stop")
+    assert mara.export()["player"]["status"] == "stopped"
+
+
+@pytest.mark.parametrize("mark", ["> ", ""])
+@pytest.mark.parametrize("width", [40, 1000])
+def test_a_prompt_ends_with_its_unsubscribe_link_and_a_quoted_one_is_not_story(room, mark, width):
+    mara = room.mailbox().join()
+    (prompt,) = room.tomorrow()
+    url = unsubscribe_link(mara)
+    assert prompt["text"].endswith(url)
+    assert url in prompt["html"]
+    quoted = "\n".join(mark + row for line in prompt["text"].splitlines() for row in wrap(line, width) or [""])
+    mara.say(f"QS 7H Rain.\n\nOn Tuesday, Dark Diaries <{prompt['reply_to']}> wrote:\n{quoted}")
+    assert (mara.page["story"], mara.export()["player"]["status"]) == ("Rain.", "active")
 
 
 def test_a_fault_is_a_plain_sentence_and_its_log_holds_no_story(room, monkeypatch, caplog):

@@ -98,8 +98,8 @@ def test_a_new_characters_name_is_not_asked_of_the_old_book(room):
     room.tomorrow("JK JK 3C")
     mara.say("The end.")
     mara.say("NEW")
-    book = next(mail for mail in mara.received if mail["files"])
-    question = next(mail for mail in reversed(mara.received) if not mail["files"])
+    book = next(mail for mail in mara.received if "diary of Mara" in mail["subject"])
+    question = next(mail for mail in reversed(mara.received) if mail is not book)
     advice = guide(mara, answering=book["id"])
     assert (advice["steps"], advice["go_back_to"]) == ([], question["id"])
 
@@ -116,7 +116,7 @@ def test_an_invitation_is_suggested_to_others_until_it_is_used_and_a_connect_cod
 
 def test_a_message_that_gets_no_answer_is_told_why(room):
     mara = room.phone().join()
-    for text in ("QS 7H The watch.", "And more.", "STOP", "START"):
+    for text in ("QS 7H The watch.", "And more.", "And more again.", "STOP", "START"):
         mara.say(text)
     silences = [entry.get("silence", "") for entry in room.web.get("/practice/history").json["messages"][-3:]]
     assert [part in said for part, said in zip(("ten minutes", "Twilio", "Twilio"), silences, strict=True)] == [

@@ -5,7 +5,7 @@ import pytest
 from service.store import search
 from service.web import chart, reading
 from tests.room import QUIET, code_in
-from tests.web.support import Reader, a_photo, opened
+from tests.web.support import Reader, a_photo, made, opened
 
 
 def test_a_page_has_its_cards_then_its_story_as_text_then_its_scores(room):
@@ -113,13 +113,6 @@ def test_inherited_pages_are_only_read_and_sealed_ones_not_even_that(room, seale
         pages = shelf.follow("Mara")
         assert "Her secret." in pages.text
         assert not pages.all(".mend")
-
-
-def made(reader, href):
-    """What a browser ends with, once the page that says that the book is being made has stopped asking again."""
-    while (response := reader.client.get(href)).status_code == 202:
-        assert response.headers["Refresh"]
-    return response
 
 
 def test_a_slow_book_has_a_page_that_asks_again_and_leads_back(room, monkeypatch):
