@@ -10,6 +10,7 @@ from service import addresses
 from service.channels.base import Address, Sent
 from service.conversation import keywords, redeemable
 from service.players import tokens as signing
+from service.players.links import Unsubscribing
 from service.store import aliases, outbox, roster
 from service.store.aliases import Writer
 from service.store.context import Context
@@ -24,9 +25,11 @@ _MOST_SIGNED = 5
 _NO_LETTER = Letter("", ())
 
 
-def _sent(entry: OutboxEntry) -> Sent:
+def _sent(context: Context, entry: OutboxEntry) -> Sent:
     try:
         letter = LETTER.validate_json(entry.letter)
+        if entry.token and entry.player_id:
+            letter = Unsubscribing(context.settings, context.secret).with_link(letter, entry.to, entry.kind)
     except ValidationError:
         log.warning("%s %d is damaged, so an answer to it is read without it", entry.kind, entry.id)
         letter = _NO_LETTER
@@ -46,7 +49,7 @@ class Lookups:
             return []
         with self._context.read() as work:
             found = {entry.token: entry for entry in outbox.by_token(work, self._channel, tokens[:_MOST_TOKENS])}
-        return [_sent(found[token]) for token in tokens if token in found]
+        return [_sent(self._context, found[token]) for token in tokens if token in found]
 
     def signed(self, tokens: Sequence[str], sender: str) -> list[Sent]:
         found = (self._lost(token, [sender]) or self._for_another(token, sender) for token in tokens[:_MOST_SIGNED])
@@ -82,7 +85,9 @@ class Lookups:
 
     def latest(self, address: str, count: int) -> list[Sent]:
         with self._context.read() as work:
-            return list(map(_sent, outbox.latest(work, Address(self._channel, address), count)))
+            return [
+                _sent(self._context, entry) for entry in outbox.latest(work, Address(self._channel, address), count)
+            ]
 
     def _writer(self, address: str) -> Writer | None:
         if address not in self._writers:

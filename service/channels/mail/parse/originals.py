@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import unescape
 from itertools import product
@@ -117,6 +117,14 @@ class Originals:
                 self._made.append(_Rendering(rows(letter)))
             yield self._made[place]
 
+    def with_links_rejoined(self, lines: Sequence[Line]) -> list[Line]:
+        """A client that wraps hard may break a link of ours in pieces, none of which would be known for ours."""
+        links = {block.rows[0][0] for letter in self._letters for block in letter.blocks if block.kind == "link"}
+        joined = list(lines)
+        for link in links:
+            joined = list(_rejoined(joined, link))
+        return joined
+
     def match(self, lines: Sequence[Line], span: range, marked: bool) -> Match:
         keys = _keys(lines, span)
         best = Match()
@@ -144,6 +152,24 @@ class Originals:
                         return found
                     break
         return Match()
+
+
+def _rejoined(lines: Sequence[Line], link: str) -> Iterator[Line]:
+    end = 0
+    for at, line in enumerate(lines):
+        if at < end:
+            continue
+        before, scheme, rest = line.text.rstrip().rpartition("http")
+        so_far = scheme + rest
+        last = at + 1
+        while scheme and last < len(lines) and so_far != link and link.startswith(so_far) and not lines[last].blank:
+            so_far += lines[last].bare
+            last += 1
+        if so_far.startswith(link) and last > at + 1:
+            end = last
+            yield replace(line, text=before + so_far)
+        else:
+            yield line
 
 
 def _keys(lines: Sequence[Line], span: range) -> list[tuple[int, str]]:

@@ -33,7 +33,7 @@ class Parties:
 
 def written(lines: Sequence[Line], originals: Originals, parties: Parties) -> list[list[Line]]:
     """The runs of lines that lie above, between and below the quotes. The first is empty if a quote comes first."""
-    lines = list(lines)
+    lines = originals.with_links_rejoined(lines)
     cut = _Cutter(lines, originals, parties).cut()
     pieces: list[list[Line]] = [[]]
     for is_cut, run in groupby(range(len(lines)), cut.__contains__):
