@@ -18,7 +18,7 @@ Place = tuple[str, ...]
 class OwnWords:
     phrases: dict[tuple[str, bool], "Template | str"] = field(default_factory=dict)
     """By kind, and whether it is the brief form."""
-    pools: dict[str, dict[Place, Any]] = field(default_factory=dict)
+    pools: dict[str, dict[Place, list[str]]] = field(default_factory=dict)
     """By package: each pool of questions that has changed, whole."""
 
 

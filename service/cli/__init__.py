@@ -6,7 +6,7 @@ import os
 
 import click
 
-from service.cli import backups, examples, init, invitations, messages, players, running, upkeep
+from service.cli import backups, examples, importing, init, invitations, messages, players, running, upkeep
 from service.cli.common import PlainErrorGroup, take_env_file
 
 
@@ -18,6 +18,7 @@ from service.cli.common import PlainErrorGroup, take_env_file
         *invitations.COMMANDS,
         *running.COMMANDS,
         *players.COMMANDS,
+        importing.import_player,
         *messages.COMMANDS,
         *upkeep.COMMANDS,
         *backups.COMMANDS,

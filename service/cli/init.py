@@ -91,7 +91,7 @@ def _finish(loaded: "Settings", check: bool, wait: float) -> None:
             "Mend that, or run `darkdiaries init` again. Then run `darkdiaries doctor` and `darkdiaries invite`."
         )
         sys.exit(1)
-    click.echo("Start `darkdiaries serve`. Here is the first invitation:\n")
+    click.echo("Start `darkdiaries serve`. Here is an invitation:\n")
     invitations.print_one(loaded, label="from init")
 
 
@@ -145,7 +145,7 @@ def _public_url(known: str | None) -> InitQuestion:
         "This service's public address",
         partial(settings.read_one, "public_url"),
         default=lambda _: known,
-        advice=lambda _: "Your proxy or tunnel must pass it on to this machine, as https://diary.example.org might.",
+        advice=lambda _: "Give the address, such as https://diary.example.org, that your proxy or tunnel passes on.",
     )
 
 

@@ -21,6 +21,7 @@ from service.errors import RequestRefused, Unavailable
 from service.store import inbox, notes, tables
 from service.store.counters import DAY
 from service.store.records import Player
+from service.store.statements import is_at
 from service.store.work import Work
 
 log = logging.getLogger(__name__)
@@ -57,9 +58,11 @@ def marked(work: Work, marks: Collection[str]) -> dict[str, Player]:
 
 
 def note_erased(work: Work, player: Player) -> None:
-    """Call it while their messages are still theirs."""
-    theirs = select(tables.inbox.c.channel, tables.inbox.c.key).where(tables.inbox.c.player_id == player.id)
-    messages = work.connection.execute(theirs.order_by(tables.inbox.c.id.desc()).limit(_MESSAGES_KEPT))
+    """Call it while their messages are still theirs. The DELETE that is being read is known only by its sender."""
+    came = tables.inbox.c
+    from_them = is_at(came.channel, came.sender, [contact.at for contact in player.contacts])
+    theirs = select(came.channel, came.key).where((came.player_id == player.id) | from_them)
+    messages = work.connection.execute(theirs.order_by(came.id.desc()).limit(_MESSAGES_KEPT))
     _note(work, mark(player.id, player.joined_at), [(row.channel, row.key) for row in messages])
 
 

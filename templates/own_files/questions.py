@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
-from typing import Any
 
 from templates.own import OwnWords, Place
 from templates.own_files.source import Source, commented, leaves
@@ -20,7 +19,7 @@ def _packages() -> dict[str, str]:
     return {name.replace("_", "-"): f"templates.{name}" for name in sorted(games)} | {"shared": "templates"}
 
 
-def _ours() -> dict[Place, Any]:
+def _ours() -> dict[Place, list[str]]:
     """Every pool, by its game's name and its keys."""
     tables = {
         name: tomllib.loads((files(package) / "sparks.toml").read_text("utf-8"))
@@ -45,7 +44,7 @@ def read(source: Source, words: OwnWords) -> None:
             changed[pool[1:]] = _changed(source, place, given, changed.get(pool[1:], ours[pool]))
 
 
-def _pools_at(source: Source, place: Place, ours: dict[Place, Any]) -> list[Place]:
+def _pools_at(source: Source, place: Place, ours: dict[Place, list[str]]) -> list[Place]:
     """One pool, or all those of a table, such as every card's."""
     wanted = tuple(key.casefold() for key in place[1:])
     found = [pool for pool in ours if tuple(map(str.casefold, pool[: len(wanted)])) == wanted]
@@ -55,28 +54,21 @@ def _pools_at(source: Source, place: Place, ours: dict[Place, Any]) -> list[Plac
     return found
 
 
-def _listed(pool: Any) -> list[str]:
-    return [pool] if isinstance(pool, str) else list(pool)
-
-
-def _check(source: Source, place: Place, question: str, ours: Any) -> None:
+def _check(source: Source, place: Place, question: str, ours: list[str]) -> None:
     if len(question) > _LONGEST:
         raise source.fault(
             place, f"has a question of over {_LONGEST} characters, which no text has room for.", question
         )
-    allowed = {name for one in _listed(ours) for name in _BRACES.findall(one)}
-    allowed |= set() if isinstance(ours, str) else _FOR_ANY_QUESTION
+    allowed = {name for one in ours for name in _BRACES.findall(one)}
+    # A list of one is a name or a set line, which is not chosen by who is in the cast.
+    allowed |= _FOR_ANY_QUESTION if len(ours) > 1 else set()
     for found in _BRACES.finditer(question):
         if found[1] not in allowed:
             on_offer = ", ".join(f"{{{name}}}" for name in sorted(allowed)) or "nothing"
             raise source.fault(place, f"cannot fill in {found[0]}. It can fill in {on_offer}.", question)
 
 
-def _changed(source: Source, place: Place, given: list[str], before: Any) -> Any:
-    if isinstance(before, str):
-        if place[0] == "add" or len(given) > 1:
-            raise source.fault(place, "holds just one, so it can only be replaced by one.")
-        return given[0]
+def _changed(source: Source, place: Place, given: list[str], before: list[str]) -> list[str]:
     if place[0] == "add":
         return [*before, *given]
     if any("{" not in one for one in before) and all("{" in one for one in given):

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from service.settings import Settings
-from service.store import tables
+from service.store import blocks, tables
 from service.store.context import Context
 from tests.fixtures.make import MAILBOX, PHONE
 from tests.ops.support import execute
@@ -195,3 +195,13 @@ def test_an_address_is_corrected_once_it_agrees(real_room, players, kind, typed,
     assert len(new.received) == asked
     assert "now writes in Mara's diary" in new.say("OK")
     assert {message["to"] for message in real_room.tomorrow()} == {new.address, other.address}
+
+
+def test_reports_are_listed_for_scripts(real_room, players):
+    for _ in range(2):
+        real_room.phone().join()
+    real_room.context.write(lambda work: blocks.hear(work, 1, 2, "Ilse", "I know where you sleep."))
+    real_room.context.write(lambda work: blocks.report(work, 1, 2))
+    assert json.loads(players("reports", "--json").stdout) == [
+        {"at": "2031-03-03T20:30:00+00:00", "by": 1, "about": 2, "name": "Ilse", "lines": ["I know where you sleep."]}
+    ]

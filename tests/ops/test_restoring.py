@@ -66,11 +66,12 @@ def test_the_data_folder_knows_when_the_backup_comes_from_elsewhere(real_room, r
 def test_an_erased_players_texts_are_not_stored_again(real_room, run, darkdiaries, tmp_path):
     real_room.phone(PHONE).join()
     run("backup", "safe/saved")
-    real_room.practice.receive(text("SM1", "An unrepeatable secret."))
-    run("players", "remove", PHONE, "--yes")
+    code = code_in(real_room.phone(PHONE).say("DELETE"), "DELETE")
+    texts = [text("SM1", "An unrepeatable secret."), text("SM2", f"DELETE {code}")]
+    real_room.practice.receive(*texts)
     with restored(darkdiaries, tmp_path / "new", "safe/saved") as room:
-        assert room.practice.receive(text("SM1", "An unrepeatable secret.")) == []
-        assert room.practice.receive(text("SM2", "JOIN"))
+        assert room.practice.receive(*texts) == []
+        assert room.practice.receive(text("SM3", "JOIN"))
 
 
 @pytest.mark.parametrize(("minutes", "is_erased"), [(1, True), (90, False)])

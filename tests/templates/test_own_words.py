@@ -6,7 +6,8 @@ from urllib.request import Request
 
 import pytest
 
-from templates import own, own_files, wording
+from service.store import inbox
+from templates import asking, own, own_files, wording
 from templates.own_files.source import Fault
 from tests.process import fetch, serving
 
@@ -52,6 +53,26 @@ def test_a_player_meets_the_clubs_name_terms_phrases_and_questions(tmp_path):
 def test_the_example_is_accepted_with_every_line_in_use(darkdiaries, read, which):
     words = read(**{which: re.sub(r"(?m)^#(?! )", "", darkdiaries("example", which).stdout)})
     assert len(words.phrases) > 500 if which == "phrases" else len(words.pools) == 3
+
+
+@pytest.mark.parametrize("game", ["JOIN", "JOIN INSOMNIA"])
+def test_a_game_goes_on_with_one_question_in_every_list(darkdiaries, read, room, monkeypatch, request, game):
+    lists = re.findall(r"(?m)^#(replace\S+)", darkdiaries("example", "questions").stdout)
+    monkeypatch.setattr(own, "_current", read(questions="\n".join(f'{name} = "Who rang?"' for name in lists)))
+    asking.pools.cache_clear()
+    request.addfinalizer(asking.pools.cache_clear)
+    mara = room.phone()
+    for text in (game, "Mara", "GO"):
+        mara.say(text)
+    for _ in range(25):
+        mara.say("AUTO")
+        if len(mara.diary["pages"]) > 1 and not mara.diary["pages"][-1]["cards"]:
+            break
+        room.wait(days=1)
+    assert "Who rang?" in "".join(message["text"] for message in mara.received)
+    assert "could not be made" not in darkdiaries("players", "show", mara.address).stdout
+    with room.context.read() as work:
+        assert inbox.count_set_aside(work) == 0
 
 
 def test_questions_are_added_after_those_that_replace_ours(read):
