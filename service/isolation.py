@@ -43,13 +43,12 @@ class Isolated:
 
     def run(self, function: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
         """Raises `OverLimit`, any `PlainError` of the function's, or one that describes its other failure."""
-        call = pickle.dumps((function, args, options))
         with self._turns:
             child = self._take()
             deadline = _after(self.seconds, child.kill)
             may_stay = False
             try:
-                result, may_stay = _exchange(child, call)
+                result, may_stay = _exchange(child, (function, args, options))
             except (EOFError, OSError, pickle.UnpicklingError):
                 raise OverLimit(f"it crashed, or took over {self.seconds:g} s or {self._megabytes} MB") from None
             finally:
@@ -101,10 +100,10 @@ def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
     return timer
 
 
-def _exchange(child: subprocess.Popen[bytes], call: bytes) -> Any:
+def _exchange(child: subprocess.Popen[bytes], call: object) -> Any:
     assert child.stdin
     assert child.stdout
-    child.stdin.write(call)
+    pickle.dump(call, child.stdin)
     child.stdin.flush()
     return pickle.load(child.stdout)
 

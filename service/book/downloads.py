@@ -15,6 +15,8 @@ from service.store.context import Context
 
 _KEPT_SECONDS = 60
 """How long a book waits for a request that had no patience, and comes back."""
+_SHARED_SECONDS = 3
+"""And, once one has, for any others."""
 
 _maker = ThreadPoolExecutor(1, "downloads")
 _lock = threading.Lock()
@@ -24,6 +26,7 @@ class _Download:
     """Its folder goes when nothing refers to it. A file that is open can still be read."""
 
     def __init__(self, context: Context, order: Order) -> None:
+        self.is_expected = False
         folder = Path(mkdtemp(prefix="darkdiaries-"))
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         make = handover.fetch if handover.JOB in context.wake_ups else making.file
@@ -42,15 +45,19 @@ def open_book(context: Context, order: Order, patience: float | None = None) -> 
     with _lock:
         if not (download := _wanted.get(key)):
             download = _wanted[key] = _Download(context, order)
-            download.made.add_done_callback(partial(_forget_soon, key))
+            download.made.add_done_callback(partial(_forget_soon, _KEPT_SECONDS, key))
     if not wait([download.made], patience).done:
+        download.is_expected = True
         return None
-    _forget(key, download.made)
+    if download.is_expected:
+        _forget_soon(_SHARED_SECONDS, key, download.made)
+    else:
+        _forget(key, download.made)
     return download.made.result().open("rb")
 
 
-def _forget_soon(key: tuple[Context, Order], made: Future[Path]) -> None:
-    timer = threading.Timer(_KEPT_SECONDS, _forget, (key, made))
+def _forget_soon(seconds: float, key: tuple[Context, Order], made: Future[Path]) -> None:
+    timer = threading.Timer(seconds, _forget, (key, made))
     timer.daemon = True
     timer.start()
 

@@ -16,7 +16,8 @@ from service.store.work import Work
 
 T = TypeVar("T")
 
-BOOKS = Isolated(at_once=1, megabytes=500, seconds=600)
+BOOKS = Isolated(at_once=1, megabytes=1000, seconds=600)
+"""A year's PDF takes about 300 MB, with or without photos."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,8 +18,8 @@ from service.store.inbox import InboxEntry
 log = logging.getLogger(__name__)
 
 _FETCH_ATTEMPTS = 4
-_LARGE = 1_000_000
-"""Parsing takes some ten times a message's size in memory, so a larger one is left to a child process."""
+LARGE = 1_000_000
+"""Storing or parsing takes several times a message's size in memory, so a larger one is left to a child process."""
 _LOST_FILE = File("", "application/octet-stream", b"")
 """Stands for an attachment that could not be fetched, so that the player is told that it was left out."""
 
@@ -28,13 +28,13 @@ PARSERS = Isolated(at_once=2, megabytes=500, seconds=60)
 
 def are_likely(arrival: Arrival) -> bool:
     """As far as can be told without reading it."""
-    return len(arrival.raw) > _LARGE or CHANNELS[arrival.channel].points_to_files(arrival)
+    return len(arrival.raw) > LARGE or CHANNELS[arrival.channel].points_to_files(arrival)
 
 
 def read(context: Context, entry: InboxEntry, arrival: Arrival) -> tuple[Decoded, list[CleanPhoto]] | None:
-    """The message and its pictures. None if its files are to be tried for again later."""
+    """The message, less its files' bytes, and its pictures. None if its files are to be tried for again later."""
     records = Lookups(context, arrival.channel)
-    if len(arrival.raw) > _LARGE:
+    if len(arrival.raw) > LARGE:
         decoded = child.run(PARSERS, context, partial(_decode_stored, entry.id))
     else:
         decoded = CHANNELS[arrival.channel].read(arrival, records)
@@ -44,7 +44,7 @@ def read(context: Context, entry: InboxEntry, arrival: Arrival) -> tuple[Decoded
         return None
     theirs = tuple(file for file in (*decoded.files, *fetched) if not _is_quoted(file, decoded))
     pictures = [picture for file in theirs[: 2 * limits.PHOTOS_A_PAGE] if (picture := photos.clean(file.data))]
-    return replace(decoded, files=theirs), pictures
+    return replace(decoded, files=tuple(replace(file, data=b"") for file in theirs)), pictures
 
 
 def _decode_stored(message_id: int, context: Context) -> Decoded:

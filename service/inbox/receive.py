@@ -30,7 +30,7 @@ from service.inbox.identify import Received
 from service.inbox.lookups import Lookups
 from service.outbox import outcomes, usage
 from service.photos import CleanPhoto
-from service.store import inbox, notes, reasons
+from service.store import child, inbox, notes, reasons
 from service.store.context import Context
 from service.store.group_commit import GroupCommit
 from service.store.inbox import InboxEntry, InboxState
@@ -70,11 +70,15 @@ class Receiver:
         return Lookups(self._context, channel)
 
     def receive(self, arrival: Arrival) -> None:
-        def store(work: Work) -> None:
-            if _store(work, arrival):
-                work.wakes.add("inbox")
-
-        self._context.write(store)
+        if len(arrival.raw) <= files.LARGE:
+            _store_for_later(arrival, self._context)
+            return
+        try:
+            child.run(files.PARSERS, self._context, partial(_store_for_later, arrival))
+        except PlainError as error:
+            raise Unavailable(f"a large message could not be stored: {error}") from None
+        if wake := self._context.wake_ups.get("inbox"):
+            wake()
 
     def receive_now(self, arrival: Arrival) -> None:
         try:
@@ -165,6 +169,14 @@ class Receiver:
 
 def _has_files(decoded: Decoded) -> bool:
     return isinstance(decoded, Incoming) and bool(decoded.files)
+
+
+def _store_for_later(arrival: Arrival, context: Context) -> None:
+    def store(work: Work) -> None:
+        if _store(work, arrival):
+            work.wakes.add("inbox")
+
+    context.write(store)
 
 
 def _store(work: Work, arrival: Arrival) -> int | None:

@@ -19,6 +19,7 @@ from service.isolation import OverLimit
 from service.players import links
 from tests.book.support import files_of, grain, paste
 from tests.room import QUIET
+from tests.servers.support import wait_until
 
 DAYS = 4
 
@@ -134,10 +135,11 @@ def test_requests_for_one_book_share_its_making_and_leave_no_file(room, monkeypa
     order = Order(1, "md")
     assert [downloads.open_book(room.context, order, patience=0) for _ in range(20)] == [None] * 20
     go.set()
-    with downloads.open_book(room.context, order) as book:
-        assert b"The gate was open." in book.read()
+    for _ in range(2):
+        with downloads.open_book(room.context, order) as book:
+            assert b"The gate was open." in book.read()
     assert len(made) == 1
-    assert not made[0].exists()
+    wait_until(lambda: not made[0].exists())
 
 
 def test_a_worker_makes_a_download_and_hands_it_over_in_parts(mara):
