@@ -1,4 +1,6 @@
-"""Lays a letter out as plain text or as a mail's HTML. Both depend on the letter alone and add no wording."""
+"""Lays a letter out as plain text or as a mail's HTML. Both depend on the letter alone and add no wording,
+but for a note where the HTML is cut short.
+"""
 
 from templates.book import document
 from templates.letter import Block, Letter

@@ -87,6 +87,11 @@ def photos_elsewhere(count: int) -> str:
     return f"{photos} here: see the web diary, or the PDF, EPUB or HTML book."
 
 
+def cut_short(is_attached: bool) -> str:
+    where = "It is all in the attached file." if is_attached else "EXPORT sends all of it."
+    return f"The rest is too long to show here. {where}"
+
+
 def fonts_missing(needs: list[str]) -> str:
     return f"No installed font can print all of this diary. Install {'; '.join(needs)}."
 

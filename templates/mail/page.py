@@ -10,11 +10,10 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from templates.book.wording import JOKER, PIPS, card_name
+from templates.book.wording import JOKER, PIPS, card_name, cut_short
 from templates.letter import Block, Letter
 from templates.mail import document, style
 from templates.markup import to_html
-from templates.wording import phrase
 
 MARKDOWN_STYLES = {
     "h1": style.TITLE,
@@ -73,7 +72,7 @@ def _within(most: int, block: Block, is_attached: bool) -> tuple[Block, ...]:
         rows.append(row)
         left -= size
     text = block.text[:most] + "…" * (len(block.text) > most)
-    return Block(block.kind, text, tuple(rows)), Block("note", phrase("parcel.cut", attached=is_attached))
+    return Block(block.kind, text, tuple(rows)), Block("note", cut_short(is_attached))
 
 
 def _render(blocks: Sequence[Block], reply_link: Callable[[str], str] | None) -> str:
