@@ -251,7 +251,8 @@ def offered(table: Table, player: int, pain: int) -> str:
         pool = pools["own"]["power" if turn % 2 else "talent"]
         line: str = pool[(turn // 2 + table.gm) % len(pool)]
         if set(re.findall(r"\{(\w+)\}", line)) <= {"talent", "power"}:
-            return re.sub(r"\{(\w+)\}", lambda found: talent if found[1] == "talent" else power, line)
+            # The table is told it inside quotation marks.
+            return re.sub(r"\{(\w+)\}", lambda found: talent if found[1] == "talent" else power, line).replace('"', "'")
     pool = [line for suit in SUITS for line in pools[suit][tier] if "{" not in line] or [""]
     # The stride is prime, and a little over a suit's length, so that the suits take turns and no line comes early.
     return str(pool[(table.conflicts * 13 + table.gm) % len(pool)])

@@ -7,7 +7,6 @@ from typing import Any
 from engine.diary import Diary
 from engine.events import Event, event
 from engine.insomnia.character import Character
-from engine.insomnia.sheet import Pot
 from engine.insomnia.table import Table
 from templates.insomnia import conflict, sparks, suggestions
 from templates.letter import Block
@@ -105,7 +104,7 @@ def report(table: Table, who: int, name: str, diary: Diary[Any], events: Sequenc
         return [*blocks, Block("text", phrase("table.alone_again", brief))] if is_back else blocks
     if events[-1].kind == "table.said":
         return blocks
-    if events[-1].kind in (*SETTLED, "table.mended") and table.pot != Pot():
+    if events[-1].kind in (*SETTLED, "table.mended"):
         blocks.append(Block("note", say(pot(table), brief)))
     waiting = next_move(table, who, diary)
     is_a_pause = events[-1].kind in SETTLED or (events[-1].kind == "table.joined" and len(table.names) == 1)
@@ -129,7 +128,7 @@ def standing(table: Table, who: int, diaries: dict[int, Diary[Any]], brief: bool
         if who == table.gm:
             lines.append(talents(table, player, brief))
     lines.append(say(pot(table), brief))
-    return [Block("text", "\n".join(lines)), *_what_next(table, who, diaries[who], brief, is_needed=True)]
+    return [Block("text", "\n".join(lines).strip()), *_what_next(table, who, diaries[who], brief, is_needed=True)]
 
 
 def headlines(events: Sequence[Event]) -> Iterator[Event]:

@@ -21,6 +21,8 @@ class InsomniaView(View[Character]):
     title = "Insomnia"
     premise = "insomnia.premise"
     scenes_heading = "At the table"
+    prompt_segments = 2
+    receipt_segments = 3
     uncharted = ("discipline", "responses", "despair", "hope")
 
     def question(self, key: str, brief: bool) -> list[Block]:

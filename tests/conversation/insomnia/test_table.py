@@ -239,7 +239,7 @@ def test_who_may_sit_down(room, party):
     assert "already at this table" in party.mara.say(f"JOIN {party.code}")
     newcomers = [room.phone().join(HAND, f"N{n}", ["AUTO"] * 4, word=f"JOIN {party.code}") for n in range(5)]
     assert [one.diary["at_table"] for one in newcomers] == [True] * 4 + [False]
-    assert "6 players already" in newcomers[-1].last
+    assert "6 players already" in newcomers[-1].received[-2]["text"]
 
 
 def test_the_gms_own_diary_carries_on(room, party):
@@ -401,3 +401,14 @@ def test_say_with_no_colon_is_never_filed_in_silence(party, text):
 def test_say_in_capitals_needs_no_colon(party):
     party.mara.say("SAY I open the dryer at 3:15.")
     assert party.gm.last == 'Mara: "I open the dryer at 3:15."'
+
+
+def test_a_newcomer_with_a_tables_code_is_dealt_a_hand_only_if_the_seat_is_refused(room, party):
+    seated, late = room.phone(), room.phone()
+    for newcomer in (seated, late):
+        newcomer.say(f"JOIN {party.code}")
+        newcomer.say("Noor")
+    assert "Face one" not in seated.say("GO")
+    assert "You are Noor here" in seated.last
+    party.gm.say("LEAVE")
+    assert "Face one" in late.say("GO")
