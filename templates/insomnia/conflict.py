@@ -1,12 +1,14 @@
 """A conflict's dice and consequences, as its player and the others at a table read them."""
 
 from dataclasses import replace
+from textwrap import shorten
 from typing import cast
 
 from engine.events import Event
 from engine.insomnia import conflict, night
 from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.sheet import MOST_EXHAUSTION, RESPONSES
+from engine.memory import Line
 from templates import asking, gsm
 from templates.insomnia import sparks
 from templates.letter import Block
@@ -98,19 +100,19 @@ def questions(diary: InsomniaDiary, brief: bool) -> list[Block]:
     if diary.character.ending:
         return final_page(diary, brief)
     question = chosen.questions.get(sparks.after_slot(diary))
-    if chosen.quote and "echo" in chosen.questions and not (brief and question):
-        line = chosen.quote
-        who = phrase("insomnia.quoted", heading=phrase("insomnia.night", number=line.page), keeper=line.keeper)
-        if not question or sparks.after_slot(diary).startswith("after roll"):
-            return [_quotation(line.text, who, brief), Block("spark", chosen.questions["echo"])]
+    is_plain = sparks.after_slot(diary).startswith("after roll")
+    # A line that a text would spoil comes with the usual question too, for a text to ask in its place.
+    if chosen.quote and "echo" in chosen.questions and is_plain and not (brief and question):
+        return [_quotation(diary, chosen.quote, brief), Block("spark", chosen.questions["echo"])]
     return [Block("spark", question)] if question else []
 
 
-def _quotation(line: str, who: str, brief: bool) -> Block:
+def _quotation(diary: InsomniaDiary, line: Line, brief: bool) -> Block:
+    quoted = asking.quoted(diary, line, sparks.heading)
     if not brief:
-        return Block("quote", line, ((who,),))
-    shown = line if len(line) <= _LONGEST_TEXTED_QUOTE else sparks.clipped(line, _LONGEST_TEXTED_QUOTE)
-    return Block("text", phrase("insomnia.quoted_by_text", who=who, line=shown))
+        return quoted
+    shown = shorten(line.text, _LONGEST_TEXTED_QUOTE, placeholder="...")
+    return Block("text", phrase("insomnia.quoted_by_text", source=quoted.rows[0][0], line=shown))
 
 
 def final_page(diary: InsomniaDiary, brief: bool) -> list[Block]:
@@ -123,8 +125,7 @@ def final_page(diary: InsomniaDiary, brief: bool) -> list[Block]:
         tally = phrase("insomnia.bouts", name=sparks.nightmare_name(diary), won=won, lost=len(character.bouts) - won)
         blocks += [Block("note" if brief else "text", tally), Block("text", parting)]
     if (opening := diary.memory.opening) and (not brief or gsm.survives(opening.text)):
-        who = phrase("insomnia.quoted", heading=phrase("insomnia.night", number=opening.page), keeper="")
-        quoted = _quotation(opening.text, who, brief)
+        quoted = _quotation(diary, opening, brief)
         blocks.append(replace(quoted, kind="note") if brief else quoted)
     asked = (chosen.get(slot) for slot in (f"after {character.ending}", "after cast"))
     return [*blocks, Block("spark", " ".join(filter(None, asked))), Block("text", phrase("insomnia.final", brief))]

@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.diary import Page
 from engine.events import Event
 from engine.insomnia import night
 from engine.insomnia.character import InsomniaDiary
 from templates import gsm
 from templates.insomnia import odds, sparks
 from templates.insomnia.conflict import score_line
+from templates.insomnia.sparks import heading
 from templates.letter import Block, Letter
 from templates.view import masthead
 from templates.wording import phrase, say
 
 _LESSONS = {1: "", 2: "push", 3: "major"}
 """The first nights each teach something, and their example reply uses this extra."""
-
-
-def heading(page: Page) -> str:
-    return phrase("page.final") if page.final else phrase("insomnia.night", number=page.number)
 
 
 def letter(diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:

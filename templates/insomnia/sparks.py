@@ -7,12 +7,14 @@ from textwrap import shorten
 from typing import Any
 
 from engine.cards import RANK, SUIT, SUITS, Card
+from engine.diary import Page
 from engine.insomnia import conflict, night
 from engine.insomnia.character import Character, InsomniaDiary
 from engine.insomnia.conflict import Terms
 from engine.insomnia.table import Table
 from templates import asking, gsm, naming
 from templates.asking import Asker
+from templates.wording import phrase
 
 TIERS = {"low": 3, "middling": 5, "high": 7}
 """The troubles of aces to fours, fives to nines and tens to kings, each with the Pain that suits it at a table."""
@@ -28,9 +30,13 @@ _OWN_TOPICS = (
     ("person", "gone", "awake"),
 )
 """What the player's own trouble is about, night after night: the first of each row that the diary can fill."""
-_ECHO_EVERY = 5
+_NIGHTS_BETWEEN_ECHOES = 5
 _CLAUSE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?;](?:\s|$)|[。！？]")
 _INNER_QUOTES = str.maketrans('"“”', "'''")
+
+
+def heading(page: Page) -> str:
+    return phrase("page.final") if page.final else phrase("insomnia.night", number=page.number)
 
 
 def _pools() -> dict[str, Any]:
@@ -147,8 +153,8 @@ class _Chooser:
 
     def _echo(self, terms: Terms) -> bool:
         """Whether an older line, with a question about it, takes the place of the usual one on every channel."""
-        is_due = self.diary.page.cards and self.diary.page.hand % _ECHO_EVERY == 0
-        if not is_due or terms.roll.despair or not self.asker.echo("echo", _pools()["echo"]["own"]):
+        is_due = self.diary.page.number - self.diary.memory.quoted_on >= _NIGHTS_BETWEEN_ECHOES
+        if not (is_due and self.diary.page.cards) or terms.roll.despair or not self.asker.echo("echo", _pools()["echo"]["own"]):
             return False
         if is_textable := bool(self.asker.quote and gsm.survives(self.asker.quote.text)):
             self.asker.put("echo")
@@ -238,7 +244,7 @@ def answering(diary: InsomniaDiary, brief: bool) -> tuple[str, ...]:
     if diary.page.final:
         return tuple(questions[slot] for slot in ending)
     faced = _slot(questions, diary.page.parts.get("faced", ""))
-    return asking.answered(diary, [faced, *(slot for slot in asked if slot not in ending)], brief)
+    return asking.answered(diary, [faced, *(slot for slot in asked if slot not in ending)], brief, heading)
 
 
 def offered(table: Table, player: int, pain: int) -> str:

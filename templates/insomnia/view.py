@@ -86,7 +86,7 @@ class InsomniaView(View[Character]):
         return [text] if brief or diary.character.is_gm else [text, prompt.extras(diary)]
 
     def heading(self, page: Page) -> str:
-        return prompt.heading(page)
+        return sparks.heading(page)
 
     def changes(self, page: Page) -> tuple[str, ...]:
         return tuple(filter(None, (say(told) for told in page.events if told.kind != conflict.DICE)))

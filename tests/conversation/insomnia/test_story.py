@@ -181,3 +181,17 @@ def test_the_final_page_remembers(room):
     assert all(part in receipt for part in (first, "A call I let ring", "What becomes of Ada?", "and never lost"))
     mara.say("I sleep.")
     assert "A call I let ring" in mara.page["questions"][0]
+
+
+@pytest.mark.parametrize("way", ["phone", "mailbox"])
+def test_an_older_line_comes_back_once_with_a_question(room, way):
+    mara = join(getattr(room, way)())
+    line = "I counted the stairs aloud, and at fourteen something counted with me."
+    stories = ["The kettle was still warm when I got in, and I live alone.", "Fine.", "Fine.", line, *["Fine."] * 9]
+    receipts = []
+    for story in stories:
+        receipts.append(rolling(mara, f"2H: {story}", "611 44"))
+        room.tomorrow(HAND)
+    (echo,) = (receipt for receipt in receipts if line in receipt)
+    assert "You wrote on Night 4" in echo
+    assert any(question in echo for question in POOLS["echo"]["own"])
