@@ -16,6 +16,7 @@ from templates.wording import phrase, say
 
 DICE = "insomnia.dice"
 _HEADLINE = ("insomnia.faced", "insomnia.result", "insomnia.dawn")
+_ENDED = "insomnia.ended"
 _COLOURS = {"discipline": "white", "exhaustion": "grey", "madness": "red", "pain": "purple"}
 _LONGEST_TEXTED_QUOTE = 100
 
@@ -49,19 +50,18 @@ def receipt(diary: InsomniaDiary, told: Event, brief: bool, *, asks: bool = True
     """A roll made alone. A mail puts its question above the dice, and a text puts it last, next to the reply."""
     headline = " ".join(say(part, brief) for part in told.parts if part.kind in _HEADLINE)
     shown = next(part for part in told.parts if part.kind == DICE)
-    rest = _said(tuple(part for part in told.parts if part.kind not in (*_HEADLINE, DICE)), brief)
+    rest = _said(tuple(part for part in told.parts if part.kind not in (*_HEADLINE, DICE, _ENDED)), brief)
     if sparks.scene_reached(diary) and not diary.ended and not brief:
         rest = f"{rest}\n{phrase('insomnia.harder')}".strip()
     asked = questions(diary, brief) if asks else []
     after = standing(diary, brief) if asks else []
+    ended = [Block("text", say(part, brief)) for part in told.parts if part.kind == _ENDED]
     if not brief:
         dice = Block("dice", rows=dice_rows(shown))
-        if diary.ended:
-            return [Block("text", f"{headline}\n{rest}"), *asked, dice, *after]
-        return [Block("text", headline), *asked, dice, Block("text", rest), *after]
-    if diary.ended:
-        return [Block("text", f"{headline} {rest}"), Block("note", say(shown, True)), *after, *asked]
-    return [Block("text", f"{headline}\n{say(shown, True)}\n{rest}".strip()), *after, *asked]
+        return [Block("text", headline), *ended, *asked, dice, Block("text", rest), *after]
+    # The final page needs the room that the dice would take.
+    dice = Block("note" if ended else "text", say(shown, True))
+    return [Block("text", headline), dice, Block("text", rest), *ended, *after, *asked]
 
 
 def score_line(character: Character, brief: bool) -> str:

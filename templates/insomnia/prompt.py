@@ -95,7 +95,7 @@ def _plays(diary: InsomniaDiary) -> list[Block]:
     if lesson := _lesson(diary, False):
         blocks.append(Block("text", lesson))
     if not is_first and not diary.character.sheet.sleeper:
-        blocks.append(Block("note", phrase("insomnia.prompt.more", card=diary.page.cards[0])))
+        blocks.append(Block("note", phrase("insomnia.prompt.more")))
     return blocks
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from engine.cards import RANK, SUIT, SUITS, Card
 from engine.diary import Page
 from engine.insomnia import conflict, night
-from engine.insomnia.character import Character, InsomniaDiary
+from engine.insomnia.character import InsomniaDiary
 from engine.insomnia.conflict import Terms
 from engine.insomnia.table import Table
 from templates import asking, gsm, naming
@@ -154,7 +154,11 @@ class _Chooser:
     def _echo(self, terms: Terms) -> bool:
         """Whether an older line, with a question about it, takes the place of the usual one on every channel."""
         is_due = self.diary.page.number - self.diary.memory.quoted_on >= _NIGHTS_BETWEEN_ECHOES
-        if not (is_due and self.diary.page.cards) or terms.roll.despair or not self.asker.echo("echo", _pools()["echo"]["own"]):
+        if (
+            not (is_due and self.diary.page.cards)
+            or terms.roll.despair
+            or not self.asker.echo("echo", _pools()["echo"]["own"])
+        ):
             return False
         if is_textable := bool(self.asker.quote and gsm.survives(self.asker.quote.text)):
             self.asker.put("echo")
@@ -265,7 +269,7 @@ def offered(table: Table, player: int, pain: int) -> str:
 
 
 def parting(diary: InsomniaDiary) -> str:
-    """The Nightmare's last line, if they lived long enough to meet it."""
-    character: Character = diary.character
-    has_met = diary.page.hand >= night.NIGHTMARE_EVERY and not character.is_gm
+    """The Nightmare's last line, if they played alone for long enough to meet it."""
+    character = diary.character
+    has_met = character.bouts or (character.dawn and diary.page.hand >= night.NIGHTMARE_EVERY)
     return nightmare(diary)[character.ending][0] if has_met else ""
