@@ -4,6 +4,8 @@ import re
 from email import message_from_string, policy
 from email.message import EmailMessage
 from email.utils import make_msgid
+from html import unescape
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 
@@ -123,8 +125,15 @@ def test_whoever_writes_to_the_plain_address_is_given_their_own(mara):
     assert saved_address(mara.received[-1]) == saved_address(mara.received[0])
 
 
+def links(message):
+    html = parsed(message).get_body(("html",)).get_content()
+    for link in map(urlsplit, map(unescape, re.findall(r'href="(mailto:[^"]+)"', html))):
+        fields = parse_qs(link.query)
+        yield unquote(link.path), fields["subject"][0], fields["body"][0]
+
+
 def test_a_reply_that_a_link_starts_goes_to_its_prompts_page(room, mara):
-    to, subject, play = mara.received[-1]["reply_to"], "Re: " + mara.received[-1]["subject"], "QS 7H\r\n\r\n"
+    to, subject, play = next(links(mara.received[-1]))
     post(room, mara.address, f"{play}On time.", to, subject)
     room.tomorrow(QUIET)
     post(room, mara.address, "Late.", to, subject)

@@ -11,7 +11,6 @@ from service.channels.mail import addressing
 from service.channels.mail.parse import automatic, bounces, envelope, mime, quotes
 from service.channels.mail.parse.lines import Line, as_text, letters
 from service.channels.mail.parse.originals import Originals
-from service.channels.mail.parse.relevance import concerns_us as concerns_us
 from service.channels.mail.parse.signatures import Habits, Trimmer, digest, without_footers
 
 CHANNEL = addressing.CHANNEL

@@ -36,7 +36,7 @@ FOOTERS = [
     AVAST,
     f"{BADGE}\nVirus-free.www.avast.com\n{BADGE}\n<#DAB4FAD8-2DD7-40BB-A1B8-4E2AA1F9FDF2>",
     "---\nDiese E-Mail wurde von AVG auf Viren geprüft.\nhttps://www.avg.com",
-    "-- \nL'absence de virus dans ce courrier électronique a été vérifiée par le logiciel antivirus Avast.\nwww.avast.com",
+    "L'absence de virus dans ce courrier électronique a été vérifiée par le logiciel antivirus Avast.\nwww.avast.com",
     "-----\nNo virus found in this message.\nChecked by AVG - www.avg.com\nVersion: 2016.0.7 / Virus Database: 4/13",
     f"Sent from my iPad\n\n{AVAST}",
 ]

@@ -118,7 +118,8 @@ def test_in_a_shared_mailbox_only_what_is_for_the_game_is_read(host, plus_addres
 
 def test_a_shared_mailbox_has_a_tagged_address_for_the_game(host):
     shared = host(shared_mailbox=True).start()
-    assert (game := MAIL.own_address(shared.settings)) == "me+diary@example.org"
+    game = MAIL.own_address(shared.settings)
+    assert game == "me+diary@example.org"
     (welcome,) = shared.deliver(mail("Hi, can I join?", FRIEND, to=game))
     assert "Welcome" in welcome.get_body(("plain",)).get_content()
 
