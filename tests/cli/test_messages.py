@@ -26,7 +26,7 @@ def run(darkdiaries, database_url):
 
 def announced(room, **span):
     """What the room sends by then of what another process has written."""
-    room.practice._woken |= {"sms", "email"}
+    room.context.write(lambda work: work.wakes.update({"sms", "email"}))
     return {message["to"]: message["text"] for message in room.wait(**span) if "From your host" in message["text"]}
 
 

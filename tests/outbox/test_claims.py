@@ -34,7 +34,7 @@ class Outbox:
 
     def skip(self, **span):
         """Time passes, and nothing is dealt or sent."""
-        self.room.practice._set_to += timedelta(**span).total_seconds()
+        self.room.context.clock.set_to += timedelta(**span).total_seconds()
 
     def claim(self, channel="sms", per_second=1000):
         return self.room.context.write(lambda work: claim_some(work, channel, 100, per_second))[0]
