@@ -102,8 +102,11 @@ def follow_practice_clock(context: "Context") -> None:
     from service.store import notes
 
     with context.read() as work:
-        if is_practice(context.settings) and (set_to := notes.get(work, "clock")):
-            context.clock = lambda: float(set_to)
+        if is_practice(context.settings) and notes.get(work, "clock"):
+            from service.practice import Clock
+
+            context.clock = clock = Clock()
+            clock.load(work)
 
 
 @contextmanager

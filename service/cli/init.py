@@ -178,6 +178,6 @@ def _ask(question: InitQuestion, default: str | None) -> str:
     while True:
         typed = click.prompt(question.prompt, default, hide_input=question.secret and sys.stdin.isatty())
         try:
-            return question.read(typed.rstrip("\r"))
+            return question.read(typed)
         except ValueError as error:
             click.echo(f"That will not do: {error}.")

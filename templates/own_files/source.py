@@ -31,7 +31,7 @@ class Source:
             why, _, where = str(error).rpartition(" (at ")
             line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(text.rstrip().split("\n"))
             remedy = 'Write each as name = "words", in straight quotes, with commas between those of a list.'
-            raise Fault(f"{file}, line {line}: {why}. {remedy}") from None
+            raise Fault(f"{file}, line {line}: {why}, in {self._lines[line - 1].strip()[:40]!r}. {remedy}") from None
 
     def fault(self, place: Place, why: str, words: str = "") -> Fault:
         """`words` are a part of the value, which may run over many lines."""

@@ -49,9 +49,9 @@ def test_a_usual_provider_is_known_by_its_domain_or_its_name(init, provider):
         assert loaded.plus_addressing == provider.has_plus_addressing
 
 
-@pytest.mark.parametrize("password", [" p@ss w/ord ", "100%25 #1 [a]?", 'it\'s "$HOME" \\ é'])
+@pytest.mark.parametrize("password", ["p@ss  w/ord", "100%25 #1 [a]?", 'it\'s "$HOME" \\ é'])
 def test_any_other_password_is_kept_exactly(init, password):
-    init(typed=f"email\nme@example.org\nmail.example.org:587\nMail.example.org\nme\n{password}\ny\n")
+    init(typed=f"email\nme@example.org\nmail.example.org:587\nMail.example.org\nme\n{password} \r\ny\n")
     loaded = settings.load()
     assert (loaded.smtp_url.password, loaded.imap_url.password, loaded.smtp_url.user) == (password, password, "me")
     assert (loaded.smtp_url.implicit_tls, loaded.imap_url.implicit_tls, loaded.shared_mailbox) == (False, True, True)

@@ -89,6 +89,18 @@ def test_a_delete_that_twilio_still_holds_needs_no_ledger(real_room, run, darkdi
         assert (room.phone(PHONE).export() is None) == is_erased
 
 
+def test_a_mailed_delete_needs_no_ledger_though_its_code_and_letter_are_lost(real_room, run, darkdiaries, tmp_path):
+    ilse = real_room.mailbox().join()
+    (tmp_path / "alone").mkdir()
+    (tmp_path / "alone/saved").write_bytes(run("backup", "-").stdout_bytes)
+    code = code_in(ilse.say("DELETE"), "DELETE")
+    with restored(darkdiaries, tmp_path / "new", "alone/saved") as room:
+        again = room.mailbox(ilse.address)
+        assert again.export()
+        again.say(f"DELETE {code}", to=ilse.received[-1])
+        assert again.export() is None
+
+
 def test_a_removal_can_be_undone_on_purpose_and_the_ledger_is_left_alone(real_room, run, darkdiaries, tmp_path):
     real_room.phone(PHONE).join()
     run("backup", "safe/saved")

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from service.store import notes
 from service.store.tables import outbox, passages
 from tests.ops.support import QUICK, crowd, healthz, make_due, phones, rows
-from tests.process import run, serving
+from tests.process import COMMAND, run, serving
 from tests.servers.support import wait_until
 from tests.servers.twilio import NUMBER, Fault
 
@@ -74,3 +74,16 @@ def test_prompts_that_do_not_go_and_a_mailbox_that_is_down_are_noticed(tmp_path,
     log = (tmp_path / "serve.log").read_text()
     assert "for player 1: Texts to this country are switched off" in log
     assert [word for word in ("55501", "sesame", "Traceback") if word in log] == []
+
+
+def test_the_web_server_works_with_over_a_thousand_files_open(tmp_path):
+    crowded = tmp_path / "crowded"
+    crowded.write_text(
+        "#!/usr/bin/env bash\n"
+        "ulimit -n 2048\n"
+        'for number in {3..1100}; do [ $number = 255 ] || eval "exec $number</dev/null"; done\n'
+        f'exec "{COMMAND}" "$@"\n'
+    )
+    crowded.chmod(0o700)
+    with serving(tmp_path, command=crowded) as server:
+        assert healthz(server) == (200, "ok\n")

@@ -106,7 +106,7 @@ def test_a_phrase_can_call_reach_and_repeat_nothing(read, phrase):
     ("name", "text", "said"),
     [
         ("phrases", '[join]\n\nalredy = "x"', "line 3: join.alredy is not known. Did you mean join.already?"),
-        ("phrases", "\njoin.already = “x”", "line 2: Invalid value. Write each as"),
+        ("phrases", "\njoin.already = “x”", "line 2: Invalid value, in 'join.already = “x”'. Write each as"),
         (
             "phrases",
             'join.welcome = """STOP\nand\n{{ titel }}"""',

@@ -126,7 +126,6 @@ QUESTIONS = InitQuestions(
         InitQuestion(
             "mail-password",
             "Its password, as it is shown",
-            str,
             secret=True,
             advice=lambda answers: provider.advice if (provider := _provider(answers)) else None,
         ),
