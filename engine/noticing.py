@@ -38,7 +38,7 @@ _NOT_TO_QUOTE = re.compile(
 )
 
 _CAPITAL_WORD = "[A-ZÀ-Þ][a-zß-ž]{1,18}+"
-_CAPITALISED = re.compile(rf"(?<![\w'’-])(?:{_TITLE_STOP} )?{_CAPITAL_WORD}(?:[ -]{_CAPITAL_WORD})?\b")
+_CAPITALISED = re.compile(rf"(?<![\w'’-])(?:{_TITLE_STOP} )?{_CAPITAL_WORD}(?:[ -](?!{_TITLE_STOP}|Mrs? ){_CAPITAL_WORD})?\b")
 _NOT_NAMES = _PLAIN | frozenset(
     """
     monday tuesday wednesday thursday friday saturday sunday january february march july august september october
@@ -48,7 +48,7 @@ _NOT_NAMES = _PLAIN | frozenset(
     """.split()
 )
 _TITLES = frozenset(("mr", "mrs", "ms", "mx", "miss", "dr", "aunt", "auntie", "uncle"))
-_BEFORE_A_PLACE = re.compile(r"\b(?:in|at|on|the|a|an|near|into|(?:went|go|going|drove|walked|bus|train) to) $")
+_BEFORE_A_PLACE = re.compile(r"\b(?:in|at|on|the|a|an|near|into|(?:went|go|going|drove|walked|bus|train) to) $", re.IGNORECASE)
 _AS_PEOPLE_DO = re.compile(
     r" (?:and I|sa(?:id|ys)|asked|asks|told|called|rang|phoned|texted|wrote|laughed|smiled|waved|brought|gave|lent"
     r"|thinks|wants|knocked|hung up|came (?:round|over|by)|swears|died|made me)\b"

@@ -174,6 +174,11 @@ class Asker(Generic[C]):
             return self.ask(slot, pools()["heir"]["first" if is_first else "later"], keeper=line.keeper)
         return self.ask(slot, pool or pools()["echo"]["own"])
 
+    def drop(self, slot: str) -> None:
+        """Withdraw a question that no longer makes sense."""
+        self.questions.pop(slot, None)
+        self._put.pop(slot, None)
+
     def put(self, *slots: str) -> None:
         """Note that these questions go to the player on every channel, as a text's one question or in a receipt."""
         for slot in slots:

@@ -10,7 +10,7 @@ _DETERMINER = re.compile(
 )
 _ARTICLE = re.compile(r"^(?:the|an?|my|our) ", re.IGNORECASE)
 _OWNED = re.compile(r"\w['’]s\b|s['’] ")
-_VERB = re.compile(r"\b(?:am|is|are|was|were|has|have|keeps?|wo|do|does|did|can|will)(?:n['’]?t)?\b", re.IGNORECASE)
+_VERB = re.compile(r"\b(?:am|is|are|was|were|has|have|keeps?|won['’]?t|can['’]?t|do|does|did)(?:n['’]?t)?\b", re.IGNORECASE)
 _RELATIVE = re.compile(r"\b(?:that|who|which|what|whatever|whoever|where)\b", re.IGNORECASE)
 
 
@@ -27,7 +27,7 @@ def spoken(kind: str, name: str) -> str:
     if kind != "person" and verb and verb.start() and not _RELATIVE.search(name, 0, verb.start()):
         # A whole sentence cannot stand where a name would, except as a quotation.
         return f'"{name}"'
-    if _DETERMINER.match(name):
+    if _DETERMINER.match(name) and not (kind == "person" and name.istitle() and not _FIRST_PERSON.match(name)):
         name = re.sub(r"^an? ", "the ", name[0].lower() + name[1:])
     elif kind == "object" and not _OWNED.search(name):
         name = f"the {_uncapitalised(name)}"

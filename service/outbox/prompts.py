@@ -23,7 +23,7 @@ def keep_questions(notebook: Notebook, brief: bool) -> None:
     """After a move or a story: choose what the page now has to ask, and note on it what its player was answering."""
     view = notebook.game.view
     diary = view.ask(notebook.diary, ())
-    questions = view.answering(diary, brief)
-    if questions != diary.page.questions:
-        diary = replace(diary, page=replace(diary.page, questions=questions))
+    page = diary.page
+    if (page.written or page.events) and (questions := view.answering(diary, brief)) != page.questions:
+        diary = replace(diary, page=replace(page, questions=questions))
     notebook.update(diary)

@@ -61,10 +61,9 @@ def ask(diary: DarkDiary, news: Sequence[Event]) -> DarkDiary:
             _lead_steady(asker, diary)
         if state == "strained" and not _can_be_texted(asker):
             _ask_sinister(asker, diary)
-    for card in page.cards if not page.final else ():
-        if card != JOKER:
-            asker.ask(card_slot(card, GOOD), _pool(GOOD, card))
-            asker.ask(card_slot(card, BAD), _pool(BAD, card))
+    for card in page.cards:
+        if card != JOKER and not page.final:
+            _ask_of_card(asker, card, is_cast_free=state == "steady")
     if not page.played and (slot := texted(diary, asker.questions, _can_be_texted(asker))):
         asker.put(slot)
     if page.parts and not page.written:
@@ -84,8 +83,18 @@ def chosen(diary: DarkDiary, news: Sequence[Event] = ()) -> Asking:
     return found if found.put and not news else asking.asking(ask(diary, news))
 
 
+def _ask_of_card(asker: Asker[Character], card: Card, *, is_cast_free: bool) -> None:
+    """Once life is Strained, the cast is kept for the question that leads."""
+    for way in (GOOD, BAD):
+        pool = _pool(way, card)
+        asker.ask(card_slot(card, way), pool if is_cast_free else [one for one in pool if "{" not in one])
+
+
 def _ask_of_news(asker: Asker[Character], news: Sequence[Event], state: str) -> None:
     by_kind = {told.kind: told for told in news}
+    if "carried" in by_kind:
+        # What another player lent is told only once, and this hand has been sent before.
+        asker.drop(LENT)
     for kind, key in (("share.heard", "line"), ("echo.play", "cards"), ("echo.blank", "blank")):
         if kind in by_kind:
             asker.ask(LENT, _pool("lent", key), name=str(by_kind[kind].facts["name"]))
@@ -154,7 +163,7 @@ def texted(diary: DarkDiary, questions: dict[str, str], can_quote: bool) -> str:
     ways = (GOOD, BAD) if page.hand % 2 else (BAD, GOOD)
     slots = [card_slot(cards[(page.hand - 1 + at) % len(cards)], way) for way in ways for at in range(len(cards))]
     put = asking.asking(diary).put
-    names = [naming.spoken(member.kind, member.name)[1:] for member in diary.cast]
+    names = [naming.spoken(member.kind, member.name).removeprefix("your") for member in diary.cast]
     return max(slots, key=lambda slot: (slot in put, any(name in questions.get(slot, "") for name in names)))
 
 

@@ -142,3 +142,47 @@ def test_after_new_the_old_diary_still_takes_words_and_can_be_passed(room):
     mara.join(word=more, name="Ilse")
     assert [(d["name"], d["pages"][-1]["story"]) for d in mara.export()["diaries"]] == [("Mara", more), ("Ilse", None)]
     assert "Mara's notebook" in mara.say("PASS")
+
+
+def told_diary(room):
+    """Three days and a final page."""
+    mara = room.mailbox().join()
+    mara.say("7H QS The lift at Calloway House smelled of oranges.\nPERSON: Ada\nOBJECT: my brass key")
+    room.tomorrow("JK 7H QS")
+    mara.say("7H QS Somebody left brown shoes on every landing.\nDREAD: the ninth floor")
+    room.tomorrow("JK 2S 3S")
+    return mara
+
+
+def test_the_final_page_asks_from_page_one_the_cast_and_the_dread(room):
+    mara = told_diary(room)
+    assert all(part in mara.last for part in ("smelled of oranges", "your brass key", "the ninth floor", "Ada"))
+    mara.say("I pressed nine.")
+    assert "the ninth floor" in mara.page["questions"][0]
+
+
+@pytest.mark.parametrize("way", ["phone", "mailbox"])
+def test_an_heir_has_the_last_words_an_object_and_later_the_old_pages(room, way):
+    mara = told_diary(room)
+    mara.say("I pressed nine. Take the stairs.")
+    cora = getattr(room, way)().join(name="Cora", word=f"JOIN {code_in(mara.say('PASS'))}")
+    assert all(part in cora.last for part in ("I pressed nine. Take the stairs.", "Mara's brass key"))
+    assert [member["name"] for member in cora.diary["cast"]] == ["Mara's brass key"]
+    assert not cora.diary["dread"]
+    for _ in range(8):
+        cora.say("AUTO")
+        room.tomorrow()
+    heard = "".join(message["text"] for message in cora.received if "Good" in message["text"] or "is good" in message["text"])
+    assert (heard.count("smelled of oranges"), heard.count("brown shoes"), "PERSON: Ada\n" in heard) == (1, 1, False)
+
+
+def test_a_sealed_notebook_gives_its_heir_nothing_but_a_name(room):
+    mara = told_diary(room)
+    mara.say("I pressed nine.")
+    cora = room.mailbox().join(name="Cora", word=f"JOIN {code_in(mara.say('PASS SEALED'))}")
+    assert "Mara's" in cora.last
+    for _ in range(5):
+        cora.say("AUTO")
+        room.tomorrow()
+    seen = str(cora.export()) + "".join(message["text"] for message in cora.received)
+    assert [word for word in ("oranges", "brown shoes", "ninth floor", "pressed nine", "Mara's brass") if word in seen] == []

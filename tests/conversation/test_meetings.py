@@ -1,5 +1,7 @@
 """Meetings between a phone in one zone and a mailbox in another."""
 
+import re
+
 import pytest
 
 from service.conversation.multiplayer import meetings
@@ -46,7 +48,8 @@ def test_an_echo_carries_cards_and_outcome_and_only_a_shared_line(room, meet, ma
     meet(card)
     mara.say("SHARE: The tide came in twice.")
     room.tomorrow(f"{QUIET} {QUIET}")
-    assert all(part in ada.last for part in ("Mara's diary", "QS and 7H", "+1 Possessions", "The tide came in twice."))
+    assert re.search("Mara's (line|words)", ada.last)
+    assert all(part in ada.last for part in ("QS and 7H", "+1 Possessions", "The tide came in twice."))
     assert "Ada's diary is still blank" in mara.last
     assert not any("private" in m["text"] or mara.address in m["raw"] for m in ada.received)
     room.tomorrow()
@@ -112,7 +115,7 @@ def test_the_higher_may_give_a_permanent_point(meet, mara, ada, card):
     assert "ACCEPT" in meet(card)
     ada.say("Accept.")
     assert (mara.reserves.split()[1], ada.reserves.split()[1]) == ("1/1", "5/4")
-    assert "gave you 1 Wealth" in mara.last
+    assert "Ada presses the money on you: +1 Wealth" in mara.last
 
 
 def test_a_tie_does_nothing_and_leaves_the_play_open(meet, mara, ada):
@@ -125,7 +128,7 @@ def test_a_tie_does_nothing_and_leaves_the_play_open(meet, mara, ada):
 def test_refusing(meet, mara, ada):
     meet("KC")
     ada.say("REFUSE")
-    assert "turned you down" in mara.last
+    assert "Ada lets the moment pass" in mara.last
     assert "no offer" in refused(ada, "ACCEPT", mara)
 
 
@@ -251,7 +254,7 @@ def test_a_long_shared_line_does_not_swell_a_texted_prompt(room, meet, mara, ada
     meet("AS")
     ada.say("SHARE: " + "word " * 50)
     room.tomorrow(f"{QUIET} {QUIET}")
-    assert (mara.received[-1]["segments"], "Echo of Ada" in mara.last) == (2, True)
+    assert (mara.received[-1]["segments"] <= 4, "word word" in mara.last, "Ada's" in mara.last) == (True, False, True)
 
 
 @pytest.mark.parametrize(("line", "in_prompt"), [("门后有人。 Não está só 😱", False), ("It’s here…", True)])
@@ -264,3 +267,42 @@ def test_a_shared_line_is_texted_as_typed_and_a_prompt_never_spoils_it(room, mee
     room.tomorrow(f"{QUIET} {QUIET}")
     assert ("told you" in mara.last, gsm.transliterate(mara.last)) == (in_prompt, mara.last)
     assert line in ada.last
+
+
+def test_a_low_card_asks_each_for_a_line_and_a_late_one_still_shapes_a_prompt(room, meet, mara, ada):
+    room.wait(hours=12)
+    assert "Lend Mara one line" in meet("2C")
+    assert "Lend Ada a line" in mara.last
+    mara.say("AUTO")
+    room.wait(hours=12)
+    mara.say("AUTO")
+    ada.say("SHARE: The tide came in twice.")
+    room.tomorrow(f"{QUIET} {QUIET}")
+    assert ("The tide came in twice." in mara.last, bool(re.search("Ada's (line|words)", mara.last))) == (True, True)
+    mara.say("AS JH Mine.")
+    assert ("Ada's" in mara.page["questions"][0], "tide" in str(mara.page["questions"])) == (True, False)
+
+
+def test_an_offer_is_a_scene_and_its_page_has_no_instructions(meet, mara, ada):
+    assert "Mara is counting coins" in meet("KC")
+    assert "Ada sees you look at the prices" in mara.last
+    assert "Mara" in ada.say("ACCEPT").split("?")[0].splitlines()[-1]
+    assert "ACCEPT" not in str(ada.page["scenes"])
+
+
+def test_the_story_notices_when_the_strain_lifts(room):
+    mara, ada = room.phone().join("JK 7H QS"), room.phone().join(name="Ada")
+    mara.say("7H QS It hums.\nDREAD: the hum")
+    room.stack("6S")
+    assert "Mara is no longer Strained" in ada.say("JOIN " + code_in(mara.say("MEET")))
+    assert "You are no longer Strained" in mara.last
+    room.tomorrow(f"{QUIET} {QUIET}")
+    (question,) = [line for line in mara.last.splitlines() if "?" in line]
+    assert ("Ada" in question, "the hum" in question, "Strained" in mara.last) == (True, True, False)
+
+
+def test_a_meetings_moves_are_offered_only_while_they_would_work(meet, mara, ada):
+    meet("KC")
+    assert ("ACCEPT" in ada.say("COMMANDS"), "ACCEPT" in mara.say("COMMANDS")) == (True, False)
+    ada.say("REFUSE")
+    assert "ACCEPT" not in ada.say("COMMANDS")
