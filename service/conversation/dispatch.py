@@ -201,7 +201,7 @@ def _run(turn: Turn, commands: Commands, command: Command) -> None:
 
 def _is_story_after_all(command: Command, refusal: Refusal) -> bool:
     """`Forget: that is all I want` goes on the page when it is refused. So do words that were too many to take."""
-    too_many = refusal.event.kind in ("cast.unnamed", "share.too_long")
+    too_many = refusal.event.kind in ("cast.unnamed", "dread.unnamed", "share.too_long")
     return bool(command.line) and (too_many or not command.line.startswith(command.word.upper()))
 
 

@@ -33,7 +33,7 @@ def test_the_carrier_answers_its_own_words(room, word, back):
     assert (mara.say(word), mara.export()["player"]["status"]) == ("", "stopped")
     assert (mara.say("Still filed."), room.wait(days=3)) == ("", [])
     assert (mara.say(back), mara.page["story"]) == ("", "Still filed.")
-    assert "Good/bad" in room.tomorrow()[-1]["text"]
+    assert "Pick a good card" in room.tomorrow()[-1]["text"]
 
 
 @pytest.mark.parametrize("way", ["phone", "mailbox"])
