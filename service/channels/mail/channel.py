@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from service import addresses
-from service.channels.base import LARGEST_MESSAGE, Arrival, Decoded, Inbox, Records, Sender
+from service.channels.base import Arrival, Decoded, Inbox, Records, Sender
 from service.channels.channel import Channel, Closable, Fetcher, Poller
 from service.channels.findings import Check, Prober
 from service.channels.mail import addressing
@@ -28,7 +28,7 @@ class Mail(Channel):
     setting = "smtp_url"
     via_words = ("email", "e-mail", "mail")
     carries_files = True
-    largest_message = LARGEST_MESSAGE
+    largest_message = 14_000_000  # Sending takes seven times a mail's size in memory.
     file_growth = 78 / 57  # Base64, in lines.
     shows_documents = True
     has_reply_tokens = True

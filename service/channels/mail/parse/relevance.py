@@ -8,6 +8,8 @@ from service.channels.mail.parse import automatic, envelope, mime
 from service.channels.mail.parse.signatures import without_footers
 
 _OPENING_LINES = 40
+_OPENING_BYTES = 1_000_000
+"""A mail's words come before its attachments, and parsing takes several times its size in memory."""
 
 
 class Setting(Enum):
@@ -37,7 +39,7 @@ def concerns_us(raw: bytes, recipient: str, records: Records, setting: Setting =
     if automatic.is_list_mail(head):
         return False
     try:
-        lines = without_footers(mime.body(mime.parse(raw)).lines)
+        lines = without_footers(mime.body(mime.parse(raw[:_OPENING_BYTES])).lines)
     except (Unreadable, *mime.MALFORMED):
         return False
     subject = "" if envelope.is_reply(head) else envelope.subject(head)
