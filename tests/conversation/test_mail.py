@@ -16,16 +16,23 @@ def stories(player):
     return [page["story"] for page in player.diary["pages"]]
 
 
+def fifth_prompt(room, mara, *second_day):
+    """The first page's line is kept for the last, so the earliest to come back is the second's."""
+    for texts in (["AUTO", "Rain on the skylight."], second_day, ["AUTO"], ["AUTO"]):
+        for text in texts:
+            mara.say(text)
+        prompt = room.tomorrow()[-1]["text"]
+    return prompt
+
+
 def test_the_prompt_shows_six_plays_and_echoes_an_earlier_page(room, mara):
     assert all(play in mara.last for play in ("7H QS", "7H 3C", "QS 7H", "QS 3C", "3C 7H", "3C QS"))
-    mara.say("7H QS The lift stopped between floors. Nobody spoke.")
-    assert '"The lift stopped between floors."' in room.tomorrow()[0]["text"]
+    prompt = fifth_prompt(room, mara, "7H QS Work was fine. The lift stopped between floors and nobody spoke.")
+    assert '"The lift stopped between floors and nobody spoke."' in prompt
 
 
 def test_struck_words_are_not_echoed(room, mara):
-    mara.say("7H QS Regretted.")
-    mara.say("STRIKE")
-    assert "Regretted" not in room.tomorrow()[0]["text"]
+    assert "between floors" not in fifth_prompt(room, mara, "7H QS The lift stopped between floors and nobody spoke.", "STRIKE")
 
 
 def test_a_late_reply_goes_to_the_page_of_its_prompt(room, mara):
