@@ -17,8 +17,8 @@ from service.settings import Settings
 log = logging.getLogger(__name__)
 
 MOST_CONNECTIONS = 100
-MOST_MAILS_IN_MEMORY = 3
-"""Of the largest size, or as many smaller ones as come to the same."""
+MOST_MAILS_IN_MEMORY = 1.4
+"""One of the largest size, with room for ordinary ones beside it."""
 
 
 class _Connection(SMTP):
@@ -36,7 +36,8 @@ class _Connection(SMTP):
             next(iter(self.buffered)).turn_away()
 
     def data_received(self, data: bytes) -> None:
-        self.buffered[self] = self.buffered.pop(self, 0) + len(data)
+        # Of a mail that is too large no more is kept, and its sender must hear the refusal.
+        self.buffered[self] = min(self.buffered.pop(self, 0) + len(data), limits.MAIL_BYTES)
         super().data_received(data)
         if sum(self.buffered.values()) > MOST_MAILS_IN_MEMORY * limits.MAIL_BYTES:
             max(self.buffered, key=self.buffered.__getitem__).turn_away()

@@ -54,7 +54,7 @@ def test_a_strangers_mail_is_not_stored():
 def test_too_large_a_mail_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAIL_BYTES", 1000)
     with pytest.raises(smtplib.SMTPResponseException) as refusal:
-        deliver(MemoryInbox(), mail("x" * 1000))
+        deliver(MemoryInbox(), mail("x" * 5000))
     assert refusal.value.smtp_code == 552
 
 
@@ -102,7 +102,7 @@ def test_idle_callers_make_way_for_mail(monkeypatch):
 
 def test_unfinished_mails_may_fill_only_so_much_memory(monkeypatch):
     monkeypatch.setattr(limits, "MAIL_BYTES", 1000)
-    assert crowded(10, b"x" * 700).count(False) in (3, 4)
+    assert crowded(10, b"x" * 400).count(False) in (2, 3)
 
 
 def test_a_port_in_use_names_the_setting(smtp):
