@@ -142,16 +142,17 @@ class Attempts:
 
     def _outgoing(self, claim: Claim, letter: Letter, files: tuple[File, ...]) -> Outgoing:
         entry = claim.entry
+        can_unsubscribe = entry.token and entry.player_id
         return Outgoing(
             id=entry.id,
             to=entry.address,
-            letter=letter,
+            letter=self._unsubscribing.with_link(letter, entry.to, entry.kind) if can_unsubscribe else letter,
             token=entry.token or "",
             written_at=entry.written_at,
             is_reply=entry.kind in (LetterKind.REPLY, LetterKind.FAREWELL),
             thread=entry.thread,
             files=files,
-            unsubscribe_url=self._unsubscribing.url(entry.id) if entry.token and entry.player_id else None,
+            unsubscribe_url=self._unsubscribing.link_for(entry.to) if can_unsubscribe else None,
             in_doubt_since=entry.in_doubt_since,
             other_ids=claim.other_ids,
         )
