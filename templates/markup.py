@@ -45,6 +45,9 @@ def printable(text: str) -> str:
 
 def paragraphs(text: str) -> list[list[str]]:
     """The printable lines of each paragraph, indented with spaces that no layout collapses."""
+    parts = text.split("\n\n")
+    if all(part.isprintable() and part and part == part.strip() for part in parts):
+        return [[part] for part in parts]
     lines = []
     for line in printable(text).split("\n"):
         line = line.rstrip().expandtabs(4)

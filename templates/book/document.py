@@ -26,12 +26,21 @@ from templates.markup import escape, escape_line
 
 Row = tuple[str, ...]
 DOT = " · "
+_LONGEST_REMEMBERED = 20_000
 
 
-@lru_cache(maxsize=4)
 def markdown(rows: tuple[Row, ...]) -> str:
-    """It also reads well raw. A mail asks for it twice, as its text and as a file."""
+    """It also reads well raw."""
+    is_short = sum([len(row[-1]) for row in rows]) < _LONGEST_REMEMBERED
+    return _remembered(rows) if is_short else _written(rows)
+
+
+def _written(rows: tuple[Row, ...]) -> str:
     return "\n\n".join(filter(None, [_MARKDOWN[row[0]](*row[1:]) for row in rows])) + "\n"
+
+
+_remembered = lru_cache(maxsize=256)(_written)
+"""Each of the digests in flight is asked for twice: as a file, and as its mail's text."""
 
 
 def pairs(cells: Sequence[str]) -> Iterator[tuple[str, str]]:

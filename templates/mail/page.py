@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
@@ -56,7 +57,7 @@ def page(letter: Letter, reply_to: str) -> str:
 
 
 def _characters(block: Block) -> int:
-    return len(block.text) + sum([len(cell) for row in block.rows for cell in row])
+    return len(block.text) + sum(map(len, chain.from_iterable(block.rows)))
 
 
 def _within(most: int, block: Block, is_attached: bool) -> tuple[Block, ...]:
