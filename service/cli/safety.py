@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli.common import existing, printable
+from service.cli.common import existing, json_option, print_json, printable
 
 
 @click.command()
@@ -32,7 +32,8 @@ def unblock(address: str) -> None:
 
 @click.command()
 @click.option("--dismiss", metavar="ADDRESS", help="Close the reports about this player without blocking them.")
-def reports(dismiss: str | None) -> None:
+@json_option
+def reports(dismiss: str | None, as_json: bool) -> None:
     """The lines that players have reported, and who wrote them."""
     from service.ops import safety
 
@@ -40,7 +41,10 @@ def reports(dismiss: str | None) -> None:
         if dismiss:
             context.write(lambda work: safety.dismiss(work, dismiss))
         with context.read() as work:
-            click.echo("\n".join(map(printable, safety.listing(work))))
+            if as_json:
+                print_json(safety.as_data(work))
+            else:
+                click.echo("\n".join(map(printable, safety.listing(work))))
 
 
 COMMANDS = (block, unblock, reports)

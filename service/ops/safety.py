@@ -83,6 +83,19 @@ def listing(work: Work) -> Iterator[str]:
         yield "No report is open."
 
 
+def as_data(work: Work) -> list[dict[str, object]]:
+    return [
+        {
+            "at": datetime.fromtimestamp(int(report[-1].reported_at or 0), UTC),
+            "by": report[-1].player_id,
+            "about": report[-1].speaker_id,
+            "name": report[-1].name,
+            "lines": [heard.line for heard in report if heard.line],
+        }
+        for report in open_reports(work)
+    ]
+
+
 def _who(work: Work, player_id: int) -> str:
     return f"player {player_id} ({', '.join(sorted(blocks.addresses_of(work, player_id))) or 'since erased'})"
 
