@@ -20,7 +20,9 @@ class Queue:
 
     def hold(self, channel=None, everything=False):
         """Prompts wait, and answers overtake them unless `everything` waits."""
-        self._is_held = lambda entry: channel in (None, entry.channel) and (everything or entry.kind is LetterKind.PROMPT)
+        self._is_held = lambda entry: (
+            channel in (None, entry.channel) and (everything or entry.kind is LetterKind.PROMPT)
+        )
 
     def release(self):
         self._is_held = lambda entry: False
@@ -31,7 +33,9 @@ class Queue:
 
 def entries(person):
     """Each page that has words: its day of the month, its story and its good card."""
-    return [(int(page["date"][-2:]), page["story"], page["positive"]) for page in person.diary["pages"] if page["story"]]
+    return [
+        (int(page["date"][-2:]), page["story"], page["positive"]) for page in person.diary["pages"] if page["story"]
+    ]
 
 
 def new_mail(person, old, text):

@@ -18,8 +18,6 @@ from service.store.records import Notebook
 
 _LATE = 60
 """Seconds after which a message is placed by what had been sent when it was written, and by nothing seen since."""
-_ROUNDING = 1
-"""Providers give times in whole seconds."""
 
 
 def place(turn: Turn, text: str) -> None:
@@ -73,7 +71,7 @@ def _place_unnamed(turn: Turn, text: str) -> None:
     number = 0 if is_late else notebook.diary.seen
     dealt = newest.number
     if number < newest.number:
-        letters = sightings.as_of(turn.work, notebook.id, at + _ROUNDING)
+        letters = sightings.as_of(turn.work, notebook.id, at)
         number = max(number, _last_shown(turn, text, letters))
         dealt = letters[0].page if letters and is_late else dealt
         note_seen(notebook, number)

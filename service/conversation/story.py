@@ -21,7 +21,6 @@ from templates.letter import Block
 _QUIET_SECONDS = 600
 _YESTERDAY = re.compile(r"(?:\A(?i:yesterday)|\bYESTERDAY) *:|\AYESTERDAY$", re.MULTILINE)
 """It opens a message, in any case, or stands in capitals before the part that belongs to the day before."""
-locate = dating.locate
 
 
 def write(turn: Turn, text: str, photos: Sequence[CleanPhoto], reading: Reading | None = None) -> None:

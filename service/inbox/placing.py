@@ -1,26 +1,39 @@
-"""Which page a message is for."""
+"""What must be known before a message's turn, for `conversation.dating` to tell which page it is for."""
 
-from service.channels.base import (
-    Arrival,
-    Incoming,
-)
+import time
+
+from service.channels.base import Address, Incoming
 from service.channels.registry import CHANNELS
-from service.store import outbox
+from service.store import outbox, sightings
+from service.store.context import Context
 from service.store.inbox import InboxEntry
 from service.store.records import Place
 from service.store.work import Work
 
-
-def place_of(work: Work, arrival: Arrival, heard: Incoming, stored: InboxEntry | None) -> Place | None:
-    """The page of the letter that a message answers. For one that a prompt has overtaken, the page then open."""
-    if heard.answers:
-        return outbox.place_of(work, heard.answers.id)
-    if stored and not CHANNELS[arrival.channel].has_reply_tokens:
-        return outbox.place_before_prompt(work, arrival.source, stored.received_at + 1)
-    return None
+_LOOKS = 20
 
 
 def named_page(work: Work, heard: Incoming) -> Place | None:
+    """The page of the letter that a message replies to."""
     if not heard.answers or heard.is_new or heard.answers.lost_at:
         return None
     return outbox.place_of(work, heard.answers.id)
+
+
+def crosses_a_prompt(work: Work, sender: Address) -> bool:
+    """Whether a new page is being sent just now to someone whose messages do not say what they answer."""
+    player = None if CHANNELS[sender.channel].has_reply_tokens else work.player_at(sender)
+    if not player or not (notebook := player.notebook) or notebook.diary.seen >= notebook.diary.page.number:
+        return False
+    return sightings.is_being_sent(work, notebook.id, notebook.diary.page.number)
+
+
+def wait_for_crossing(context: Context, entry: InboxEntry) -> None:
+    """A send is recorded a moment after it is made. Give it that moment, so as to know whether it went."""
+    for _ in range(_LOOKS):
+        if context.clock() > entry.received_at + sightings.SAME_MOMENT:
+            return
+        with context.read() as work:
+            if not crosses_a_prompt(work, Address(entry.channel, entry.sender)):
+                return
+        time.sleep(sightings.SAME_MOMENT / _LOOKS)

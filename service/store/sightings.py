@@ -11,8 +11,8 @@ from service.store.tables import diaries, outbox
 from service.store.work import Work
 
 _LETTERS_LOOKED_AT = 100
-_ON_ITS_WAY = 5
-"""Seconds for which a first attempt is taken to have worked. Its success is recorded a moment after the fact."""
+SAME_MOMENT = 1
+"""Seconds by which a send may be recorded late, or a provider's time be rounded down."""
 
 _WENT = (OutboxState.SENT, OutboxState.DELIVERED)
 _PLACED = outbox.c.page.is_not(None)
@@ -22,14 +22,15 @@ _LETTERS = (
         outbox.c.channel,
         outbox.c.address,
         outbox.c.state,
-        outbox.c.attempts,
-        outbox.c.written_at,
         func.coalesce(outbox.c.sent_at, outbox.c.written_at).label("sent_at"),
         outbox.c.in_doubt_since,
     )
     .where(outbox.c.diary_id == bindparam("diary"), _PLACED, outbox.c.written_at <= bindparam("at"))
     .order_by(outbox.c.page.desc())
     .limit(_LETTERS_LOOKED_AT)
+)
+_BEING_SENT = select(outbox.c.id).where(
+    outbox.c.diary_id == bindparam("diary"), outbox.c.page == bindparam("page"), outbox.c.state == OutboxState.SENDING
 )
 _NEWEST_SENT = (
     select(outbox.c.page)
@@ -54,15 +55,18 @@ class Sighting:
 
 def as_of(work: Work, diary_id: int, at: float) -> list[Sighting]:
     """The latest letters about a diary's pages, newest page first."""
+    at += SAME_MOMENT
     found = []
     for row in work.connection.execute(_LETTERS, {"diary": diary_id, "at": at}):
-        is_sending = row.state == OutboxState.SENDING
         may_have_gone = row.in_doubt_since is not None and row.in_doubt_since <= at
-        is_on_its_way = is_sending and row.attempts == 1 and may_have_gone and at < row.in_doubt_since + _ON_ITS_WAY
-        went = is_on_its_way or (row.state in _WENT and min(row.sent_at, work.now) <= at)
+        went = row.state in _WENT and min(row.sent_at, work.now) <= at
         is_coming = not went and row.state not in (OutboxState.FAILED, OutboxState.DROPPED)
         found.append(Sighting(row.page, Address(row.channel, row.address), went, is_coming, may_have_gone))
     return found
+
+
+def is_being_sent(work: Work, diary_id: int, page: int) -> bool:
+    return bool(work.connection.execute(_BEING_SENT, {"diary": diary_id, "page": page}).first())
 
 
 def newest_sent(work: Work, diary_ids: Collection[int]) -> dict[int, int]:

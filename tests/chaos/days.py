@@ -32,15 +32,15 @@ class Days:
             self.not_dealt += not (row["prompts"] or row["ended"])
         self._seen = self._world.rows("SELECT max(id) FROM outbox")[0][0]
 
-    def turn(self, due_in):
+    def turn(self, due_in, unanswered=0):
         self.count_hands()
         self.passed += 1
         with self._world.connect() as db, db:
             db.create_function("earlier", 1, _earlier)
             db.execute(
-                """UPDATE players SET zone = ?, minute = 360, due_at = ?, unanswered = 0,
+                """UPDATE players SET zone = ?, minute = 360, due_at = ?, unanswered = ?,
                 prompted_on = earlier(prompted_on), digested_on = earlier(digested_on)""",
-                (self._zone, time.time() + due_in),
+                (self._zone, time.time() + due_in, unanswered),
             )
             db.execute("UPDATE pages SET date = earlier(date), data = earlier(data)")
             db.execute("DELETE FROM counters")

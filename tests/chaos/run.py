@@ -11,7 +11,7 @@ from itertools import count, cycle
 from random import Random
 
 from tests import process
-from tests.chaos import faults
+from tests.chaos import faults, setbacks
 from tests.chaos.days import Days
 from tests.chaos.victim import Victim
 from tests.chaos.world import STORY, World, leaks
@@ -161,7 +161,6 @@ class Run:
         broken["owed messages never sent"] += len(unsent) - len(outdated)
         broken["texts sent twice"] += sum(times > 1 for times in texts.values())
         broken[f"mails sent over {MOST_COPIES} times"] += sum(times > MOST_COPIES for times in copies.values())
-        broken["private lines in the log"] += len(leaks(self.report.log))
         figures["messages dropped because a newer page had gone"] = len(outdated)
         figures["texts sent"], figures["mails sent"] = len(texts), len(copies)
         figures.update(f"mails that came {times} times" for times in copies.values() if times > 1)
@@ -193,11 +192,14 @@ def play(folder, seed, kills, each, progress=lambda report: None):
                 progress(run.report)
             run.settle(writers)
             run.audit(writers)
+            for setback in (setbacks.restore, setbacks.outage):
+                setback(run, [writer.person for writer in writers])
         finally:
             for writer in writers:
                 writer.done.set()
             if run.victim:
                 run.end()
             (world.folder / "serve.log").write_text(run.report.log)
+        run.report.broken["private lines in the log"] += len(leaks(run.report.log))
         run.report.broken["phases with too few kills"] += sum(run.report.kills[phase] < each for phase in PHASES)
         return run.report

@@ -9,7 +9,6 @@ from tests.dated import entries, held
 from tests.room import MONDAY, QUIET
 
 
-
 def at(days, hours=0):
     return MONDAY + timedelta(days=days, hours=hours)
 
@@ -63,7 +62,13 @@ def test_a_draw_that_is_made_again_deals_other_cards_which_are_not_played(room):
 
 def test_someone_who_joined_after_the_backup_gets_their_dates_back(room):
     mara = room.phone()
-    texts = {"JOIN": at(1), "Mara": at(1, 0.1), "GO": at(1, 0.2), "2 3 Tuesday.": at(1, 0.3), "2 3 Wednesday.": at(2, 7)}
+    texts = {
+        "JOIN": at(1),
+        "Mara": at(1, 0.1),
+        "GO": at(1, 0.2),
+        "2 3 Tuesday.": at(1, 0.3),
+        "2 3 Wednesday.": at(2, 7),
+    }
     room.stack(QUIET)
     catch_up(room, at(3, 12), *(held(mara, *text) for text in texts.items()))
     assert entries(mara) == [(4, "Tuesday.", None), (5, "Wednesday.", None)]

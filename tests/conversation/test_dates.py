@@ -118,7 +118,9 @@ class TestYesterday:
             mara.say(text)
         assert entries(mara) == [(4, "Tuesday.", None)]
 
-    @pytest.mark.parametrize("story", ["Yesterday was worse.", "One thing about yesterday: it rained.", "It was yesterday"])
+    @pytest.mark.parametrize(
+        "story", ["Yesterday was worse.", "One thing about yesterday: it rained.", "It was yesterday"]
+    )
     def test_the_word_in_a_story_is_story(self, room, story):
         mara = room.phone().join()
         mara.say(story)
@@ -177,7 +179,12 @@ class TestAfterARest:
         mara.say("Friday.\nRESUME")
         room.tomorrow(QUIET)
         mara.say("AS JH Saturday.")
-        assert entries(mara) == [(3, "Monday.", "QS"), (6, "Thursday.", None), (7, "Friday.", None), (8, "Saturday.", "AS")]
+        assert entries(mara) == [
+            (3, "Monday.", "QS"),
+            (6, "Thursday.", None),
+            (7, "Friday.", None),
+            (8, "Saturday.", "AS"),
+        ]
 
     def test_once_prompts_are_back_a_reply_after_midnight_is_the_evenings(self, room):
         mara = room.phone().join()

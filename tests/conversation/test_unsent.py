@@ -1,10 +1,14 @@
 """What was sent is what counts."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
-from tests.dated import Queue, entries, new_mail
+from service.channels.base import Fate, Outcome
+from service.inbox import placing
+from service.outbox import claims
+from tests.dated import Queue, entries, held, new_mail
 from tests.room import MONDAY, QUIET, code_in
 from tests.web.support import Reader, link_in
 
@@ -145,7 +149,9 @@ class TestTwoAddresses:
         assert phone.page["positive"] == "9D"
 
     @pytest.mark.parametrize(("play", "positive"), [("1 2", None), ("9D 2S", "9D")])
-    def test_while_its_text_is_still_coming_only_named_cards_show_that_the_mail_was_read(self, room, queue, play, positive):
+    def test_while_its_text_is_still_coming_only_named_cards_show_that_the_mail_was_read(
+        self, room, queue, play, positive
+    ):
         phone, _ = self.connect(room, "BOTH")
         queue.hold("sms")
         room.tomorrow(NEXT)
@@ -184,3 +190,26 @@ class TestTheEveningCutOff:
         assert queue.release() == []
         room.wait(minutes=2)
         assert ["played for you" in message["text"] for message in queue.release()] == [True, False]
+
+
+@pytest.mark.parametrize(("fate", "positive"), [(Fate.SENT, "9D"), (Fate.LATER, None), (None, None)])
+def test_a_text_that_crosses_its_prompt_waits_to_learn_whether_that_went(
+    room, mara, queue, monkeypatch, fate, positive
+):
+    queue.hold("email")
+    (claim,), _ = room.context.write(partial(claims.claim, channel="sms", most=1, per_second=None))
+    outcomes = [(claim, Outcome(fate))] if fate else []
+    monkeypatch.setattr(placing.time, "sleep", lambda _: room.context.write(partial(claims.record, finished=outcomes)))
+    room.practice.receiver.receive_now(held(mara, "1 2", room.now))
+    assert room.practice.receiver.read_some() == 1
+    assert mara.page["positive"] == positive
+
+
+def test_named_cards_show_that_a_prompt_in_doubt_did_arrive(room, mara, queue):
+    queue.hold("email")
+    (claim,), _ = room.context.write(partial(claims.claim, channel="sms", most=1, per_second=None))
+    room.context.write(partial(claims.record, finished=[(claim, Outcome(Fate.UNKNOWN))]))
+    mara.say("1 2")
+    assert mara.page["positive"] is None
+    mara.say("9D 2S")
+    assert mara.page["positive"] == "9D"
