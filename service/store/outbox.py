@@ -392,16 +392,6 @@ def place_of(work: Work, message_id: int) -> Place | None:
     return (row.diary_id, row.page) if row else None
 
 
-def place_before_prompt(work: Work, to: Address, at: float) -> Place | None:
-    """The page that an address had last heard of at this time, if a prompt has been written to it since."""
-    theirs = _PLACES.where(_to(to))
-    since = outbox.c.written_at > at
-    if not work.connection.execute(theirs.where(since, outbox.c.kind == LetterKind.PROMPT).limit(1)).first():
-        return None
-    row = work.connection.execute(theirs.where(~since).order_by(outbox.c.id.desc()).limit(1)).first()
-    return (row.diary_id, row.page) if row else None
-
-
 # Erasing.
 
 
