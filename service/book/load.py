@@ -136,13 +136,18 @@ def _whole(work: Work, player: Player, notebook: Notebook) -> Volume:
         return plain
     shown = tuple(leaf for leaf in _with_reflections(notebook, list(plain.leaves), found) if not leaf.is_blank)
     state = str(notebook.game.view.data(notebook.diary)["state"]).capitalize()
-    scores = dict(score_facts(notebook.diary.page.scores))
+    scores = [name for name, _ in score_facts(notebook.diary.page.scores)]
     # Of a keeper from an old export, only the pages are known.
     facts = tuple((label, fact) for label, fact in plain.character if fact)
     marks = plain.marks if len({mark for _, mark in plain.marks}) > 1 else ()
-    lasting = tuple((label, fact) for label, fact in facts if label not in scores and fact != state)
+    lasting = tuple((label, fact) for label, fact in facts if not _changes(label, fact, scores, state))
     fates = tuple(_fates(plain, state, notebook.diary.dread))
     return replace(plain, character=facts, marks=marks, leaves=shown, opening=lasting, fates=fates)
+
+
+def _changes(label: str, fact: str, scores: Sequence[str], state: str) -> bool:
+    """Whether play changes this fact: it is the character's state, a score, or a count that goes with a score."""
+    return fact == state or label in scores or (label.partition(" ")[0] in scores and label.endswith(" used"))
 
 
 def _with_reflections(notebook: Notebook, shown: list[Leaf], found: Sequence[Page]) -> list[Leaf]:
@@ -169,14 +174,13 @@ def _fates(whole: Volume, state: str, dread: str) -> Iterator[Fate]:
     written = sum(leaf.is_written for leaf in whole.leaves)
     yield Fate(whole.name, "", phrase("fate.keeper", state=state, ended=whole.ended, pages=written))
     quoted = set()
-    for entry in whole.cast:
+    for entry in (*whole.cast, *[CastEntry("dread", dread, "", lost=False)] * bool(dread)):
         leaf, said = mentions.last(whole.leaves, entry) or (None, "")
         seen = (leaf.heading.lower() if leaf.final else leaf.heading) if leaf else ""
-        fate = phrase("fate.cast", kind=entry.kind, lost=entry.lost, gone=entry.gone, ended=whole.ended, seen=seen)
+        told = "fate.dread" if entry.kind == "dread" else "fate.cast"
+        fate = phrase(told, kind=entry.kind, lost=entry.lost, gone=entry.gone, ended=whole.ended, seen=seen)
         yield Fate(_as_heading(entry.name), entry.about, fate, "" if said in quoted else said)
         quoted.add(said)
-    if dread:
-        yield Fate(_as_heading(dread), "", phrase("fate.dread", ended=whole.ended))
 
 
 def _as_heading(name: str) -> str:

@@ -110,7 +110,7 @@ def _leaf(leaf: Leaf, level: int, photos: Collection[int], *, scenes: bool) -> l
     heading = DOT.join(filter(None, (leaf.heading, wording.entry_date(leaf.date), leaf.mood)))
     rows = [_heading(level, heading), _row("cards", leaf.cards)]
     if leaf.story:
-        rows += [*(("question", question) for question in leaf.questions), ("prose", leaf.story)]
+        rows += [("question", " ".join(leaf.questions)), ("prose", leaf.story)]
     shown = [(number, photo.id) for number, photo in enumerate(leaf.photos, 1) if photo.id in photos]
     rows += [("photo", chapters.photo_file(photo), wording.photo(number, leaf.heading)) for number, photo in shown]
     if elsewhere := len(leaf.photos) - len(shown):

@@ -68,8 +68,8 @@
   if dates != "" { block(above: 8pt, aside(dates)) }
 })
 
-#let questions(asked) = for question in asked {
-  block(below: 8pt, sticky: true, par(leading: 0.5em, aside(size: 9.5pt, question)))
+#let questions(asked) = if asked != () {
+  block(below: 10pt, sticky: true, par(leading: 0.5em, aside(size: 9.5pt, asked.join(h(5pt) + " "))))
 }
 
 #let top-edge(leaf) = block(above: 20pt, below: 9pt, sticky: true, breakable: false, {

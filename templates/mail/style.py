@@ -30,7 +30,8 @@ CELL = "padding:8px 9px 8px 0"
 CARDS = f"margin:0 0 12px;font:15px/1.45 {SERIF};color:{INK}"
 CARD_INDEX = f"padding:4px 6px;font:bold 15px/15px Times,{SERIF}"
 DIE = f"display:inline-block;width:32px;margin:0 0 5px;border-radius:6px;font:bold 18px/32px {SANS};text-align:center"
-CHOICE = f"padding:8px 14px 14px 0;font-weight:bold;color:{CANDLE}"
+CHOICE = f"padding:8px 12px 8px 0;font-weight:bold;color:{CANDLE}"
+BUTTON = f"display:block;padding:8px;border:1px solid;border-radius:5px;text-decoration:none;color:{CANDLE}"
 LINK = f"color:{CANDLE}"
 
 # For a table of many columns, which must still fit a phone.
