@@ -112,7 +112,7 @@ def _answer_play(turn: Turn, reading: Reading) -> bool:
 
 
 def _hand(turn: Turn, notebook: Notebook, page: Page) -> Page:
-    """The hand against which to read a message. For one that is lost, any open hand will show what is meant as a play."""
+    """The hand to read a message against. In the place of a lost one, any will show what is meant as a play."""
     if not turn.answers_lost:
         return pages.with_hand(turn.work, notebook, page)
     return replace(pages.with_hand(turn.work, notebook, notebook.diary.page), played=False)

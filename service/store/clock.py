@@ -25,7 +25,7 @@ def latest_note(work: Work) -> float:
 
 
 def pull_back(work: Work, seconds: float, lease: float) -> None:
-    """The clock has gone back by this much. A message that has a reason to wait is put off again when it is looked at."""
+    """The clock has gone back by this much. A message with a reason to wait is put off again when next claimed."""
     now = work.now
     execute = work.connection.execute
     for moment in _MOMENTS:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.dated import entries, new_mail
 from tests.room import HAND, MONDAY, QUIET
-from tests.web.support import Reader, a_photo, link_in
+from tests.web.support import Reader, Shown, a_photo, link_in, made
 
 
 def plays(person):
@@ -40,7 +40,8 @@ class TestMissedPrompts:
         digest = mara.say("DIGEST")
         book = Reader(room)
         book.get(link_in(mara.say("LINK")))
-        for text in (digest, book.get("/diary/book.md").response.text):
+        downloaded = Shown(book, made(book, "/diary/book.md")).response
+        for text in (digest, downloaded.text):
             rest = text[text.index("Day 1") :]
             marks = ("3 March", "The first", "4 March", "The second", "5 March", "The third")
             assert [rest.index(mark) for mark in marks] == sorted(rest.index(mark) for mark in marks)
@@ -158,7 +159,7 @@ class TestAfterARest:
         mara.say("PAUSE")
         room.wait(days=10)
         today = Reader(room).get(link_in(mara.say("LINK")))
-        today.press("Put it on the page", play="QS 7H", text="Back.")
+        today.press("Play and save", play="QS 7H", text="Back.")
         assert (entries(mara), mara.reserves) == ([(13, "Back.", "QS")], "5/3 0/0 3/3 7/7")
 
     def test_a_reply_to_the_old_prompt_keeps_its_date_but_its_cards_cost_from_today(self, room):
