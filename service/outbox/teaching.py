@@ -33,7 +33,7 @@ def with_lessons(
     if kind not in _TEACHING or not player or not player.notebook or player.setup:
         return letter
     brief = to.brief
-    is_early = player.notebook.diary.page.number <= _FIRST_DAYS
+    is_early = player.notebook.diary.page.hand <= _FIRST_DAYS
     view = player.notebook.game.view
     room = view.prompt_segments if kind is LetterKind.PROMPT else view.receipt_segments
 

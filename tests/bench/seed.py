@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from random import Random
@@ -105,11 +106,11 @@ def _live(work, player, crowd, today):
         if not notebook:
             notebook = player.notebook = work.add_notebook(player, game, dealt.diary)
             player.diary_id, notebook.changed_pages[1] = notebook.id, dealt.diary.page
-        notebook.update(dealt.diary)
+        pages.turn(work, notebook, dealt.diary)
         if crowd.archive:
             prompt = prompts.prompt(notebook, dealt.events, True)
             enqueue.send(work, player.contacts[0], prompt, LetterKind.PROMPT, notebook.open_place)
-        notebook.update(played)
+        notebook.update(replace(played, seen=played.page.number))
         player.unanswered = 0 if answers else min(player.unanswered + 1, 5)
         if answers:
             text = story()
