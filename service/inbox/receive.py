@@ -140,7 +140,7 @@ class Receiver:
             for arrival, decoded in group:
                 if not (message_id := _store(work, arrival)):
                     continue
-                if arrival.source in behind:
+                if arrival.source in behind or placing.crosses_a_prompt(work, arrival.source):
                     work.wakes.add("inbox")
                 else:
                     _take(work, message_id, arrival, decoded)
@@ -160,6 +160,7 @@ class Receiver:
             elif _has_files(decoded := self._decode(arrival)):
                 self._context.write(partial(inbox.mark_has_files, message_id=entry.id))
             else:
+                placing.wait_for_crossing(self._context, entry)
                 self._context.write(partial(_take_stored, entry, arrival, decoded, ()))
         except Unavailable:
             raise
