@@ -5,7 +5,6 @@ A mail or a form names its page. Anything else answers the last page that was re
 
 from dataclasses import replace
 from datetime import date
-from itertools import groupby
 
 from engine import diary
 from engine.diary import Page
@@ -116,8 +115,8 @@ def first_date(turn: Turn) -> date:
 def _last_shown(turn: Turn, text: str, letters: list[sightings.Sighting]) -> int:
     """A page that has gone only to their other address counts, unless it is still coming to this one."""
     page = turn.notebook.diary.page
-    for number, group in groupby(letters, lambda letter: letter.page):
-        about = list(group)
+    for number in dict.fromkeys(letter.page for letter in letters):
+        about = [letter for letter in letters if letter.page == number]
         here = [letter for letter in about if letter.to == turn.contact.at]
         went = any(letter.went for letter in about)
         if any(letter.went for letter in here) or (went and not any(letter.is_coming for letter in here)):

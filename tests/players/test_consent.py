@@ -139,7 +139,7 @@ def test_a_stopped_mailbox_can_move_to_a_phone(room, on_the_web):
     reader.get(link_in(mara.say("LINK")))
     mara.say("UNSUBSCRIBE")
     if on_the_web:
-        reader.get("/diary/settings").press("Connect a phone or a mailbox")
+        reader.get("/diary/settings").press("Connect another")
         room.wait(seconds=1)
     else:
         mara.say("CONNECT")
