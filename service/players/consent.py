@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 SAID_STOP = "asked"
 """`Contact.stopped` when its owner chose that. Any other value is the provider's reason."""
+IMPORTED = "imported, and has not written yet"
+"""`Contact.stopped` for an address that the operator named. Its first message ends that."""
 UNANSWERED_BEFORE_PAUSE = 7
 REFUSALS_THAT_STOP = 3
 """Suspect refusals of one address since it last wrote to us."""
@@ -53,6 +55,17 @@ def confirm(work: Work, player: Player, contact: Contact) -> list[Contact]:
         close_ways_in(work, player)
     keep_scheduled(work, player)
     return replaced
+
+
+def take_in(work: Work, player: Player, contact: Contact, *, resting: bool) -> None:
+    """An imported player. They have not asked to hear from this service, so nothing is sent until they write."""
+    contact.stopped = IMPORTED
+    work.add_contact(player, contact)
+    player.digested_on = player.today(work.now)
+    if player.notebook and player.notebook.diary.page.date == player.digested_on:
+        player.prompted_on = player.digested_on
+    if resting:
+        pause(work, player)
 
 
 def remove_address(work: Work, player: Player, contact: Contact) -> None:
