@@ -24,7 +24,6 @@ _STATE = case(
 _CONTACT = select(contacts).where(
     contacts.c.channel == bindparam("channel"), contacts.c.address == bindparam("address")
 )
-_IN_SETUP = _CONTACT.join(players).where(players.c.setup.is_not(None))
 _FORMER_OWNER = select(former_contacts.c.player_id).where(
     former_contacts.c.channel == bindparam("channel"), former_contacts.c.address == bindparam("address")
 )
@@ -50,10 +49,6 @@ def contact(work: Work, at: Address) -> Contact | None:
     """A copy, to which changes are not written."""
     row = work.connection.execute(_CONTACT, at._asdict()).mappings().first()
     return Contact(**row) if row else None
-
-
-def is_in_setup(work: Work, at: Address) -> bool:
-    return bool(work.connection.execute(_IN_SETUP, at._asdict()).first())
 
 
 def in_use(work: Work, addresses: Collection[Address]) -> set[Address]:
