@@ -11,14 +11,14 @@ def mara(room):
 
 
 def test_the_worked_example(room, mara):
-    assert "3) 3C nothing / avoided, exhaust 1 Skills" in mara.last
+    assert "3C Good: nothing. Bad: -1 Skills for a week" in mara.last
     mara.say("QS 7H")
     assert mara.reserves == "5/3 0/0 3/3 7/7"
     room.tomorrow("2S 9S 4H")
     mara.say("4H 2S")
     assert mara.reserves == "5/5 0/0 4/2 7/7"
     room.tomorrow("JK 8D 9C")
-    assert "no Wealth to exhaust" in mara.say("8D 9C")
+    assert "Wealth" not in mara.say("8D 9C")
     assert (mara.reserves, mara.diary["state"]) == ("5/5 0/0 4/2 7/7", "strained")
     assert mara.diary["rules"]["diamonds acquisition"] == "clear"
     room.tomorrow()
@@ -36,7 +36,8 @@ def test_cards_and_story_in_any_order_make_the_same_page(mara, texts):
 
 
 def test_a_prompt_gives_both_results_where_the_good_card_changes_the_bad(room):
-    assert "2) 7H nothing / avoided, exhaust 1 Skills or exhaust 2 Conn" in room.phone().join("QD 7H 2C").last
+    both = "7H Good: nothing. Bad: -1 Skills for a week (with 2C good: -2 Connections for a week)"
+    assert both in room.phone().join("QD 7H 2C").last
 
 
 def test_story_without_cards_is_kept_and_answered_with_what_is_needed(mara):
@@ -118,7 +119,7 @@ def test_a_silent_day_keeps_its_hand_and_its_joker_acts_once(room):
     room.tomorrow("2S 3S 4S")
     assert [(page["date"], page["cards"]) for page in mara.diary["pages"]] == [("2031-03-04", ["JK", "7H", "QS"])]
     assert mara.diary["state"] == "strained"
-    assert "Strained: " in mara.last
+    assert "DREAD:" in mara.last
 
 
 def test_story_without_a_play_is_played_for_them(room, mara):
@@ -187,7 +188,7 @@ def test_a_pack_of_ones_own(room, mara):
     assert "DREW" in room.tomorrow()[0]["text"]
     assert "DREW" in mara.say("Story first.")
     assert "three different" in mara.say("DREW 2S 2S 4S")
-    assert "1) JK" in mara.say("drew joker, ten of hearts and 4♠️")
+    assert "A joker" in mara.say("drew joker, ten of hearts and 4♠️")
     mara.say("TH 4S")
     assert (mara.page["cards"], mara.page["positive"], mara.diary["state"]) == (["JK", "10H", "4S"], "10H", "strained")
     room.tomorrow()
@@ -231,7 +232,10 @@ class TestCast:
 
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
-    assert lines[1:3] == ["1) JK", "2) 8D erase diamonds acquisition / exhaust 2 Skills"]
+    assert [line for line in lines if "Good:" in line] == [
+        "8D Good: diamond pairs add Skills again. Bad: -2 Skills for a week",
+        "9C Good: diamond pairs add Skills again. Bad: nothing",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_pause_and_resume(room):
     mara.say("Writing does not end a pause that was asked for.")
     assert room.wait(days=30) == []
     mara.say("RESUME")
-    assert "Good/bad" in room.tomorrow()[-1]["text"]
+    assert "Pick a good card" in room.tomorrow()[-1]["text"]
     assert "from 1 to" in mara.say("PAUSE 0")
 
 
@@ -110,7 +110,7 @@ def test_points_come_back_during_a_pause(room):
     mara.say("QS 7H")
     mara.say("PAUSE")
     room.wait(days=8)
-    assert "Conn 5/5" in mara.say("SHEET")
+    assert "Connections 5," in mara.say("SHEET")
 
 
 def test_seven_silent_prompts_pause_with_one_notice_and_any_reply_resumes(room):
@@ -119,7 +119,7 @@ def test_seven_silent_prompts_pause_with_one_notice_and_any_reply_resumes(room):
     assert [m["text"][:3] for m in mara.received[-9:]] == ["Mar", *["Day"] * 7, "7 p"]
     assert mara.export()["player"]["status"] == "paused"
     mara.say("Still here.")
-    assert "Good/bad" in room.tomorrow()[-1]["text"]
+    assert "Pick a good card" in room.tomorrow()[-1]["text"]
 
 
 def test_one_broken_diary_holds_up_nobody_else(room, caplog):
