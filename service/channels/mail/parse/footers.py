@@ -84,6 +84,13 @@ def start(lines: Sequence[Line], kind: Kind) -> int | None:
     return found
 
 
+def end_of_banner(lines: Sequence[Line]) -> int:
+    """In webmail a scanner may put its line above the words as well. 0 if there is none."""
+    first = next((at for at, line in enumerate(lines) if not line.blank), 0)
+    opening = lines[first : first + 1]
+    return first + 1 if opening and "www." in opening[0].text and start(opening, "scanners") == 0 else 0
+
+
 def _is_badge(line: Line) -> bool:
     """The scanner's picture and link, as plain text shows them."""
     return "utm_campaign=sig-email" in line.text

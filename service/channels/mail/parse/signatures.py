@@ -169,6 +169,7 @@ class Trimmer:
 
     def _unscanned(self, lines: list[Line]) -> list[Line]:
         """Less a virus scanner's footer, unless that was learned as the end of a longer signature."""
+        lines = lines[footers.end_of_banner(lines) :]
         start = footers.start(lines, "scanners")
         if (
             start is None

@@ -79,3 +79,8 @@ def test_a_new_scanner_does_not_hide_a_known_signature():
     records = joined(under=f"\n\n{CARD}")
     assert records.read(mail(f"Rain.\n\n{CARD}\n\n{WROTE}\n{quoted(TEXT)}\n\n{AVAST}")).text == "Rain."
     assert records.read(mail(f"Rain.\n\n{CARD}\n\n{AVAST}")).text == "Rain."
+
+
+def test_a_scanners_banner_does_not_hide_the_play_under_it():
+    banner = '<table><tr><td>Virus-free. <a href="https://www.avast.com/sig-email">www.avast.com</a></td></tr></table>'
+    assert joined().read(mail(f"{banner}<div>7H QS Rain.</div>{banner}", "html")).text == "7H QS Rain."
