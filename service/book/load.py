@@ -1,7 +1,7 @@
 """From the database to the model of the pages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache, partial
@@ -135,19 +135,24 @@ def _whole(work: Work, player: Player, notebook: Notebook) -> Volume:
     if plain.sealed:
         return plain
     shown = tuple(leaf for leaf in _with_reflections(notebook, list(plain.leaves), found) if not leaf.is_blank)
-    state = str(notebook.game.view.data(notebook.diary)["state"]).capitalize()
-    scores = [name for name, _ in score_facts(notebook.diary.page.scores)]
+    data = notebook.game.view.data(notebook.diary)
+    state = str(data.pop("state")).capitalize()
     # Of a keeper from an old export, only the pages are known.
     facts = tuple((label, fact) for label, fact in plain.character if fact)
     marks = plain.marks if len({mark for _, mark in plain.marks}) > 1 else ()
-    lasting = tuple((label, fact) for label, fact in facts if not _changes(label, fact, scores, state))
+    # Play changes a character's state and numbers. Their other words were chosen at the start.
+    chosen = set(_texts(data))
+    lasting = tuple((label, fact) for label, fact in facts if fact.casefold() in chosen)
     fates = tuple(_fates(plain, state, notebook.diary.dread))
     return replace(plain, character=facts, marks=marks, leaves=shown, opening=lasting, fates=fates)
 
 
-def _changes(label: str, fact: str, scores: Sequence[str], state: str) -> bool:
-    """Whether play changes this fact: it is the character's state, a score, or a count that goes with a score."""
-    return fact == state or label in scores or (label.partition(" ")[0] in scores and label.endswith(" used"))
+def _texts(data: Mapping[str, object]) -> Iterator[str]:
+    for value in data.values():
+        if isinstance(value, str):
+            yield value.casefold()
+        elif isinstance(value, Mapping):
+            yield from _texts(value)
 
 
 def _with_reflections(notebook: Notebook, shown: list[Leaf], found: Sequence[Page]) -> list[Leaf]:
@@ -177,8 +182,10 @@ def _fates(whole: Volume, state: str, dread: str) -> Iterator[Fate]:
     for entry in (*whole.cast, *[CastEntry("dread", dread, "", lost=False)] * bool(dread)):
         leaf, said = mentions.last(whole.leaves, entry) or (None, "")
         seen = (leaf.heading.lower() if leaf.final else leaf.heading) if leaf else ""
-        told = "fate.dread" if entry.kind == "dread" else "fate.cast"
-        fate = phrase(told, kind=entry.kind, lost=entry.lost, gone=entry.gone, ended=whole.ended, seen=seen)
+        if entry.kind == "dread":
+            fate = phrase("fate.dread", keeper=whole.name, ended=whole.ended)
+        else:
+            fate = phrase("fate.cast", kind=entry.kind, lost=entry.lost, gone=entry.gone, ended=whole.ended, seen=seen)
         yield Fate(_as_heading(entry.name), entry.about, fate, "" if said in quoted else said)
         quoted.add(said)
 

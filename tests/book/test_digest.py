@@ -132,6 +132,7 @@ def test_a_book_keeps_its_ending_for_the_end(room):
     book = files_of(mara.received[-1])["the-diary-of-mara.md"].decode()
     opening, _, rest = book.partition("The final page")
     assert "Shattered" not in opening
+    assert "- **Class:** Working\n- **Capital:** Minority Independence\n\n" in opening
     assert "- **Ada** (my landlady) Still there at the end. Last named on Day 1. “Ada waved.”" in rest
 
 
