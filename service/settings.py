@@ -28,6 +28,9 @@ from service.errors import PlainError
 
 PREFIX = "DARKDIARIES_"
 _ESCAPED = "with any @ / ? # [ ] or % in the password written %40 %2F %3F %23 %5B %5D or %25"
+# Forms that are certainly right as they stand. They spare every command the loading of two large libraries.
+_PLAIN_MAILBOX = re.compile(r"(?=.{,64}$)[a-z0-9]+(?:[._-][a-z0-9]+)*@(?:[a-z0-9]+(?:-[a-z0-9]+)*\.)+[a-z]{2,3}")
+_PLAIN_NUMBER = re.compile(r"[0-9]{5,6}|\+1[2-9][0-9]{9}")
 FIND_SETTINGS = "Give the service's settings with --env-file FILE, or run this in the folder that holds its .env."
 INSTALL_EXTRAS = "Install Dark Diaries again as you did before, with [postgres,celery] after its name or path."
 
@@ -119,7 +122,8 @@ def _path(value: Path) -> Path:
 
 def _mailbox(value: str) -> Mailbox:
     name, address = addresses.name_and_address(value)
-    if not (normal := addresses.email(address)) or not normal.isascii():
+    normal = address if _PLAIN_MAILBOX.fullmatch(address) else addresses.email(address)
+    if not normal or not normal.isascii():
         raise ValueError("give an address, such as diary@example.org or Dark Diaries <diary@example.org>")
     return Mailbox(name or "Dark Diaries", normal)
 
@@ -140,7 +144,7 @@ def _web_address(value: str) -> str:
 
 
 def _sms_number(value: str, alternative: str = "a short code") -> str:
-    if re.fullmatch(r"\d{5,6}", value):
+    if _PLAIN_NUMBER.fullmatch(value):
         return value
     if value.startswith("+") and (number := addresses.phone(value)):
         return number

@@ -2,8 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from service import settings, settings_file
+from service import addresses, settings, settings_file
 from service.channels.registry import is_practice
 from service.settings import Settings, SettingsError
 
@@ -146,3 +148,12 @@ def test_a_secret_can_come_from_a_file(darkdiaries, monkeypatch):
     assert "TOKEN_FILE: lost cannot be read" in darkdiaries("status", metrics_token_file="lost").stderr
     Path("token").write_text("\n")
     assert "TOKEN_FILE: token is empty" in darkdiaries("status", metrics_token_file="token").stderr
+
+
+@given(st.from_regex(r"[a-z0-9._-]{1,8}@[a-z0-9.-]{1,8}\.[a-z]{2,5}", fullmatch=True))
+def test_a_plain_address_is_judged_as_any_other_would_be(address):
+    try:
+        accepted = Settings.model_validate(MAIL | {"DARKDIARIES_MAIL_FROM": address}).mail_from.address
+    except ValueError:
+        accepted = None
+    assert accepted == addresses.email(address)

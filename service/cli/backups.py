@@ -78,8 +78,8 @@ def restore(file: Path, as_it_was: bool) -> None:
         click.echo(f"By the ledger, {done.erased:,} erased since were left out, and {done.stops:,} were stopped.")
     elif not as_it_was:
         click.echo(
-            "No ledger (darkdiaries-*.ledger) was found beside the backup or in the data folder. A later STOP or DELETE "
-            "is honoured if the provider still holds it. Repeat any later `players remove` before you serve.",
+            "No ledger (darkdiaries-*.ledger) was found beside the backup or in the data folder. A later STOP or "
+            "DELETE is honoured if the provider still holds it. Repeat any later `players remove` before you serve.",
             err=True,
         )
 

@@ -18,10 +18,10 @@ def trust(settings: Settings) -> None:
         raise SettingsError(f"{variable('ca_certificate')}: {own} cannot be used: {why}.") from None
     import certifi
 
-    sources = filter(None, (ssl.get_default_verify_paths().cafile, certifi.where(), own))
+    sources = [ssl.get_default_verify_paths().cafile, certifi.where(), str(own)]
     bundle = settings.data_dir.absolute() / "trusted.pem"
     bundle.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = bundle.with_suffix(f".{os.getpid()}")
-    draft.write_bytes(b"\n".join(Path(source).read_bytes() for source in sources))
+    draft.write_bytes(b"\n".join(Path(source).read_bytes() for source in sources if source))
     draft.replace(bundle)
     os.environ["SSL_CERT_FILE"] = os.environ["REQUESTS_CA_BUNDLE"] = str(bundle)

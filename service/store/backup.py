@@ -108,7 +108,9 @@ def last_use(settings: Settings) -> tuple[float | None, int]:
 
 
 def _last_tick(connection: Connection) -> float | None:
-    return connection.scalar(select(tables.notes.c.noted_at).where(tables.notes.c.key == notes.SCHEDULE_HEARTBEAT))
+    tick = select(tables.notes.c.noted_at).where(tables.notes.c.key == notes.SCHEDULE_HEARTBEAT)
+    ticked_at: float | None = connection.scalar(tick)
+    return ticked_at
 
 
 @contextmanager

@@ -77,6 +77,6 @@ def _changed(source: Source, place: Place, given: list[str], before: list[str]) 
 
 
 def example() -> Iterator[str]:
-    yield "# questions.toml. Remove the # from a line and change its questions. Begin it with add in place of replace to"
+    yield "# questions.toml. Remove the # from a line and change its questions. Begin it with add, not replace, to"
     yield "# keep the usual ones too. Leave off a name's last part to reach every card at once."
     yield from (commented(".".join(("replace", *place)), pool) for place, pool in _ours().items())

@@ -70,7 +70,10 @@ def test_a_mailed_invitation_is_taken_up_by_replying(club, run, answer):
 
 
 def test_a_list_is_read_as_people_keep_one_and_no_phone_is_texted(club, run, tmp_path):
-    rows = "Name;Email\r\n\"O'Neil, Ann\";o'neil@example.org\r\n;\r\nBo <bo@example.org>, cy@example.org\r\nDi;di@\r\nBO@example.org"
+    rows = (
+        "Name;Email\r\n\"O'Neil, Ann\";o'neil@example.org\r\n;\r\n"
+        "Bo <bo@example.org>, cy@example.org\r\nDi;di@\r\nBO@example.org"
+    )
     (tmp_path / "club.csv").write_bytes(rows.encode("utf-8-sig"))
     done = run("invite", "--list", "club.csv")
     assert [line.split()[1] for line in done.stderr.splitlines() if line.startswith("Line")] == ["1", "5"]

@@ -13,7 +13,7 @@ from tests.process import fetch, serving
 
 FILES = {
     "club.toml": 'name = "Zoë’s {{ Night }} Club"\nterms = """\nBe kind.\n"""\n',
-    "phrases.toml": '[join]\nalready = "Once is enough."\nwelcome.long = "Sit down to {{ title|upper }}. STOP ends it."\n',
+    "phrases.toml": '[join]\nalready = "Once is enough."\nwelcome.long = "Sit down to {{ title|upper }}. Or STOP."\n',
     "questions.toml": '[replace.dark-diaries]\ngood = ["Who rang the club bell?"]\nbad = "Who rang the club bell?"\n',
 }
 
