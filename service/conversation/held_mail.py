@@ -31,7 +31,7 @@ def own_address(player: Player, channel: str) -> Contact | None:
 
 def where_to_ask(player: Player) -> Contact | None:
     own = (own_address(player, contact.channel) for contact in player.contacts if contact.medium.needs_proof)
-    return next((contact for contact in own if contact and not contact.stopped), None)
+    return next((contact for contact in own if contact and contact.stopped in (None, consent.IMPORTED)), None)
 
 
 def ask(work: Work, player: Player, *, invited: bool = False) -> None:
