@@ -104,7 +104,8 @@ def _what_to_do(turn: Turn) -> str:
     if diary.page.played:
         facts = {"written": bool(diary.page.written), "next": turn.next_prompt(), **setup.when(player)}
         return phrase("help.played", turn.brief, **facts)
-    return f"{view.how_to_play(turn.brief)}\n{view.needed(diary, turn.brief)}"
+    playing = glossary.exact(notebook.rulebook, "play")
+    return f"{playing.means if playing else view.how_to_play(turn.brief)}\n{view.needed(diary, turn.brief)}"
 
 
 @always.on("commands", "(?: (all))?")

@@ -58,7 +58,7 @@ def _create_book_tables() -> None:
 
 _USAGE = """
 INSERT INTO counters (day, name, subject, total)
-SELECT CAST(FLOOR({at} / 86400) AS INTEGER), 'kept:' || channel || ':{measure}', '', {total}
+SELECT CAST({at} AS BIGINT) / 86400, 'kept:' || channel || ':{measure}', '', {total}
 FROM {rows} GROUP BY 1, 2
 """
 
