@@ -63,9 +63,6 @@ class Unsubscribing:
         self._root = base(settings)
         self._signer = Signer(secret, salt="unsubscribe")
 
-    def url(self, outbox_id: int) -> str | None:
-        return self._root and f"{self._root}/stop/{self._signer.sign(str(outbox_id)).decode()}"
-
     def link_for(self, at: Address) -> str | None:
         name = base64_encode(f"{at.channel}:{at.address}")
         return self._root and f"{self._root}/stop/{self._signer.sign(name).decode()}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Response, abort, g, request, url_for
 from pydantic import TypeAdapter
+from werkzeug.exceptions import HTTPException
 
 from engine import grammar
 from engine.events import Refusal
@@ -87,13 +88,8 @@ def take(text: str, act: Action, page: Place | None = None, *, uses: Sequence[st
     """
     link_key = request.cookies.get(COOKIE, "")
     key = identity(link_key)
-    with context().read() as work:
-        if not holder(work, link_key, "diary") and inbox.state_of(work, WEB.key, key):
-            abort(_farewell(work, key))
-    with admitted():
-        fields = {
-            name: list(map(grammar.tidy, values)) for name, values in request.form.lists() if name not in _OUR_FIELDS
-        }
+    _admit_unless_repeated(key)
+    fields = {name: list(map(grammar.tidy, values)) for name, values in request.form.lists() if name not in _OUR_FIELDS}
 
     def job(work: Work) -> Receipt | None:
         """None if the link no longer opens the diary."""
@@ -117,6 +113,19 @@ def take(text: str, act: Action, page: Place | None = None, *, uses: Sequence[st
         with context().read() as work:
             abort(_farewell(work, key))
     return Taken(key, answer.refused)
+
+
+def _admit_unless_repeated(key: str) -> None:
+    """The second click on a form that ends its session must get what the first did."""
+    try:
+        with admitted():
+            return
+    except HTTPException:
+        with context().read() as work:
+            is_closed = not holder(work, request.cookies.get(COOKIE, ""), "diary")
+            if is_closed and inbox.state_of(work, WEB.key, key):
+                abort(_farewell(work, key))
+        raise
 
 
 def _obey(turn: Turn, act: Action, text: str) -> Result:

@@ -92,11 +92,14 @@ def _steps(work: Work, player: Player) -> list[Suggestion]:
 
 
 def _sparks(notebook: Notebook) -> list[Block]:
-    """What the prompt asked of this page as a whole, such as something sinister, until it is played."""
+    """What the story is to answer. Before a play, each card's own question stands beside it."""
     diary = notebook.diary
-    if diary.page.parts or (diary.ended and not diary.page.cards):
+    view = notebook.game.view
+    if diary.page.written:
         return []
-    return [block for block in notebook.game.view.prompt(diary, (), None, False).blocks if block.kind == "spark"]
+    if diary.page.parts or diary.ended:
+        return [Block("spark", question) for question in view.answering(diary, False)]
+    return [block for block in view.prompt(diary, (), None, False).blocks if block.kind == "spark"]
 
 
 def _is_unfinished(step: Suggestion) -> bool:

@@ -32,7 +32,7 @@ export function showGuide(section, guide, { sender, write, goBack }) {
 
   function showChoice() {
     for (const button of hand.children) if (!button.disabled) button.ariaPressed = picked.includes(button.value);
-    for (const button of options.children) button.ariaPressed = chosen.has(button.option);
+    for (const button of options.querySelectorAll("button")) button.ariaPressed = chosen.has(button.option);
     const play = plays.find((one) => cardsOf(one) === picked.join(" "));
     outcome.textContent = [play, ...chosen].filter(Boolean).map((one) => one.does).join(" · ");
     if (!play) return open("");
@@ -49,10 +49,9 @@ export function showGuide(section, guide, { sender, write, goBack }) {
     showChoice();
   }
 
-  function toggle(option) {
-    const wasChosen = chosen.has(option);
-    for (const other of chosen) if (firstWord(other.send) === firstWord(option.send)) chosen.delete(other);
-    if (!wasChosen) chosen.add(option);
+  function choose(group, option) {
+    for (const other of group) chosen.delete(other);
+    if (option) chosen.add(option);
     showChoice();
   }
 
@@ -70,8 +69,15 @@ export function showGuide(section, guide, { sender, write, goBack }) {
     return button;
   }
 
-  function optionButton(option) {
-    const onclick = (event) => event.detail > 1 || toggle(option);
+  // Options that share a first word exclude each other, so they make one menu.
+  function optionControl([word, group]) {
+    if (group.length > 1) {
+      const onchange = (event) => choose(group, group[event.target.selectedIndex - 1]);
+      const rows = [`no ${word}`, ...group.map((option) => option.send)].map((text) => new Option(text));
+      return element("select", { ariaLabel: word, onchange }, ...rows);
+    }
+    const [option] = group;
+    const onclick = (event) => event.detail > 1 || choose(group, chosen.has(option) ? null : option);
     return element("button", { option, title: option.does, ariaPressed: false, onclick }, option.send);
   }
 
@@ -85,14 +91,14 @@ export function showGuide(section, guide, { sender, write, goBack }) {
   }
 
   // Redrawing an unchanged guide would drop a choice that is half made.
-  const shown = JSON.stringify([section.querySelector("select")?.value, guide]);
+  const shown = JSON.stringify([section.querySelector(".bar select")?.value, guide]);
   if (moves.shown === shown && draft.value) return;
   moves.shown = shown;
   const hadFocus = moves.contains(document.activeElement);
   if (hint.textContent !== guide.hint) hint.textContent = guide.hint;
   outcome.textContent = "";
   hand.replaceChildren(...guide.hand.map(cardButton));
-  options.replaceChildren(...guide.options.map(optionButton));
+  options.replaceChildren(...[...Map.groupBy(guide.options, (option) => firstWord(option.send))].map(optionControl));
   suggestions.replaceChildren(...guide.steps.filter((step) => !step.is_play).map(suggestionButton));
   if (goBack) suggestions.append(element("button", { onclick: goBack }, "Open the current mail"));
   suggestions.scrollLeft = 0;

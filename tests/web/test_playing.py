@@ -4,10 +4,17 @@ import pytest
 
 from engine import diary
 from service import limits
+from service.conversation.commands.setup import Setup, question_blocks
 from tests.room import ANSWERS, code_in
 from tests.web.support import opened, upload
 
 INSOMNIA = {"word": "JOIN INSOMNIA", "answers": ("The hum", "Running", "I open doors", "2 fight 1 flight")}
+
+
+def less_questions(person):
+    """A text has room for fewer questions than the web."""
+    diary = person.diary
+    return diary | {"pages": [page | {"questions": None} for page in diary["pages"]]}
 
 
 def deal_and_send_nothing(work):
@@ -26,7 +33,7 @@ def test_each_play_shows_its_outcome_and_does_what_a_text_would(room):
     assert played.box == ""
     assert room.wait(seconds=1) == room.sent[sent:] == []
     ilse.say("QS 7H The watch.\n\nAda hung up.")
-    assert mara.page == ilse.page
+    assert less_questions(mara) == less_questions(ilse)
 
 
 @pytest.mark.parametrize("text", ["Stop.", "Delete", "As ah walked", "1 2 buckle my shoe", "Rain.\nHelp!", "I RAN"])
@@ -43,7 +50,7 @@ def test_a_move_in_the_story_box_does_what_it_does_by_text(room, text):
     mara, twin = room.phone().join(), room.phone().join()
     opened(mara).press("Play and save", text=text)
     twin.say(text)
-    assert mara.diary == twin.diary
+    assert less_questions(mara) == less_questions(twin)
 
 
 def test_cards_from_ones_own_pack_can_be_typed_in_the_story_box(room):
@@ -133,7 +140,7 @@ def test_other_buttons_leave_the_story_in_its_box(room):
     played = opened(mara).press("AUTO", text="Half a thought")
     assert (played.box, mara.page["story"], bool(mara.page["positive"])) == ("Half a thought", None, True)
     told = played.press("Send", command="person: Ada", text="Half a thought")
-    assert (told.box, told.answer[:18]) == ("Half a thought", "Ada joins the cast")
+    assert (told.box, told.answer[:19]) == ("Half a thought", "Ada joins your cast")
     told.press("UNDO")
     assert mara.page["positive"] is None
 
@@ -181,14 +188,17 @@ def test_a_final_page_and_a_whole_new_character(room):
     page = page.reader.get("/diary/")
     assert "name" in page.text
     room.stack("7H QS 3C")
-    for answer in ("Ilse", *ANSWERS, "OK"):
+    page = page.press("Send", command="Ilse")
+    assert page.all(".panel > p") == [question_blocks(None, Setup("dark-diaries", {"name": "Ilse"}), False)[0].text]
+    page = page.press("4").press("BACK")
+    for answer in (*ANSWERS, "OK"):
         page = page.press("Send", command=answer)
     assert page.all(".brand") == ["Ilse’s diary"]
     assert page.follow("Books").all("h2")[:2] == ["Ilse’s diary", "Mara’s diary"]
 
 
-def test_a_strained_page_asks_for_something_sinister(room):
-    assert "sinister" in opened(room.phone().join("JK QS 3C")).text
+def test_a_strained_page_asks_what_is_wrong(room):
+    assert "What is wrong?" in opened(room.phone().join("JK QS 3C")).text
 
 
 def test_an_insomnia_night_is_one_card_with_options(room):
@@ -226,3 +236,37 @@ def test_a_chosen_roll_is_made_whichever_button_plays_and_waits_if_it_is_refused
         assert refused.attributes("[checked]", "value") == [chosen.get("play", ""), *chosen["option"]]
     refused.press("AUTO", option=["major"])
     assert opened(noor).attributes(".faced .card", "aria-label") == ["king of hearts"]
+
+
+def test_the_crashed_are_offered_no_hand(room):
+    noor = room.phone().join(**INSOMNIA)
+    while noor.diary["state"] == "awake":
+        room.stack(dice=[1] * 3 + [6] * (noor.diary["exhaustion"] + 1) + [1] * 20)
+        noor.say("7H push")
+        offered = opened(noor).attributes(".moves button", "value")
+        room.tomorrow()
+    assert noor.diary["state"] == "crashed"
+    today = opened(noor)
+    assert not {"DRAW", "AUTO"} & {*offered, *today.attributes(".moves button", "value")}
+    assert not today.all("[name=play]")
+
+
+def test_an_ended_diary_is_offered_its_final_page_and_only_then_another(room):
+    mara = room.phone().join()
+    mara.say("QS 7H")
+    room.tomorrow("JK JK 3C")
+    today = opened(mara)
+    assert (today.all("label[for=text]"), today.all(".moves button, [name=play]")) == (["The final page"], [])
+    print(today.text)
+    written = today.press("Save", text="I woke.")
+    print(written.text)
+    assert written.attributes(".moves button", "value")[:2] == ["PASS", "NEW"]
+
+
+def test_with_talk_on_the_table_hears_the_story_box(room):
+    keeper, noor = (room.phone().join(**INSOMNIA) for _ in range(2))
+    noor.say("JOIN " + code_in(keeper.say("TABLE")))
+    noor.say("TALK ON")
+    opened(noor).press("Save", text="I try the door.")
+    room.wait(seconds=1)
+    assert "I try the door." in keeper.last

@@ -113,7 +113,6 @@ def test_a_form_counts_once_through_a_double_click_a_reload_and_back(page, site,
     expect(page.get_by_role("heading", level=1)).to_be_visible()
     page.go_forward()
     expect(page.get_by_role("main")).to_contain_text(form.says)
-    print("POSTS", name, sent)
     assert len(posts) == sent
     assert newest_ids(site) == [turns + form.turns, 0 if name == "erase" else letters + form.letters]
 
