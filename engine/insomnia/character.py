@@ -67,6 +67,6 @@ def scores(character: Character) -> Scores:
 
 def rewrite(diary: InsomniaDiary, character: Character, **page: Any) -> InsomniaDiary:
     """The diary with this character, whose scores and state the open page then shows."""
-    mood = "" if character.state == "awake" else character.state
+    mood = "" if character.state == "awake" or character.is_gm else character.state
     written = replace(diary.page, scores=scores(character), mood=mood, **page)
     return replace(diary, character=character, page=written, ended=bool(character.ending))

@@ -1,18 +1,18 @@
 """Keeping people apart: who may not meet or join, and hiding a blocked player's lines."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
-from engine.diary import Page
-from engine.events import Event, Refusal
+from engine.events import Event, Fact, Refusal
 from service import addresses
 from service.store import blocks, pages
+from service.store.blocks import Heard
 from service.store.records import Player
 from service.store.work import Work
 
 HIDDEN = "safety.hidden"
-"""A scene that has no words. Its one part is the scene that it hides."""
+"""A scene that has no words. Its one part is the scene that it hides, less the line, which `heard` names."""
 
 
 def fingerprint(address: str) -> str:
@@ -60,39 +60,49 @@ def note_heard(work: Work, player: Player, speaker: Player, name: str, *lines: s
         blocks.hear(work, player.id, speaker.id, name, line)
 
 
-def hide_lines(work: Work, player: Player, speaker_id: int, name: str, lines: Collection[str]) -> int:
+def hide_lines(work: Work, player: Player, heard: Sequence[Heard]) -> int:
     """Take one speaker's lines off all of a player's pages, and out of their next prompt. Returns how many."""
+    ids = {one.line: one.id for one in heard if one.line}
+    names = {None, *(one.name for one in heard)}
 
-    def is_theirs(told: Event) -> bool:
+    def hide(told: Event) -> Event:
         facts = told.facts
-        is_named = told.kind == "table.pain" or facts.get("name") in (name, None)
-        return bool(facts.get("theirs")) and facts.get("line") in lines and is_named
+        line = str(facts.get("line", ""))
+        # A GM's trouble bears the name of the player who faces it.
+        is_theirs = facts.get("theirs") and (facts.get("name") in names or "pain" in facts)
+        if line not in ids or not is_theirs:
+            return told
+        return Event(HIDDEN, {"theirs": True, "heard": ids[line]}, (_with_line(told, ""),))
 
-    def hide(page: Page) -> Page:
-        facts = {"theirs": True, "by": speaker_id}
-        scenes = tuple(Event(HIDDEN, dict(facts), (one,)) if is_theirs(one) else one for one in page.scenes)
-        return replace(page, scenes=scenes)
+    def without(news: tuple[Event, ...]) -> tuple[Event, ...]:
+        return tuple(told for told in news if told.facts.get("line") not in ids)
 
     if notebook := player.notebook:
-        tidings = tuple(told for told in notebook.diary.tidings if told.facts.get("line") not in lines)
-        notebook.update(replace(notebook.diary, tidings=tidings))
-    return _change_pages(work, player, hide)
+        diary = notebook.diary
+        notebook.update(replace(diary, tidings=without(diary.tidings), news=without(diary.news)))
+    return _change_scenes(work, player, hide)
 
 
-def restore_lines(work: Work, player: Player, speaker_id: int) -> int:
-    def restore(page: Page) -> Page:
-        scenes = (one.parts[0] if one.kind == HIDDEN and one.facts["by"] == speaker_id else one for one in page.scenes)
-        return replace(page, scenes=tuple(scenes))
+def restore_lines(work: Work, player: Player, heard: Sequence[Heard]) -> int:
+    lines: dict[Fact, str] = {one.id: one.line for one in heard}
 
-    return _change_pages(work, player, restore)
+    def restore(told: Event) -> Event:
+        is_theirs = told.kind == HIDDEN and told.facts["heard"] in lines
+        return _with_line(told.parts[0], lines[told.facts["heard"]]) if is_theirs else told
+
+    return _change_scenes(work, player, restore)
 
 
-def _change_pages(work: Work, player: Player, change: Callable[[Page], Page]) -> int:
+def _with_line(told: Event, line: str) -> Event:
+    return replace(told, facts=told.facts | {"line": line})
+
+
+def _change_scenes(work: Work, player: Player, change: Callable[[Event], Event]) -> int:
     """Returns how many scenes changed."""
     count = 0
     for notebook in work.notebooks(player):
         for page in pages.every(work, notebook):
-            changed = change(page)
+            changed = replace(page, scenes=tuple(map(change, page.scenes)))
             if changed == page:
                 continue
             count += sum(before != after for before, after in zip(page.scenes, changed.scenes, strict=True))

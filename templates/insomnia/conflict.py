@@ -103,11 +103,11 @@ def questions(diary: InsomniaDiary, brief: bool) -> list[Block]:
     is_plain = sparks.after_slot(diary).startswith("after roll")
     # A line that a text would spoil comes with the usual question too, for a text to ask in its place.
     if chosen.quote and "echo" in chosen.questions and is_plain and not (brief and question):
-        return [_quotation(diary, chosen.quote, brief), Block("spark", chosen.questions["echo"])]
+        return [quotation(diary, chosen.quote, brief), Block("spark", chosen.questions["echo"])]
     return [Block("spark", question)] if question else []
 
 
-def _quotation(diary: InsomniaDiary, line: Line, brief: bool) -> Block:
+def quotation(diary: InsomniaDiary, line: Line, brief: bool) -> Block:
     quoted = asking.quoted(diary, line, sparks.heading)
     if not brief:
         return quoted
@@ -125,7 +125,7 @@ def final_page(diary: InsomniaDiary, brief: bool) -> list[Block]:
         tally = phrase("insomnia.bouts", name=sparks.nightmare_name(diary), won=won, lost=len(character.bouts) - won)
         blocks += [Block("note" if brief else "text", tally), Block("text", parting)]
     if (opening := diary.memory.opening) and (not brief or gsm.survives(opening.text)):
-        quoted = _quotation(diary, opening, brief)
+        quoted = quotation(diary, opening, brief)
         blocks.append(replace(quoted, kind="note") if brief else quoted)
     asked = (chosen.get(slot) for slot in (f"after {character.ending}", "after cast"))
     return [*blocks, Block("spark", " ".join(filter(None, asked))), Block("text", phrase("insomnia.final", brief))]

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from engine.events import Event
 from engine.insomnia import night
 from engine.insomnia.character import InsomniaDiary
-from templates import gsm
+from templates import asking, gsm
 from templates.insomnia import odds, sparks
-from templates.insomnia.conflict import score_line
+from templates.insomnia.conflict import quotation, score_line
 from templates.insomnia.sparks import heading
 from templates.letter import Block, Letter
 from templates.view import masthead
@@ -17,25 +17,27 @@ _LESSONS = {1: "", 2: "push", 3: "major"}
 """The first nights each teach something, and their example reply uses this extra."""
 
 
-def letter(diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+def letter(diary: InsomniaDiary, news: Sequence[Event], brief: bool) -> Letter:
     diary = sparks.ask(diary)
     if brief:
-        return Letter("", (Block("text", _text(diary, news)), *_inherited(diary, earlier, brief)))
+        return Letter("", (Block("text", _text(diary, news)), *_inherited(diary, brief)))
     subject, blocks = masthead(heading(diary.page), diary)
     if lines := [*map(say, news), *_sleeper(diary, news, False)]:
         blocks.append(Block("text", "\n".join(lines)))
     if diary.page.cards:
-        blocks += [troubles(diary), Block("spark", phrase("insomnia.prompt.ask")), *_inherited(diary, earlier, brief)]
+        blocks += [troubles(diary), Block("spark", phrase("insomnia.prompt.ask")), *_inherited(diary, brief)]
         blocks += _plays(diary)
     else:
         blocks += _without_cards(diary, False)
     return Letter(subject, (*blocks, Block("note", score_line(diary.character, False))))
 
 
-def _inherited(diary: InsomniaDiary, earlier: Block | None, brief: bool) -> list[Block]:
+def _inherited(diary: InsomniaDiary, brief: bool) -> list[Block]:
     """An heir's first night opens with the last keeper's words."""
-    question = sparks.chosen(diary).get("heir") if earlier else None
-    return [earlier, Block("spark", question)] if earlier and question else []
+    chosen = asking.asking(diary)
+    if "heir" not in chosen.questions or not chosen.quote:
+        return []
+    return [quotation(diary, chosen.quote, brief), Block("spark", chosen.questions["heir"])]
 
 
 def reply(diary: InsomniaDiary, brief: bool) -> str:

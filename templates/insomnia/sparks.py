@@ -52,10 +52,8 @@ def clipped(answer: str, most: int = _LONGEST_ANSWER) -> str:
 
 
 def nightmare(diary: InsomniaDiary) -> dict[str, list[str]]:
-    every = list(_pools()["nightmares"].values())
-    chosen: dict[str, list[str]]
-    chosen = every[zlib.crc32(f"{diary.began} {diary.character.kept_awake_by}".encode()) % len(every)]
-    return chosen
+    every: list[dict[str, list[str]]] = list(_pools()["nightmares"].values())
+    return every[zlib.crc32(f"{diary.began} {diary.character.kept_awake_by}".encode()) % len(every)]
 
 
 def nightmare_name(diary: InsomniaDiary) -> str:
@@ -153,7 +151,8 @@ class _Chooser:
 
     def _echo(self, terms: Terms) -> bool:
         """Whether an older line, with a question about it, takes the place of the usual one on every channel."""
-        is_due = self.diary.page.number - self.diary.memory.quoted_on >= _NIGHTS_BETWEEN_ECHOES
+        rested = self.diary.page.number - self.diary.memory.quoted_on
+        is_due = "echo" in self.asker.questions or rested >= _NIGHTS_BETWEEN_ECHOES
         if (
             not (is_due and self.diary.page.cards)
             or terms.roll.despair
@@ -186,6 +185,8 @@ def ask(diary: InsomniaDiary) -> InsomniaDiary:
     """The diary with whatever its open page now calls for. Asking twice changes nothing."""
     character = diary.character
     page = diary.page
+    if not page.played and all(_slots(diary).values()):
+        return diary
     chooser = _Chooser(diary)
     if character.ending:
         chooser.final(character.ending)
@@ -213,11 +214,17 @@ def _slot(questions: dict[str, str], card: Card) -> str:
     return next((slot for slot in questions if slot.partition(" ")[0] == card), "")
 
 
+def _slots(diary: InsomniaDiary) -> dict[Card, str]:
+    """Each card's. It is empty if the card has no trouble yet."""
+    found = {slot.partition(" ")[0]: slot for slot in asking.asking(diary).questions}
+    return {card: found.get(card, "") for card in diary.page.cards}
+
+
 def troubles(diary: InsomniaDiary) -> dict[Card, tuple[str, str]]:
     """Each card's topic and trouble."""
-    questions = chosen(diary)
-    slots = {card: _slot(questions, card) for card in diary.page.cards}
-    return {card: (slot.partition(" ")[2], questions.get(slot, "")) for card, slot in slots.items()}
+    diary = ask(diary)
+    questions = asking.asking(diary).questions
+    return {card: (slot.partition(" ")[2], questions.get(slot, "")) for card, slot in _slots(diary).items()}
 
 
 def rolls_on(diary: InsomniaDiary) -> int:

@@ -149,4 +149,5 @@ def lately(recent: Sequence[Event]) -> Event:
     parts = [told for told in recent if told.kind != "table.lately.said"][-_HEADLINES:]
     if spoke:
         parts.append(event("table.lately.said", names=tuple(spoke)))
-    return Event("table.lately.all", {"parts": ()}, tuple(parts))
+    # Worded here, since a prompt that is short of room drops an event's parts, and would then call the table quiet.
+    return event("table.lately.all", parts=tuple(map(say, parts)))

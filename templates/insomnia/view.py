@@ -45,7 +45,7 @@ class InsomniaView(View[Character]):
         return (kind,) if kind else ()
 
     def prompt(self, diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
-        return prompt.letter(diary, news, earlier, brief)
+        return prompt.letter(diary, news, brief)
 
     def tell(self, diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:
         if told.kind == "insomnia.played":

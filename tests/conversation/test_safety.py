@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from service.errors import RequestRefused
@@ -177,3 +179,19 @@ def test_the_hosts_block_unseats_a_player(room):
     assert "The host has blocked" in party.mara.say(f"SAY: {CRUEL}")
     assert "The host has blocked" in party.mara.say(f"JOIN {party.code}")
     assert CRUEL not in scenes(party.gm)
+
+
+def test_the_commands(real_room, darkdiaries, database_url):
+    run = partial(darkdiaries, database_url=database_url)
+    mara, vic = real_room.phone().join(), real_room.phone().join(name="Vic")
+    meet(real_room, mara, vic)
+    vic.say(f"SHARE: {CRUEL} \x1b[2J")
+    mara.say("REPORT")
+    assert "players reports" in run("status").stdout
+    shown = run("players", "reports").stdout
+    assert (CRUEL in shown, "\x1b" in shown) == (True, False)
+    assert "Their diary is kept" in run("players", "block", vic.address).stdout
+    assert vic.address in run("players", "list", "--state", "blocked").stdout
+    assert "you blocked them" in run("players", "show", vic.address).stdout
+    assert "no longer blocked" in run("players", "unblock", "2").stdout
+    assert "No player has the address" in run("players", "block", "vic").stderr

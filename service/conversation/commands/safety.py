@@ -59,9 +59,9 @@ def _block(turn: Turn, typed: str, *, reports: bool) -> None:
     if not (heard := blocks.heard_by(work, player.id)):
         raise Refusal("safety.nobody", contact=work.settings.contact)
     last = _speaker(heard, typed)
-    lines = {one.line for one in heard if one.speaker_id == last.speaker_id and one.line}
+    theirs = [one for one in heard if one.speaker_id == last.speaker_id]
     blocks.add(work, player.id, last.speaker_id, safety.fingerprints(work, last.speaker_id))
-    hidden = safety.hide_lines(work, player, last.speaker_id, last.name, lines)
+    hidden = safety.hide_lines(work, player, theirs)
     was_seated = bool(player.table_id)
     still_together = _part(turn, last.speaker_id)
     turn.say("safety.blocked", name=last.name, hidden=hidden)
@@ -72,7 +72,7 @@ def _block(turn: Turn, typed: str, *, reports: bool) -> None:
     if reports:
         blocks.report(work, player.id, last.speaker_id)
         log.warning("player %d has reported player %d: see `darkdiaries players reports`", player.id, last.speaker_id)
-        turn.say("safety.reported", lines=len(lines), contact=work.settings.contact)
+        turn.say("safety.reported", lines=sum(bool(one.line) for one in theirs), contact=work.settings.contact)
     else:
         turn.say("safety.may_report", name=last.name)
 
@@ -112,4 +112,5 @@ def unblock(turn: Turn, typed: str) -> None:
         raise Refusal("safety.none_blocked")
     last = _speaker(heard, typed)
     blocks.remove(work, player.id, last.speaker_id, ())
-    turn.say("safety.unblocked", name=last.name, restored=safety.restore_lines(work, player, last.speaker_id))
+    theirs = [one for one in heard if one.speaker_id == last.speaker_id]
+    turn.say("safety.unblocked", name=last.name, restored=safety.restore_lines(work, player, theirs))

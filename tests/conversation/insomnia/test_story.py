@@ -13,6 +13,7 @@ from templates.insomnia import sparks
 from tests.conversation.insomnia.support import HAND, Loaded, insomniac, join, rolling
 from tests.engine.insomnia import simulate
 from tests.engine.insomnia.simulate import VIEW, next_night
+from tests.room import code_in
 
 POOLS = asking.pools("templates.insomnia")
 WAYS = (simulate.sensible, simulate.timid)
@@ -195,3 +196,14 @@ def test_an_older_line_comes_back_once_with_a_question(room, way):
     (echo,) = (receipt for receipt in receipts if line in receipt)
     assert "You wrote on Night 4" in echo
     assert any(question in echo for question in POOLS["echo"]["own"])
+
+
+def test_an_heir_is_told_whose_words_open_their_diary(room):
+    keeper, heir = join(room.phone()), room.phone()
+    while keeper.diary["state"] == "awake":
+        room.tomorrow(HAND)
+        rolling(keeper, "KD", "611" + "4" * 16)
+    keeper.say("I left the hall light on for whoever comes next.")
+    heir.say(f"JOIN INSOMNIA {code_in(keeper.say('PASS'))}")
+    heir.say("Noor")
+    assert re.search(r'Mara, who kept .+: "I left the hall light on for whoever comes next."\n.+\?', heir.say("GO"))
