@@ -59,6 +59,8 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
     making = setup.of(player)
     if reading:
         story.write(turn, text, photos, reading)
+        if text and not turn.refused:
+            _overhear(turn, text)
         return finish(turn, text)
     if making and not turn.answers:
         _set_up(turn, making, text, parts)
@@ -158,9 +160,13 @@ def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.
         _obey(turn, commands, [replace(command, line="") for command in vocabulary.within(text)[:MOST_COMMANDS]])
-        for kind in GATHERING_KINDS.values():
-            if turn.player.table_id and kind.overhear:
-                kind.overhear(turn, text)
+        _overhear(turn, text)
+
+
+def _overhear(turn: Turn, text: str) -> None:
+    for kind in GATHERING_KINDS.values():
+        if turn.player.table_id and kind.overhear:
+            kind.overhear(turn, text)
 
 
 @ALWAYS.on("keep", "(?: (?:it|that))?")
