@@ -98,13 +98,14 @@ def test_eight_days_by_text_and_by_mail(service, twilio, smtp, dovecot):
             wait_until(lambda day=day: twilio.sent[-1].body.startswith(f"Day {day + 1}"))
             wait_until(lambda day=day: smtp.mails[-1].message["Subject"].startswith(f"Day {day + 1}"))
 
-    assert twilio.sent[-1].body.splitlines()[1].startswith("Possessions rises, to 9 of 10.")
+    assert twilio.sent[-1].body.splitlines()[1].startswith("Connections back to 5. Possessions rises, to 9 of 10.")
     assert all(sent.encrypted for sent in smtp.mails)
 
     (digest,) = (sent.message for sent in smtp.mails if "week" in sent.message["Subject"])
     markdown, html = (digest.get_body((kind,)).get_content() for kind in ("plain", "html"))
     (attached,) = digest.iter_attachments()
-    assert attached.get_content().splitlines() == markdown.splitlines()
+    *document, _, question, _ = markdown.splitlines()
+    assert (attached.get_content().splitlines(), "?" in question) == (document, True)
     assert re.findall(r"Mail of day (\d)", markdown) == re.findall(r"#(\d) Mail", html) == list("123456")
     assert (markdown.count("Ça continue."), "wrote:" in markdown) == (6, False)
     assert re.search(r"Possessions\W+2/2\W+8/8", markdown)

@@ -99,7 +99,7 @@ def test_a_book_that_is_slower_to_make_than_its_claim_lasts_is_sent_once(open_ro
     def slowly(*args):
         for _ in range(8):
             assert renewed.acquire(timeout=30)
-            room.practice._set_to += 0.05
+            room.context.clock.set_to += 0.05
         return render(*args)
 
     monkeypatch.setattr(claims, "renew", counted)
@@ -136,7 +136,7 @@ def test_a_message_that_keeps_killing_its_reader_is_set_aside_and_holds_up_nobod
             receiver.read_some()
         ines.say(f"Line {number}.")
         assert (f"Line {number}." in ines.page["story"], bool(mara.page["story"])) == (True, False)
-        room.practice._set_to += 1300
+        room.context.clock.set_to += 1300
     assert ("safe" in mara.say("SHEET"), mara.page["story"]) == (True, "Behind it.")
 
 

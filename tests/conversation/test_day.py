@@ -169,7 +169,7 @@ def test_strike_takes_off_the_last_text_only(room, mara):
         ("PAGE", "Ça va 🙂"),
         ("CAST", "PERSON:"),
         ("help?", "STOP"),
-        ("COMMANDS", "STRIKE"),
+        ("COMMANDS ALL", "STRIKE"),
     ],
 )
 def test_looking_changes_nothing(room, way, command, shows):
@@ -255,7 +255,7 @@ def test_what_is_refused_as_a_move_goes_on_the_page_whole(mara, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "hint"), [("QS", "only one card"), ("auto\nI woke", "command AUTO")]
+    ("text", "hint"), [("QS", "only one card"), ("pause a lot", "command PAUSE"), ("Auto.\nI woke", "command AUTO")]
 )
 def test_a_near_miss_is_answered_even_in_the_quiet_minutes(mara, text, hint):
     mara.say("First.")

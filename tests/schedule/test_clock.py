@@ -7,11 +7,13 @@ import pytest
 from sqlalchemy import select
 
 from service.channels.base import Fate, Outcome
+from service.channels.sms.catchup import catch_up
 from service.inbox.receive import Receiver
 from service.outbox import claims
 from service.schedule import clock, heartbeats
 from service.server.background import Background
 from service.store import inbox, roster, tables
+from tests.channels.support import MemoryInbox, sms_settings
 from tests.dated import Queue, held
 from tests.room import MONDAY
 from tests.servers.support import wait_until
@@ -107,3 +109,20 @@ def test_the_schedule_goes_on_ticking(open_room, monkeypatch):
         wait_until(lambda: soon < last_tick() <= time.time())
     finally:
         background.stop()
+
+
+@pytest.mark.parametrize("fast_from_the_start", [False, True])
+def test_no_missed_text_is_lost(twilio, monkeypatch, fast_from_the_start):
+    settings, missed, real = sms_settings(twilio), MemoryInbox(), time.time()
+
+    def look(ahead):
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "time", lambda: real + ahead)
+            catch_up(settings, missed)
+
+    look(3 * HOUR if fast_from_the_start else -60)
+    look(3 * HOUR)
+    text = twilio.receive("+12025550123", "While it was fast.", at=real)
+    # Not until the old place is in the past again, unless there was no true place to keep.
+    look(60 if fast_from_the_start else 4 * HOUR)
+    assert [arrival.key for arrival in missed.arrivals] == [text.sid]
