@@ -141,7 +141,9 @@ def read(content: bytes) -> ExportData:
     except (ValueError, RecursionError):
         raise Damaged("its text", "this is not JSON in UTF-8. EXPORT JSON makes the right file") from None
     if not isinstance(found, dict) or type(found.get("format")) is not int:
-        raise RequestRefused("This is not a Dark Diaries export: it has no format number. Nothing was imported.")
+        raise RequestRefused(
+            "This is not a Dark Diaries export: it has no format number, such as 1. Nothing was imported."
+        )
     if found["format"] != FORMAT:
         raise RequestRefused(f"This export has format {found['format']}, and this release reads format {FORMAT}.")
     try:

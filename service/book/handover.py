@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from service.book import making
 from service.book.making import Order
 from service.errors import PlainError, Unavailable
+from service.isolation import OverLimit
 from service.store import downloads
 from service.store.context import Context
 from service.store.downloads import Download, DownloadState
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 JOB = "books"
 _PART_BYTES = 2_000_000
 _LOOK_SECONDS = 0.1
-_POLLS_FOR_A_WORKER = 6
+_SECONDS_FOR_A_WORKER = 120
 
 
 def fetch(context: Context, order: Order, folder: Path) -> Path:
@@ -39,14 +40,16 @@ def fetch(context: Context, order: Order, folder: Path) -> Path:
 def _wait_for(context: Context, wanted: int) -> None:
     began = time.monotonic()
     patience = {
-        DownloadState.ASKED: _POLLS_FOR_A_WORKER * max(context.settings.poll_seconds, 10),
+        DownloadState.ASKED: _SECONDS_FOR_A_WORKER,
         DownloadState.MAKING: 2 * making.BOOKS.seconds,
     }
     while True:
         with context.read() as work:
             download = downloads.get(work, wanted)
-        if not download or download.state == DownloadState.FAILED:
-            raise PlainError(str(download.problem) if download else "its player has been erased")
+        if not download:
+            raise PlainError("its player has been erased")
+        if download.state == DownloadState.FAILED:
+            raise OverLimit(download.problem)
         if download.state == DownloadState.MADE:
             return
         if time.monotonic() - began > patience[download.state]:

@@ -79,8 +79,15 @@ def _rebuilt(data: KeeperData, pages: Sequence[PageData], where: str, pages_at: 
     except (TypeError, ValueError, IndexError, AttributeError) as error:
         raise Damaged(where, f"its character is not one that the rules can have ({errors.describe(error)})") from None
     character = game.restorer.alone(diary.character) if game.restorer else diary.character
-    diary = replace(diary, character=character, seen=diary.page.number)
+    found = [_in_order(page, list(game.rules.scores(character))) for page in found]
+    diary = replace(diary, character=character, page=found[-1], seen=found[-1].number)
     return Rebuilt(where, game, diary, list(zip(found, pages, strict=True)), passed=data.passed)
+
+
+def _in_order(page: Page, scores: Sequence[str]) -> Page:
+    """A JSON tool may have sorted the keys."""
+    opening, closing = ({name: numbers[name] for name in scores} for numbers in (page.opening, page.scores))
+    return replace(page, opening=opening, scores=closing)
 
 
 def _game(data: KeeperData, pages: Sequence[PageData], where: str) -> Game:

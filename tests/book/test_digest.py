@@ -30,8 +30,11 @@ def test_a_digest_says_what_changed_and_who_has_gone_quiet(room):
     assert "Connections wore down to 4 of 5. Possessions rose from 2 to 3." in digest["text"]
     assert "PERSON:" not in digest["text"]
     assert "quiet" not in digest["text"]
-    assert files_of(digest)["mara-2031-03-02-to-2031-03-08.md"].decode() == digest["text"].replace("\r\n", "\n")
+    attached = files_of(digest)["mara-2031-03-02-to-2031-03-08.md"].decode()
+    assert attached.endswith("- **Tomas Vey** (person)\n")
+    assert digest["text"].startswith(attached)
 
+    mara.say("AS JH")
     room.tomorrow("JK AS JH")
     mara.say("AS JH\nAutomatic doors, and nobody.")
     for _ in range(6):

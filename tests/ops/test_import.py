@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from service.book import load
 from tests.book.support import grain
 from tests.room import QUIET, code_in
 
@@ -65,6 +66,10 @@ def test_the_first_releases_export_comes_back_whole_and_its_hand_can_be_played(r
     assert within(again["diaries"], released(name)["diaries"]) == released(name)["diaries"]
     assert imports(again, "+12025550198").exit_code == 0
     assert real_room.phone("+12025550198").diary == player.diary
+
+    with real_room.context.read() as work:
+        scores = load.book(work, work.player(1)).volumes[0].leaves[0].scores
+    assert [name for name, _ in scores[:2]] in (["Connections", "Wealth"], ["Discipline", "Exhaustion"])
 
     player.say(f"{play}: I am back.")
     assert player.page["story"].endswith("I am back.")

@@ -1,13 +1,17 @@
 """Two servers and two workers, on PostgreSQL and Redis."""
 
+import re
 from collections import Counter
 from contextlib import ExitStack
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from sqlalchemy import func, select
+from sqlalchemy import text as sql
 
 from service.store.outbox import LETTER
-from service.store.tables import outbox, pages, passages
+from service.store.tables import outbox, pages, passages, photos
 from templates import layout
+from tests.book.support import grain
 from tests.ops.support import QUICK, SECRET, crowd, healthz, make_due, phones, rows, working
 from tests.process import run, serving
 from tests.servers import postgres as database_server
@@ -91,11 +95,36 @@ def test_with_no_worker_the_broker_is_not_flooded_and_health_says_so(tmp_path, r
     with crowd(tmp_path, None, phones(3)) as context, serving(tmp_path, env) as server:
         make_due(context)
         wait_until(lambda: healthz(server) == (503, "failing: schedule\n"))
-        assert redis.queues() == {"darkdiaries.deal": 1, "darkdiaries.sms": 1}
+        assert redis.queues() == {f"darkdiaries.{job}": 1 for job in ("deal", "books", "files", "sms")}
         assert "`darkdiaries worker`" in run(tmp_path, "status", settings=env).stdout
         assert twilio.sent == []
         with working(tmp_path, env):
             wait_until(lambda: len(twilio.sent) == 3 and healthz(server)[0] == 200)
+
+
+def test_photos_and_downloads_wait_for_a_worker_and_words_do_not(tmp_path, redis, twilio):
+    env = QUICK | PUBLIC | twilio.env | redis.env
+    with crowd(tmp_path, None, phones(2)) as context, serving(tmp_path, env) as server:
+        twilio.public_url, twilio.behind_proxy = PUBLIC["DARKDIARIES_PUBLIC_URL"], server.url
+        mara, other = phones(2)
+        twilio.deliver(twilio.receive(mara, "The gate.", media=[("image/jpeg", grain(size=(64, 48)))]))
+        twilio.deliver(twilio.receive(other, "It rained all day."))
+        assert rows(context, select(passages.c.text)) == [("It rained all day.",)]
+        with working(tmp_path, env):
+            wait_until(lambda: rows(context, select(photos.c.width)) == [(64,)])
+            twilio.deliver(twilio.receive(mara, "EXPORT"))
+            wait_until(lambda: any("/r/" in text.body for text in twilio.sent))
+            link = next(re.search(r"/r/\w+", text.body)[0] for text in twilio.sent if "/r/" in text.body)
+            browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            with browser.open(server.url + link) as shelf:
+                book = re.search(r'href="([^"]+/book.md)"', shelf.read().decode())[1]
+
+            def downloaded():
+                with browser.open(server.url + book) as answer:
+                    return b"The gate." in answer.read()
+
+            wait_until(downloaded, 90)
+        assert rows(context, sql("SELECT seq FROM sqlite_sequence WHERE name = 'downloads'")) == [(1,)]
 
 
 def test_a_worker_that_is_told_to_stop_finishes_what_is_in_flight(tmp_path, redis, twilio):

@@ -173,5 +173,6 @@ def test_a_digest_s_cards_get_faces_and_a_player_s_do_not():
 
 def test_web_pages_share_the_mail_s_palette():
     css = (Path(layout.__file__).parent / "static" / "base.css").read_text(encoding="utf-8")
-    for name in ("night", "page", "rule", "ink", "faded", "candle", "blood", "bone"):
+    assert f"--ground: {style.NIGHT};" in css
+    for name in ("page", "rule", "ink", "faded", "candle", "blood", "bone"):
         assert f"--{name}: {getattr(style, name.upper())};" in css
