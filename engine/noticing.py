@@ -11,8 +11,7 @@ _TITLE_STOP = r"\b(?:Mrs?|Ms|Mx|Dr|St)\."
 _SENTENCE = re.compile(rf"""(?:{_TITLE_STOP}|[^\n.!?。！？]|[.!?](?=\w))++[.!?。！？]*+["'”’)]*+""")
 # Chinese, Japanese and Thai have no spaces, so a few characters stand for a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0e7f]{5}|[^\W\d_]{3,}")
-_PLAIN = frozenset(
-    """
+_PLAIN_WORDS = """
     the and but for not was were are has had have did does don didn wasn isn can could couldn would should will won
     you your she her him his its our they them their this that these those there here then than when what which who
     why how with from into onto out off over about after before again all any some more most much many very really
@@ -21,8 +20,8 @@ _PLAIN = frozenset(
     afternoon evening night week time work home bed thing things stuff nothing something anything usual usually same
     fine okay good bad nice great alright normal boring tired busy long quiet pretty quite happened lunch dinner
     breakfast ate slept sleep watched early late back now still well because maybe guess honestly basically actually
-    """.split()
-)
+    """
+_PLAIN = frozenset(_PLAIN_WORDS.split())
 _STRIKING = re.compile(
     r"\b(?:nobody|no one|never|twice|wrong|someone|somebody|nearly|swear|remember\w*|forg[eo]t\w*|promis\w+|dream\w*"
     r"|strange\w*|empty|cold|warm|wet|dark|door|voice|shadow|smell\w*|knock\w*|whisper\w*|without|instead|own)\b",
@@ -38,17 +37,19 @@ _NOT_TO_QUOTE = re.compile(
 )
 
 _CAPITAL_WORD = "[A-ZÀ-Þ][a-zß-ž]{1,18}+"
-_CAPITALISED = re.compile(rf"(?<![\w'’-])(?:{_TITLE_STOP} )?{_CAPITAL_WORD}(?:[ -](?!{_TITLE_STOP}|Mrs? ){_CAPITAL_WORD})?\b")
-_NOT_NAMES = _PLAIN | frozenset(
-    """
+_SURNAME = rf"[ -](?!{_TITLE_STOP}|Mrs? ){_CAPITAL_WORD}"
+_CAPITALISED = re.compile(rf"(?<![\w'’-])(?:{_TITLE_STOP} )?{_CAPITAL_WORD}(?:{_SURNAME})?\b")
+_OTHER_CAPITALS = """
     monday tuesday wednesday thursday friday saturday sunday january february march july august september october
     november december christmas easter ramadan god english french spanish german chinese google netflix youtube zoom
     facebook instagram amazon uber it he we my no in on at so if as an oh ok someone somebody nobody everyone
     everybody people later even last told asked called rang met found heard
-    """.split()
-)
+    """
+_NOT_NAMES = _PLAIN | frozenset(_OTHER_CAPITALS.split())
 _TITLES = frozenset(("mr", "mrs", "ms", "mx", "miss", "dr", "aunt", "auntie", "uncle"))
-_BEFORE_A_PLACE = re.compile(r"\b(?:in|at|on|the|a|an|near|into|(?:went|go|going|drove|walked|bus|train) to) $", re.IGNORECASE)
+_BEFORE_A_PLACE = re.compile(
+    r"\b(?:in|at|on|the|a|an|near|into|(?:went|go|going|drove|walked|bus|train) to) $", re.IGNORECASE
+)
 _AS_PEOPLE_DO = re.compile(
     r" (?:and I|sa(?:id|ys)|asked|asks|told|called|rang|phoned|texted|wrote|laughed|smiled|waved|brought|gave|lent"
     r"|thinks|wants|knocked|hung up|came (?:round|over|by)|swears|died|made me)\b"
@@ -56,8 +57,9 @@ _AS_PEOPLE_DO = re.compile(
 
 _IS_GONE = (
     r"(?:, [^,.]{1,40},)?(?: (?:has|had|is|was|are|were|went|been|just|still|now|found|finally)){0,3}"
-    r" (?:died|dead(?! (?:tired|right|wrong|set|serious|on|to))|passed away|killed(?= (?:in|by|on|last)\b|[.,!]|$)"
-    r"|murdered|stolen(?! (?:my|the|a)\b)|vanished|disappeared|missing(?= (?:since|for|from)|[.,!]|$)|gone(?=[.,!]|$))\b"
+    r" (?:died|passed away|murdered|vanished|disappeared|dead(?! (?:tired|right|wrong|set|serious|on|to))"
+    r"|killed(?= (?:in|by|on|last)\b|[.,!]|$)|stolen(?! (?:my|the|a)\b)"
+    r"|missing(?= (?:since|for|from)|[.,!]|$)|gone(?=[.,!]|$))\b"
     r"|['’]s (?:funeral|wake|grave|death|ashes)\b"
 )
 
@@ -79,7 +81,8 @@ def worth(sentence: str) -> int:
 
 def best_line(story: str) -> tuple[int, str]:
     """The worthiest sentence, after its worth. Of equals, the first."""
-    return max(((worth(sentence), sentence) for sentence in sentences(story)), key=lambda pair: pair[0], default=(0, ""))
+    rated = ((worth(sentence), sentence) for sentence in sentences(story))
+    return max(rated, key=lambda pair: pair[0], default=(0, ""))
 
 
 def names(story: str, known: frozenset[str]) -> list[str]:

@@ -9,7 +9,7 @@ from engine.diary import C, Diary, Rulebook, Step
 from engine.events import Event, Refusal, event
 from engine.memory import Line, Memory
 
-_READ_AT_MOST = 4000
+READ_AT_MOST = 4000
 """Characters of one message."""
 _LINES_KEPT = 4
 _NAMES_KEPT = 10
@@ -21,7 +21,7 @@ _OPENING_PAGES = 3
 
 def filed(diary: Diary[C], number: int, text: str) -> Diary[C]:
     """Take in words that have gone on the page with this number."""
-    story = cast.prose(text[:_READ_AT_MOST], diary.cast, diary.dread)
+    story = cast.prose(text[:READ_AT_MOST], diary.cast, diary.dread)
     memory = _with_line(diary.memory, number, story) if number > 0 else diary.memory
     names = dict(memory.names)
     for name in noticing.names(story, frozenset(names)):

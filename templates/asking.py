@@ -56,8 +56,8 @@ def _fingerprint(text: str) -> str:
 
 
 @cache
-def _parsed(question: str) -> tuple[str, tuple[str, ...]]:
-    return _fingerprint(question), tuple(_PLACEHOLDER.findall(question))
+def _parsed(question: str) -> tuple[str, frozenset[str]]:
+    return _fingerprint(question), frozenset(_PLACEHOLDER.findall(question))
 
 
 def _placeholder(member: Member) -> str:
@@ -85,6 +85,7 @@ class Asker(Generic[C]):
         self._memory = memory = diary.memory
         self._asked = memory.asked
         self._called = dict(memory.called)
+        self._fillable_by_rest: dict[int, frozenset[str]] = {}
         self._turn = diary.began.toordinal() + sum(map(ord, diary.name))
         """Where in each pool this diary starts, so that two diaries do not run alike."""
 
@@ -95,27 +96,37 @@ class Asker(Generic[C]):
         """
         if slot in self.questions:
             return self.questions[slot]
-        best = None
-        for at, question in enumerate(pool):
-            fingerprint, wanted = _parsed(question)
-            if not wanted or all(name in facts or self._value(name, rest) for name in wanted):
-                rank = self._asked.rfind(fingerprint), -len(wanted), (at + self._turn) % len(pool), question
-                if best is None or rank < best:
-                    best = rank
-        if best is None:
+        asked = self._asked
+        fillable = self._fillable(rest).union(facts) if facts else self._fillable(rest)
+        size = len(pool)
+        ranked = [
+            (asked.rfind(fingerprint), -len(wanted), at % size)
+            for at, (fingerprint, wanted) in enumerate(map(_parsed, pool), self._turn)
+            if wanted <= fillable
+        ]
+        if not ranked:
             return ""
-        question = best[-1]
+        was_asked, _, at = min(ranked)
+        question = pool[(at - self._turn) % size]
         fingerprint, wanted = _parsed(question)
-        self._asked = self._asked.replace(fingerprint, "") + fingerprint
+        self._asked = (asked.replace(fingerprint, "") if was_asked >= 0 else asked) + fingerprint
         self.questions[slot] = self._worded(question, wanted, rest, facts) if wanted else question
         return self.questions[slot]
 
     def has_fresh(self, pool: Sequence[str], *, rest: int = USUAL_REST) -> bool:
         """Whether the pool has a question that can be asked and would not be a repeat."""
-        return any(
-            fingerprint not in self._asked and all(self._value(name, rest) for name in wanted)
-            for fingerprint, wanted in map(_parsed, pool)
-        )
+        fillable = self._fillable(rest)
+        return any(wanted <= fillable and fingerprint not in self._asked for fingerprint, wanted in map(_parsed, pool))
+
+    def _fillable(self, rest: int) -> frozenset[str]:
+        """The placeholders that the diary can fill just now."""
+        if rest not in self._fillable_by_rest:
+            diary = self._diary
+            latest = diary.page.number - rest
+            found = [_placeholder(member) for member in diary.cast if self._called.get(member.name, -rest) <= latest]
+            named = (("dread", diary.dread), ("keeper", self._memory.keeper))
+            self._fillable_by_rest[rest] = frozenset(found + [placeholder for placeholder, name in named if name])
+        return self._fillable_by_rest[rest]
 
     def _member(self, placeholder: str, rest: int) -> Member | None:
         """Whoever has waited longest, if they have rested."""
@@ -135,11 +146,12 @@ class Asker(Generic[C]):
         member = self._member(placeholder, rest)
         return naming.spoken(member.kind, member.name) if member else ""
 
-    def _worded(self, question: str, wanted: Sequence[str], rest: int, facts: dict[str, str]) -> str:
+    def _worded(self, question: str, wanted: frozenset[str], rest: int, facts: dict[str, str]) -> str:
         values = {name: facts[name] if name in facts else self._value(name, rest) for name in wanted}
         for name in values.keys() - facts.keys():
             if member := self._member(name, rest):
                 self._called[member.name] = self._diary.page.number
+                self._fillable_by_rest.clear()
 
         def fill(found: re.Match[str]) -> str:
             value = values[found[1]]

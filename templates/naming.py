@@ -10,7 +10,9 @@ _DETERMINER = re.compile(
 )
 _ARTICLE = re.compile(r"^(?:the|an?|my|our) ", re.IGNORECASE)
 _OWNED = re.compile(r"\w['’]s\b|s['’] ")
-_VERB = re.compile(r"\b(?:am|is|are|was|were|has|have|keeps?|won['’]?t|can['’]?t|do|does|did)(?:n['’]?t)?\b", re.IGNORECASE)
+_VERB = re.compile(
+    r"\b(?:am|is|are|was|were|has|have|keeps?|won['’]?t|can['’]?t|do|does|did)(?:n['’]?t)?\b", re.IGNORECASE
+)
 _RELATIVE = re.compile(r"\b(?:that|who|which|what|whatever|whoever|where)\b", re.IGNORECASE)
 
 

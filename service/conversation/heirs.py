@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from engine import cast, noticing
+from engine import cast, noticing, recall
 from engine.diary import Diary, Step
 from engine.events import Refusal, event
 from engine.memory import Asking, Line, Memory
@@ -62,7 +62,7 @@ def _ending(story: str) -> str:
 
 def _best_lines(stories: dict[int, str], keeper: str) -> tuple[Line, ...]:
     """In the order in which they were written, so that the heir follows the last keeper down."""
-    found = ((number, *noticing.best_line(story)) for number, story in stories.items())
+    found = ((number, *noticing.best_line(story[: recall.READ_AT_MOST])) for number, story in stories.items())
     lines = [Line(text, number, worth, keeper) for number, worth, text in found if worth >= noticing.WORTH_QUOTING]
     return tuple(sorted(sorted(lines, key=lambda line: -line.worth)[:_LINES], key=lambda line: line.page))
 

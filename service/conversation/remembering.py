@@ -1,5 +1,6 @@
 """What follows a story: its page notes the questions that it answers, and the player may be asked about the cast."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import recall
@@ -7,6 +8,7 @@ from service.conversation.turn import Turn
 from service.outbox import enqueue, prompts
 from service.store import pages
 from templates import gsm
+from templates.letter import Block
 
 _RECEIPT_SEGMENTS = 2
 
@@ -25,12 +27,16 @@ def after_story(turn: Turn, number: int) -> None:
     step = recall.invitation(notebook.game.rules, diary, notebook.game.view.cast_wanted(diary))
     if not step:
         return
-    # Small print stays last.
-    at = max((at for at, block in enumerate(turn.blocks, 1) if block.kind != "note"), default=0)
-    blocks = [*turn.blocks[:at], *enqueue.words(turn.player, step.events, turn.brief), *turn.blocks[at:]]
+    blocks = above_small_print(turn.blocks, enqueue.words(turn.player, step.events, turn.brief))
     if not turn.brief or gsm.segments(enqueue.as_text(blocks)) <= _RECEIPT_SEGMENTS:
         notebook.update(step.diary)
         turn.blocks = blocks
+
+
+def above_small_print(blocks: Sequence[Block], more: Sequence[Block]) -> list[Block]:
+    """Add to a receipt, whose ledger and hints stay last."""
+    at = max((at for at, block in enumerate(blocks, 1) if block.kind != "note"), default=0)
+    return [*blocks[:at], *more, *blocks[at:]]
 
 
 def _keep_on_earlier_page(turn: Turn, number: int) -> None:

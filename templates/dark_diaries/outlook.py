@@ -9,9 +9,11 @@ from engine.events import Fact
 from templates.wording import phrase
 
 FULL_DETAIL = 2
+BAREST = -1
+"""For the rare hand whose every effect would not fit a text: only the good and the bad, and where to see the rest."""
 
 Effect = tuple[str, Fact, Fact, Fact, Fact]
-"""An event's kind, suit, points, mark and sub-rule. Without its card and date, there are few enough to word only once."""
+"""An event's kind, suit, points, mark and sub-rule. Without card and date, they are few enough to word only once."""
 Effects = tuple[Effect, ...]
 Results = tuple[tuple[Effects, Card], ...]
 """The different things that a card may do in one part, each with a good card that leads to it."""
@@ -86,6 +88,9 @@ class ByCard:
         self._play = plays[0]
 
     def lines(self, detail: int) -> str:
+        if detail == BAREST:
+            bare = [_line(card, good, bad, (), 0) for card, good, bad, _ in self._cards]
+            return "\n".join((*bare, phrase("ahead.more")))
         lines = [_line(*card, detail) for card in self._cards]
         week = phrase("ahead.week") if detail < FULL_DETAIL and self._exhausts() else ""
         if closing := f"{week} {pair(self._play, detail)}".strip():
@@ -111,7 +116,7 @@ def _line(card: Card, good: Effects, bad: Results, unused: tuple[Effects, ...], 
     nothing = phrase("ahead.nothing")
     as_bad = _worded(bad[0][0], detail) or nothing
     if (other := _worded(bad[-1][0], detail) or nothing) != as_bad:
-        as_bad = phrase("ahead.unless", usual=as_bad, card=bad[-1][1], other=other)
+        as_bad = phrase("ahead.unless", usual=as_bad, card=bad[-1][1], other=other, detail=detail)
     cost = _worded(max(unused, default=()), detail)
     if cost and len(unused) > 1:
         cost = phrase("ahead.perhaps", cost=cost)

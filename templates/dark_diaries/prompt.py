@@ -16,10 +16,11 @@ from templates.letter import Block, Letter
 from templates.view import masthead
 from templates.wording import card_name, phrase, say
 
-_LEARNING_HANDS = 3
-"""For so many hands, a text spells out how to reply, and may take a segment more."""
+_LEARNING_DAYS = 3
+"""For so many days, a text spells out how to reply, and may take a segment more."""
 _SEGMENTS = 3
-_TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
+_SEGMENT = gsm.TWO_SEGMENTS // 2
+_TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0), (outlook.BAREST, 0))
 """Ever shorter texts: the detail of the cards, and how much is kept of the news."""
 _SHORT_QUOTE = 60
 _SPAN_HAND = 2
@@ -35,33 +36,40 @@ def heading(page: Page) -> str:
 
 
 def letter(diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
-    chosen = sparks.chosen(diary, news)
+    chosen = sparks.chosen(diary)
     if brief:
         return Letter("", _final_text(diary, news, chosen) if diary.ended else _text(diary, news, chosen))
     page = diary.page
     subject, blocks = masthead(heading(page), diary)
     scene = [told for told in news if told.kind not in _AFTER_THE_QUESTION and "line" not in told.facts]
-    blocks.append(Block("text", _told(diary, scene, False)))
+    blocks.append(Block("text", _told(diary, (replace(told, parts=()) for told in scene), False)))
     if diary.ended:
         blocks += [*ending(diary, chosen), Block("cards", rows=tuple((card, card_name(card)) for card in page.cards))]
     else:
         blocks += _lead(diary, news, chosen)
         blocks.append(Block("text", _lines(say(told) for told in news if told.kind in _AFTER_THE_QUESTION[1:])))
         blocks += hand(diary, chosen) if page.cards else [Block("text", own_cards(diary, False))]
-        blocks.append(Block("note", _lines((_span(diary, False), _bonus_hint(diary, False)))))
+        blocks.append(Block("note", _lines((*map(_outcome, scene), _span(diary, False), _bonus_hint(diary, False)))))
+        state = [phrase("prompt.strained")] if _is_strained(diary) else []
         back = (say(told) for told in news if told.kind == "returned")
-        blocks.append(Block("note", " ".join((*back, ledger.whole(page.scores)))))
+        blocks.append(Block("note", " ".join((*state, *back, ledger.whole(page.scores)))))
     return Letter(subject, tuple(block for block in blocks if block.text or block.rows))
 
 
 def _told(diary: DarkDiary, news: Iterable[Event], brief: bool) -> str:
-    has_respite = not diary.character.paper_pace
+    has_respite = not diary.character.paper_pace and JOKER in diary.page.cards
     return _lines(
         f"{say(told, brief)} {phrase('joker.respite', brief)}"
         if told.kind == "joker.strained" and has_respite
         else say(told, brief)
         for told in news
     )
+
+
+def _outcome(told: Event) -> str:
+    """What another player's cards did to them, which is small print."""
+    effects = tuple(filter(None, map(say, told.parts)))
+    return phrase("echo.outcome", name=told.facts["name"], effects=effects) if effects else ""
 
 
 def _lead(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> list[Block]:
@@ -74,12 +82,16 @@ def _lead(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> list[Block
     ]
     if chosen.quote and (slot.endswith(sparks.ECHO) or diary.page.hand == 1):
         blocks.append(asking.quoted(diary, chosen.quote, heading))
-    blocks.append(Block("spark", chosen.questions.get(slot, "")))
+    blocks.append(Block("spark", _leading(diary, chosen, slot)))
     if _wants_a_name(diary):
         blocks.append(Block("text", phrase("prompt.name_it")))
-    if _is_strained(diary) and day.hands_since_joker(diary):
-        blocks.append(Block("note", phrase("prompt.strained")))
     return blocks
+
+
+def _leading(diary: DarkDiary, chosen: Asking, slot: str) -> str:
+    """While life is Strained, even a page that is built on another's line must be sinister."""
+    question = chosen.questions.get(slot, "")
+    return f"{question} {phrase('prompt.sinister')}" if slot == sparks.LENT and _is_strained(diary) else question
 
 
 def ending(diary: DarkDiary, chosen: Asking) -> list[Block]:
@@ -155,7 +167,7 @@ def _bonus_hint(diary: DarkDiary, brief: bool) -> str:
 
 def _final_text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Block, ...]:
     page = diary.page
-    told = _told(diary, (one for one in news if one.kind.startswith("joker")), True)
+    told = _told(diary, _texted_news(news, 0), True)
     head = f"{heading(page)}, {diary.name}: {' '.join(page.cards)}. {told}"
     texts = [gsm.transliterate(f"{head}\n{asked}") for asked in texted_endings(diary, chosen)]
     return (Block("text", next((text for text in texts if gsm.segments(text) <= _SEGMENTS), texts[-1])),)
@@ -164,10 +176,10 @@ def _final_text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tupl
 def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Block, ...]:
     """The fullest wording that fits. Detail is given up before the question is, and small print goes only if free."""
     page = diary.page
-    is_learning = page.hand <= _LEARNING_HANDS
+    may_teach = page.number <= _LEARNING_DAYS
     mood = f" {phrase('prompt.mood')}" if _is_strained(diary) and JOKER not in page.cards else ""
     before = []
-    if chosen.quote and page.hand == 1:
+    if chosen.quote and page.hand == 1 and may_teach:
         # An heir's first text opens with the last keeper's last words, whatever they cost.
         quote = asking.quoted(diary, chosen.quote, heading)
         before = [Block("quote" if not gsm.survives(quote.text) else "text", _inline(quote))]
@@ -175,28 +187,29 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
     small = [_bonus_hint(diary, True), *(say(told, True) for told in news if told.kind == "returned")]
     cards = outlook.ByCard(page.cards, day.plays(diary)) if page.cards else None
     if cards:
-        (asks if is_learning else small).append(phrase("prompt.reply", example=example(page)))
+        (asks if may_teach else small).append(phrase("prompt.reply", example=example(page)))
     asks.append(_span(diary, True))
-
-    def worded(detail: int, kept: int, question: str) -> str:
-        body = f"{_pick(page, True)}\n{cards.lines(detail)}" if cards else own_cards(diary, True)
-        head = f"{heading(page)}, {diary.name}{mood}." if kept else f"{heading(page)}{mood}."
-        told = _told(diary, _texted_news(news, kept), True)
-        return gsm.transliterate(_lines((f"{head} {told}\n{body}" if told else f"{head} {body}", question, *asks)))
+    day_name = heading(page)
+    pick = _pick(page, True) if cards else own_cards(diary, True)
+    most = _SEGMENTS + may_teach
 
     text = ""
     for question in _texted_questions(diary, chosen):
+        tail = _lines((question, *asks))
         for detail, kept in _TRIMMINGS:
-            text = worded(detail, kept, question)
-            if gsm.segments(text) <= _SEGMENTS + is_learning:
+            told = f"{_told(diary, _texted_news(news, kept), True)}\n".lstrip() if news else ""
+            head = f"{day_name}, {diary.name}{mood}." if kept else f"{day_name}{mood}."
+            text = _lines((f"{head} {told}{pick}", cards.lines(detail) if cards else "", tail))
+            # Counting segments is dear, so a text that is plainly too long is not counted.
+            if len(text) <= most * _SEGMENT and gsm.segments(text := gsm.transliterate(text)) <= most:
                 return *before, Block("text", text), *(Block("note", line) for line in small if line)
-    return *before, Block("text", text)
+    return *before, Block("text", gsm.transliterate(text))
 
 
 def _texted_news(news: Sequence[Event], kept: int) -> list[Event]:
-    """With `kept` at 2, all of it; at 1, without another's scores; at 0, only what bears on the diary's end."""
+    """At 2, all of it; at 1, without another's scores; at 0, only the latest word of the jokers."""
     if not kept:
-        return [told for told in news if told.kind.startswith("joker")]
+        return [told for told in news if told.kind.startswith("joker")][-1:]
     return [told if kept == 2 else replace(told, parts=()) for told in news if told.kind != "returned"]
 
 
@@ -204,12 +217,10 @@ def _texted_questions(diary: DarkDiary, chosen: Asking) -> Iterator[str]:
     """The text's one question, and then shorter ones for the rare hand that leaves it no room."""
     quote = chosen.quote
     slot = sparks.texted(diary, chosen.questions, not quote or gsm.survives(quote.text))
-    question = chosen.questions.get(slot, "")
+    question = _leading(diary, chosen, slot)
     if quote and slot == chosen.quote_slot and diary.page.hand > 1:
         for text in (quote.text, shorten(quote.text, _SHORT_QUOTE, placeholder="...")):
             yield f"{_inline(asking.quoted(diary, replace(quote, text=text), heading))} {question}"
-    elif slot == sparks.LENT and _is_strained(diary):
-        yield f"{question} {phrase('prompt.sinister')}"
     else:
         yield _with_its_card(slot, question)
     of_cards = [_with_its_card(*asked) for asked in chosen.questions.items() if sparks.is_of_a_card(asked[0])]

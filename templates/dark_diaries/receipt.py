@@ -28,10 +28,10 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     page = diary.page
     chosen = sparks.chosen(diary)
     follow_ups = list(filter(None, (chosen.questions.get(sparks.slot_of(told)) for told in played.parts)))
-    commands = tuple(one.send for one in suggestions.changes(diary)) if played.facts["choices"] else ()
-    small_print = Block("note", phrase("play.change", brief, commands=commands))
+    changes = suggestions.changes(diary) if played.facts["choices"] else []
+    instead = [phrase("play.instead", command=change.send) for change in changes]
     if brief:
-        return [*_texted(diary, played, chosen, follow_ups), small_print]
+        return [*_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
     found.append(Block("text", "\n".join(filter(None, map(effect, played.parts))) or phrase("no_change")))
@@ -41,7 +41,7 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
         if not page.written:
             found.append(Block("text", phrase("play.tell")))
         found += [Block("spark", question) for question in (*_card_questions(diary, chosen), *follow_ups)]
-    return [*found, small_print, Block("note", ledger.whole(page.scores))]
+    return [*found, Block("note", " ".join((*instead, phrase("play.undo")))), Block("note", ledger.whole(page.scores))]
 
 
 def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:

@@ -77,17 +77,19 @@ def ask(diary: DarkDiary, news: Sequence[Event]) -> DarkDiary:
     return asker.diary
 
 
-def chosen(diary: DarkDiary, news: Sequence[Event] = ()) -> Asking:
+def chosen(diary: DarkDiary) -> Asking:
     """The open page's questions. A diary that has none stored gets those that `ask` would store."""
     found = asking.asking(diary)
-    return found if found.put and not news else asking.asking(ask(diary, news))
+    return found if found.put else asking.asking(ask(diary, ()))
 
 
 def _ask_of_card(asker: Asker[Character], card: Card, *, is_cast_free: bool) -> None:
     """Once life is Strained, the cast is kept for the question that leads."""
     for way in (GOOD, BAD):
-        pool = _pool(way, card)
-        asker.ask(card_slot(card, way), pool if is_cast_free else [one for one in pool if "{" not in one])
+        slot = card_slot(card, way)
+        if slot not in asker.questions:
+            pool = _pool(way, card)
+            asker.ask(slot, pool if is_cast_free else [one for one in pool if "{" not in one] or pool)
 
 
 def _ask_of_news(asker: Asker[Character], news: Sequence[Event], state: str) -> None:
@@ -133,10 +135,9 @@ def _lead_strained(asker: Asker[Character], diary: DarkDiary) -> None:
 
 def _ask_sinister(asker: Asker[Character], diary: DarkDiary) -> None:
     since = day.hands_since_joker(diary) or 0
+    stage = f"day{since}" if since <= day.RESPITE else "brink"
     if not since:
         stage = "again" if diary.dread else "first"
-    else:
-        stage = f"day{since}" if since <= day.RESPITE else "brink"
     asker.ask(SINISTER, _pool("strained", stage), rest=_LEAD_REST)
 
 

@@ -68,7 +68,7 @@ def test_a_death_is_noticed_only_in_so_many_words(story, is_gone):
 
 
 def test_prose_leaves_out_commands_and_keeps_what_only_looks_like_them():
-    kept = "Gone: all the milk\nPerson: the man from the bus who keeps looking at me like he knows\nDread: I know it well"
+    kept = "Gone: all the milk\nPerson: the man from the bus who keeps looking at me like he knows\nDread: I know it"
     story = f"I knocked.\n\nperson: Ada, my landlady\n\nOBJECT: key\nDREAD: the hum\n{kept}"
     assert cast.prose(story, (Member("person", "Ada"),), "the hum") == f"I knocked.\n\n{kept}"
 

@@ -1,9 +1,12 @@
 """The people and things that a diary names."""
 
 from functools import partial
+from typing import Any
 
 from engine import cast, diary, recall
+from engine.diary import Step
 from engine.grammar import SAYING, Command
+from service.conversation import remembering
 from service.conversation.turn import Commands, Turn
 from templates.letter import Block
 from templates.wording import phrase
@@ -23,18 +26,26 @@ def show_cast(turn: Turn) -> None:
     turn.blocks.append(Block("text", "\n".join(lines)))
 
 
+def _apply(turn: Turn, step: Step[Any]) -> None:
+    """These commands often come as lines of a story, so their answers join its receipt."""
+    receipt = turn.blocks
+    turn.blocks = []
+    turn.apply(step)
+    turn.blocks = remembering.above_small_print(receipt, turn.blocks)
+
+
 @commands.on("gone", SAYING, inline=True)
 def mark_gone(turn: Turn, text: str) -> None:
-    turn.apply(recall.mark_gone(turn.notebook.diary, text))
+    _apply(turn, recall.mark_gone(turn.notebook.diary, text))
 
 
 @commands.on("dread", SAYING, inline=True)
 def name_dread(turn: Turn, text: str) -> None:
-    turn.apply(recall.name_dread(turn.notebook.diary, text))
+    _apply(turn, recall.name_dread(turn.notebook.diary, text))
 
 
 def _change_cast(word: str, turn: Turn, text: str) -> None:
-    turn.apply(diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (text,))))
+    _apply(turn, diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (text,))))
 
 
 for _word in (*cast.KINDS, "forget"):

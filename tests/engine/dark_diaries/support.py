@@ -46,6 +46,7 @@ def random_play(random, notebook):
 
 
 def next_day(notebook, chance):
+    notebook = replace(notebook, seen=notebook.page.number)
     return diary.morning(RULES, notebook, notebook.page.date + timedelta(days=1), chance)[1]
 
 

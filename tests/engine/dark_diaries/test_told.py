@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 from statistics import median
 
@@ -126,7 +127,7 @@ def test_one_object_is_named_at_most_once_a_day_and_then_rests():
     days = zip(range(40), read(Random(2), False, names=NAMES[:2], jokers=()), strict=False)
     named = [number for number, (_, prompt, _) in days for one in questions(prompt) if "brass key" in one]
     assert len(named) > 3
-    assert all(later - earlier >= 3 for earlier, later in zip(named, named[1:], strict=False))
+    assert all(later - earlier >= 3 for earlier, later in pairwise(named))
 
 
 def test_what_a_diary_remembers_stays_small():
