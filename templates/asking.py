@@ -159,15 +159,22 @@ class Asker(Generic[C]):
 
         return _PLACEHOLDER.sub(fill, question)
 
-    def recall(self) -> Line | None:
-        """Give the page an older line to quote, if it is time and one is worth it. No line is ever given twice."""
+    def recall(self, room: Callable[[], int] | None = None) -> Line | None:
+        """Give the page an older line to quote, if it is time and one is worth it. No line is ever given twice.
+
+        `room` says how long a line today's text could carry. A longer one waits for another day.
+        """
         memory = self._memory
         number = self._diary.page.number
         if self.quote or self._diary.page.hand == 1 or number - memory.quoted_on < _PAGES_BETWEEN_QUOTES:
             return self.quote
         fresh = [line for line in memory.lines if _fingerprint(line.text) not in memory.quoted]
-        own = [line for line in fresh if not line.keeper and number - line.page >= _AGE_TO_QUOTE]
-        inherited = [line for line in fresh if line.keeper]
+        due = [line for line in fresh if line.keeper or number - line.page >= _AGE_TO_QUOTE]
+        if due and room:
+            longest = room()
+            due = [line for line in due if len(line.text) + len(line.keeper) <= longest]
+        own = [line for line in due if not line.keeper]
+        inherited = [line for line in due if line.keeper]
         is_own_turn = len(memory.quoted) // _FINGERPRINT_LENGTH % 2
         if ready := (own or inherited) if is_own_turn else (inherited or own):
             self.quote = line = ready[0]
@@ -175,9 +182,9 @@ class Asker(Generic[C]):
             self._memory = replace(memory, lines=left, quoted=memory.quoted + _fingerprint(line.text), quoted_on=number)
         return self.quote
 
-    def echo(self, slot: str, pool: Sequence[str] = ()) -> str:
+    def echo(self, slot: str, pool: Sequence[str] = (), room: Callable[[], int] | None = None) -> str:
         """Ask about the line that `recall` gives, if it gives one. `pool` is for the player's own lines."""
-        line = self.recall()
+        line = self.recall(room)
         if not line:
             return ""
         self._quote_slot = slot

@@ -61,7 +61,7 @@ def outcome(play: Resolution, *, with_pair: bool = False) -> str:
     if cost := effects.get("sacrifice"):
         sentences.append(_sentence(phrase("ahead.unused", card=play.discard, cost=_worded(cost, FULL_DETAIL))))
     if with_pair and "acquisition" in effects:
-        sentences.insert(0, pair(play, 0))
+        sentences.insert(0, pair(play, 1))
     return " ".join(sentences) or phrase("ahead.no_more" if "acquisition" in effects else "ahead.no_change")
 
 

@@ -20,8 +20,8 @@ _LEARNING_DAYS = 3
 """For so many days, a text spells out how to reply, and may take a segment more."""
 _SEGMENTS = 3
 _SEGMENT = gsm.TWO_SEGMENTS // 2
-_TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0), (outlook.BAREST, 0))
-"""Ever shorter texts: the detail of the cards, and how much is kept of the news."""
+_TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
+"""The detail of the cards, and how much is kept of the news."""
 _SHORT_QUOTE = 60
 _SPAN_HAND = 2
 """The hand whose prompt says how long a diary lasts."""
@@ -194,16 +194,24 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
     most = _SEGMENTS + may_teach
 
     text = ""
-    for question in _texted_questions(diary, chosen):
-        tail = _lines((question, *asks))
-        for detail, kept in _TRIMMINGS:
-            told = f"{_told(diary, _texted_news(news, kept), True)}\n".lstrip() if news else ""
-            head = f"{day_name}, {diary.name}{mood}." if kept else f"{day_name}{mood}."
-            text = _lines((f"{head} {told}{pick}", cards.lines(detail) if cards else "", tail))
-            # Counting segments is dear, so a text that is plainly too long is not counted.
-            if len(text) <= most * _SEGMENT and gsm.segments(text := gsm.transliterate(text)) <= most:
-                return *before, Block("text", text), *(Block("note", line) for line in small if line)
+    for question, detail, kept in _attempts(diary, chosen):
+        told = f"{_told(diary, _texted_news(news, kept), True)}\n".lstrip() if news else ""
+        head = f"{day_name}, {diary.name}{mood}." if kept else f"{day_name}{mood}."
+        how = pick if detail > 0 or not cards else phrase("prompt.pick_bare")
+        text = _lines((f"{head} {told}{how}", cards.lines(detail) if cards else "", question, *asks))
+        # Counting segments is dear, so a text that is plainly too long is not counted.
+        if len(text) <= most * _SEGMENT and gsm.segments(text := gsm.transliterate(text)) <= most:
+            return *before, Block("text", text), *(Block("note", line) for line in small if line)
     return *before, Block("text", gsm.transliterate(text))
+
+
+def _attempts(diary: DarkDiary, chosen: Asking) -> Iterator[tuple[str, int, int]]:
+    """Ever shorter texts. What a card costs is the very last thing to go."""
+    question = ""
+    for question in _texted_questions(diary, chosen):
+        for detail, kept in _TRIMMINGS:
+            yield question, detail, kept
+    yield question, outlook.BAREST, 0
 
 
 def _texted_news(news: Sequence[Event], kept: int) -> list[Event]:

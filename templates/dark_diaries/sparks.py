@@ -4,6 +4,7 @@ A page has one question that leads, two for each card, and any that its play or 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from engine.cards import JOKER, SUIT, Card
 from engine.dark_diaries import day
@@ -13,6 +14,7 @@ from engine.events import Event
 from engine.memory import Asking
 from templates import asking, gsm, naming
 from templates.asking import Asker
+from templates.dark_diaries import outlook
 
 GOOD = "good"
 BAD = "bad"
@@ -31,6 +33,8 @@ _LEADS = {
 _EARLY_HANDS = 7
 _FIRST_SINISTER_ECHO = 4
 """Hands after the joker. Until then, only what is wrong is asked about."""
+_TEXT_ROOM = 335
+"""What three segments leave for the cards and a quoted line, after the heading and a question."""
 _LEAD_REST = 2
 _MOURNING_REST = 5
 _HANDS_BETWEEN_AFTERSHOCKS = 3
@@ -112,7 +116,7 @@ def _lead_steady(asker: Asker[Character], diary: DarkDiary) -> None:
             asker.ask(ORDINARY, _pool("steady", "first"))
     elif diary.cast and asker.has_fresh(shared["gone"]["any"], rest=_MOURNING_REST):
         asker.ask("gone", shared["gone"]["any"], rest=_MOURNING_REST)
-    elif not asker.echo(ECHO):
+    elif not asker.echo(ECHO, room=partial(_room_for_a_line, diary)):
         was_strained = diary.character.strained_on and not hand % _HANDS_BETWEEN_AFTERSHOCKS
         if was_strained and asker.has_fresh(_pool("lifted", "after")):
             asker.ask("after", _pool("lifted", "after"))
@@ -125,12 +129,16 @@ def _lead_strained(asker: Asker[Character], diary: DarkDiary) -> None:
     since = day.hands_since_joker(diary) or 0
     if since > 1 and diary.cast and asker.has_fresh(_pool("strained", "gone"), rest=_MOURNING_REST):
         asker.ask("sinister gone", _pool("strained", "gone"), rest=_MOURNING_REST)
-    elif (
-        since < _FIRST_SINISTER_ECHO
-        or since in (day.RESPITE, day.RESPITE + 1)
-        or not asker.echo("sinister echo", _pool("strained", "echo"))
-    ):
+        return
+    is_for_the_dread = since < _FIRST_SINISTER_ECHO or since in (day.RESPITE, day.RESPITE + 1)
+    room = partial(_room_for_a_line, diary)
+    if is_for_the_dread or not asker.echo("sinister echo", _pool("strained", "echo"), room):
         _ask_sinister(asker, diary)
+
+
+def _room_for_a_line(diary: DarkDiary) -> int:
+    cards = diary.page.cards
+    return _TEXT_ROOM - (len(outlook.ByCard(cards, day.plays(diary)).lines(0)) if cards else 0)
 
 
 def _ask_sinister(asker: Asker[Character], diary: DarkDiary) -> None:

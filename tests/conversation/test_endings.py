@@ -172,7 +172,9 @@ def test_an_heir_has_the_last_words_an_object_and_later_the_old_pages(room, way)
     for _ in range(8):
         cora.say("AUTO")
         room.tomorrow()
-    heard = "".join(message["text"] for message in cora.received if "Good" in message["text"] or "is good" in message["text"])
+    heard = "".join(
+        message["text"] for message in cora.received if "Good" in message["text"] or "is good" in message["text"]
+    )
     assert (heard.count("smelled of oranges"), heard.count("brown shoes"), "PERSON: Ada\n" in heard) == (1, 1, False)
 
 
@@ -185,4 +187,6 @@ def test_a_sealed_notebook_gives_its_heir_nothing_but_a_name(room):
         cora.say("AUTO")
         room.tomorrow()
     seen = str(cora.export()) + "".join(message["text"] for message in cora.received)
-    assert [word for word in ("oranges", "brown shoes", "ninth floor", "pressed nine", "Mara's brass") if word in seen] == []
+    assert [
+        word for word in ("oranges", "brown shoes", "ninth floor", "pressed nine", "Mara's brass") if word in seen
+    ] == []

@@ -141,7 +141,9 @@ def test_a_dread_too_long_for_a_name_is_kept_as_story(mara):
 
 def test_on_paper_there_is_no_talk_of_a_respite(room, mara):
     assert "18 days" in mara.say("PACE PAPER")
-    assert not re.search("six days|jokers are back", "".join(prompts(room, mara, 1, "JK 7H QS") + prompts(room, mara, 7)))
+    assert not re.search(
+        "six days|jokers are back", "".join(prompts(room, mara, 1, "JK 7H QS") + prompts(room, mara, 7))
+    )
 
 
 def test_cast_lines_do_not_print_as_prose(mara):

@@ -8,7 +8,10 @@ from templates import naming
 @pytest.mark.parametrize(
     ("story", "line"),
     [
-        ("Work was fine. Mr. Okafor sat on the stairs with his shoes off.", "Mr. Okafor sat on the stairs with his shoes off."),
+        (
+            "Work was fine. Mr. Okafor sat on the stairs with his shoes off.",
+            "Mr. Okafor sat on the stairs with his shoes off.",
+        ),
         ("tired\nsomeone left oranges on my mat again", "someone left oranges on my mat again"),
         ("Paid £3.50 for a cake with nobody's name on it! Meh.", "Paid £3.50 for a cake with nobody's name on it!"),
         ("今天还好。电梯里有橘子的味道，可是没有人。", "电梯里有橘子的味道，可是没有人。"),

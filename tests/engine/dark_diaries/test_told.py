@@ -119,7 +119,7 @@ def test_an_older_line_comes_back_but_never_twice():
         for block in prompt
         if block.kind == "quote"
     ]
-    assert len({page for _, page in quoted}) == len(quoted) >= 10
+    assert len({page for _, page in quoted}) == len(quoted) >= 6
     assert all(today - page >= 3 for today, page in quoted)
 
 
