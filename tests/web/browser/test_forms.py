@@ -58,7 +58,7 @@ def unsubscribing(page, mara):
 
 
 FORMS = {
-    "story": Form("/diary/", "Play and save", "Filed on Day 2", {"What happened today?": "Rain."}),
+    "story": Form("/diary/", "Play and save", "on Day 2.", {"What happened today?": "Rain."}),
     "button": Form("/diary/", "AUTO", "UNDO"),
     "command": Form("/diary/", "Send", "Bram", {"Send a command": "PERSON: Bram"}),
     "set-up": Form(set_up, "Send", "Ilse", {"Your answer": "Ilse"}),

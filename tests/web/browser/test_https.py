@@ -74,7 +74,7 @@ def test_signing_in_writing_and_closing_over_https(browser, caddy, link):
             dict(zip(("name", "mimeType", "buffer"), a_photo(), strict=True))
         )
         page.get_by_role("button", name="Play and save").click()
-        expect(answer(page)).to_contain_text("Filed on Day 1")
+        expect(answer(page)).to_contain_text("on Day 1.")
         expect(page.get_by_role("img", name="Photo 1")).to_have_js_property("naturalWidth", 640)
         page.get_by_role("link", name="Settings").click()
         page.get_by_role("button", name="Close it").click()

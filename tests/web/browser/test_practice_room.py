@@ -214,9 +214,8 @@ def test_a_double_click_does_one_thing_however_quick_the_answer(room, page):
     room.phone.get_by_role("textbox").fill("Once.")
     slow_double_click(room.phone.get_by_role("button", name="Send"))
     assert page.locator(".text.sent p").all_text_contents() == ["JOIN", "Mara", "GO", "Once."]
-    before = room.texts.count()
     slow_double_click(page.get_by_role("button", name="Next day"))
-    assert room.texts.count() == before + 1
+    expect(page.locator("#today")).to_contain_text("4 March")
 
 
 def test_each_phone_keeps_its_own_draft_through_reload_and_back(room, page):

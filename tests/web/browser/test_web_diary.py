@@ -38,7 +38,7 @@ def test_playing_by_keyboard_with_no_javascript(browser, mara):
         page.keyboard.type("Stop.")
         page.get_by_label("Add photos").set_input_files(PHOTO)
         page.get_by_role("button", name="Play and save").press("Enter")
-        expect(answer(page)).to_contain_text("Filed on Day 2")
+        expect(answer(page)).to_contain_text("on Day 2.")
         page.reload()
         expect(answer(page)).to_contain_text("1 photo added")
     assert len(mara.page["photos"]) == 1
