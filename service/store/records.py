@@ -71,9 +71,6 @@ class Notebook:
     id: int
     player_id: int
     rulebook: str
-    line: str | None
-    """A line from the latest story, for a later prompt to echo."""
-    line_page: int | None
     book_owed: bool
     passed: bool
     inherited: Literal["open", "sealed"] | None

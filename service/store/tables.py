@@ -124,8 +124,6 @@ diaries = Table(
     _part_of("players", "player_id"),
     Column("rulebook", Text, nullable=False),
     Column("state", Text, nullable=False),
-    Column("line", Text),
-    Column("line_page", Integer),
     Column("book_owed", Boolean, nullable=False),
     Column("passed", Boolean, nullable=False),
     Column("inherited", Text),

@@ -116,6 +116,9 @@ def upgrade() -> None:
     op.create_index(
         "ix_outbox_diary_id_page", "outbox", ["diary_id", "page"], sqlite_where=placed, postgresql_where=placed
     )
+    # Copies of a story's first words, for an echo that the diary's own memory now gives.
+    op.drop_column("diaries", "line")
+    op.drop_column("diaries", "line_page")
     _add_blocks()
     _count_past_usage()
 
