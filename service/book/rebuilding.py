@@ -78,9 +78,11 @@ def _rebuilt(data: KeeperData, pages: Sequence[PageData], where: str, pages_at: 
         raise Damaged(where, f"{str(error)[:40]} is missing, or is not known") from None
     except (TypeError, ValueError, IndexError, AttributeError) as error:
         raise Damaged(where, f"its character is not one that the rules can have ({errors.describe(error)})") from None
-    character = game.restorer.alone(diary.character) if game.restorer else diary.character
-    found = [_in_order(page, list(game.rules.scores(character))) for page in found]
-    diary = replace(diary, character=character, page=found[-1], seen=found[-1].number)
+    if game.restorer:
+        character = game.restorer.alone(diary.character)
+        diary = replace(diary, character=character, ended=diary.ended or game.restorer.has_ended(character))
+    found = [_in_order(page, list(game.rules.scores(diary.character))) for page in found]
+    diary = replace(diary, page=found[-1], seen=found[-1].number)
     return Rebuilt(where, game, diary, list(zip(found, pages, strict=True)), passed=data.passed)
 
 

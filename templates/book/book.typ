@@ -126,8 +126,8 @@
   if not ends-in-story { block(width: 100%, above: 8pt, breakable: not is-short, edge) }
 }
 
-#let closing(part) = {
-  chapter-head(part.closing, "")
+#let closing(part, headed: true) = {
+  if headed { chapter-head(part.closing, "") } else { v(14pt) }
   for (place, (name, about, fate, said)) in part.fates.enumerate() {
     block(width: 100%, spacing: 13pt, breakable: false, sticky: place == part.fates.len() - 1, {
       par[#text(size: 12pt, name)#if about != "" [#aside[, #about]] \ #fate]
@@ -147,8 +147,8 @@
   })
 }
 
-#let part-head(title, ..lines) = {
-  pagebreak(weak: true)
+#let part-head(title, fresh: true, ..lines) = {
+  if fresh { pagebreak(weak: true) }
   block(width: 100%, inset: (top: 12mm), below: 18pt, sticky: true, align(center, {
     heading(breaking(title))
     for line in lines.pos().filter(line => line not in ("", none)) { block(above: 10pt, line) }
@@ -184,7 +184,7 @@
   pagebreak()
 }
 
-#for part in book.parts {
+#for (place, part) in book.parts.enumerate() {
   if "keepers" in part {
     part-head(part.title)
     margined(for (name, dates, note) in part.keepers {
@@ -192,7 +192,8 @@
     })
     continue
   }
-  if not is-alone { part-head(part.title, part.byline, aside(part.dates), facts(part.facts)) }
+  let fresh = place == 0 or "keepers" not in book.parts.at(place - 1)
+  if not is-alone { part-head(part.title, fresh: fresh, part.byline, aside(part.dates), facts(part.facts)) }
   // With no cast the closing is only a ledger, so it stays with the last words.
   let is-bare = part.fates.len() == 1 and part.chapters != ()
   for (week, chapter) in part.chapters.enumerate(start: 1) {
@@ -204,7 +205,7 @@
       })
     }
     for (day, leaf) in chapter.leaves.enumerate(start: 1) {
-      entry(leaf, then: if is-bare and week == part.chapters.len() and day == chapter.leaves.len() { closing(part) })
+      entry(leaf, then: if is-bare and week == part.chapters.len() and day == chapter.leaves.len() { closing(part, headed: false) })
     }
   }
   if part.fates != () and not is-bare { closing(part) }

@@ -79,4 +79,6 @@ class InsomniaRestorer(Restorer[Character]):
         )
 
     def alone(self, character: Character) -> Character:
-        return replace(character, table_pot=None, last=None) if character.seated else character
+        if not character.seated:
+            return character
+        return replace(character, table_pot=None, last=None, ending="closed" if character.is_gm else character.ending)

@@ -7,6 +7,7 @@ from PIL import Image
 
 from service.book import export, mentions
 from service.book.model import CastEntry
+from service.channels.mail.channel import MAIL
 from tests.book.support import files_of, grain, markdown_book, parsed, paste
 from tests.room import QUIET
 
@@ -80,7 +81,8 @@ def test_a_digest_shows_its_photos_and_a_reply_does_not_paste_them_again(room):
 def test_a_reply_to_the_digest_opens_that_weeks_chapter(room):
     mara = room.mailbox().join()
     digest = a_week(room, mara)
-    assert "chapter for the week of 3 Mar" in mara.say(ANSWER, to=digest)
+    quoted = "".join(f"> {line}\n" for line in digest["text"].splitlines())
+    assert "chapter for the week of 3 Mar" in mara.say(f"{ANSWER}\n\n{quoted}", to=digest)
     assert "chapter" not in mara.say("Today it rained.", to=digest)
     assert mara.page["story"] == f"{ANSWER}\n\nToday it rained."
 
@@ -147,3 +149,12 @@ def test_words_that_were_refused_are_in_the_download_of_their_diary(room, form):
         out = BytesIO()
         export.write(work, work.player(1), form, out, diary_id=1)
     assert out.getvalue().count(b"Too much.") == 10_001
+
+
+def test_a_channel_that_shows_no_documents_gets_the_digest_as_a_file(room, monkeypatch):
+    monkeypatch.setattr(MAIL, "shows_documents", False)
+    mara = room.mailbox().join()
+    digest = a_week(room, mara)
+    assert "The gate" not in digest["text"]
+    assert b"The gate was open." in files_of(digest)["mara-2031-03-02-to-2031-03-08.md"]
+    assert "chapter" in mara.say(ANSWER, to=digest)

@@ -7,6 +7,7 @@ import pytest
 
 from service.book import load
 from tests.book.support import grain
+from tests.conversation.insomnia.support import join
 from tests.room import QUIET, code_in
 
 EXPORTS = Path(__file__).parent / "exports"
@@ -75,6 +76,25 @@ def test_the_first_releases_export_comes_back_whole_and_its_hand_can_be_played(r
     assert player.page["story"].endswith("I am back.")
     assert player.page["changes"]
     assert real_room.tomorrow(QUIET)[-1]["to"] == PHONE
+
+
+def test_those_at_a_table_come_without_it(real_room, imports):
+    gm = real_room.phone()
+    gm.say("JOIN INSOMNIA")
+    code = code_in(gm.say("TABLE"))
+    mara = join(real_room.phone())
+    mara.say(f"JOIN {code}")
+    gm.say("PAIN 2 Mara: The stairs go on.")
+    mara.say("ROLL")
+    gm.say("SETTLE")
+    for person, address in ((mara, PHONE), (gm, "+12025550198")):
+        assert imports(person.export(), address).exit_code == 0
+        moved = real_room.phone(address)
+        assert (moved.diary["pages"], moved.diary["at_table"]) == (person.diary["pages"], False)
+        moved.say("SHEET")
+    real_room.tomorrow()
+    assert moved.diary["state"] == "closed"
+    assert len(real_room.phone(PHONE).page["cards"]) == 3
 
 
 def test_exhausted_points_come_back_on_their_day(real_room, imports):
