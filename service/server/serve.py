@@ -75,7 +75,8 @@ def serve(settings: Settings) -> None:
 
 def _refuse_proxies() -> None:
     """A proxy that still points at this port would make the room public, and show a monitor a healthy service."""
-    if any(header in request.headers for header in _SET_BY_PROXIES):
+    # nginx may add no header at all, but then it speaks HTTP/1.0, as no browser does.
+    if request.environ["SERVER_PROTOCOL"] == "HTTP/1.0" or any(name in request.headers for name in _SET_BY_PROXIES):
         abort(403)
 
 

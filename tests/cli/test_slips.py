@@ -1,7 +1,9 @@
 """Commands that are run far from the service's settings."""
 
+import socket
 from contextlib import closing
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import Request
 
 import pytest
@@ -51,6 +53,9 @@ def test_the_room_opens_beside_a_real_service_but_not_to_its_proxy(tmp_path):
             with pytest.raises(HTTPError, match="403") as refused:
                 fetch(Request(server.url + path, headers={"X-Forwarded-For": "127.0.0.1"}))
             refused.value.close()
+        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as proxy:
+            proxy.sendall(b"GET /healthz HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+            assert proxy.recv(12) == b"HTTP/1.0 403"
 
 
 def test_backup_without_settings_takes_only_a_file_that_is_in_use(darkdiaries, tmp_path):
