@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import sysconfig
 import venv
 from pathlib import Path
 
@@ -33,7 +32,7 @@ def test_it_plays_a_day(tmp_path, source):
     libraries = next(home.glob("lib/*/site-packages"))
     pip = [sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "-q", "--no-deps"]
     subprocess.run([*pip, source(tmp_path)], check=True)
-    (libraries / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (libraries / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
     where = subprocess.check_output([home / "bin/python", "-c", "import engine; print(engine.__file__)"], cwd=tmp_path)
     assert where.decode().startswith(str(home))
 
