@@ -10,7 +10,7 @@ from engine.events import Event
 from templates import gsm
 from templates.book.wording import MEETINGS
 from templates.letter import Block, Letter
-from templates.wording import long_date, phrase, say, short_score
+from templates.wording import long_date, phrase, say
 
 Facts = tuple[tuple[str, str], ...]
 
@@ -115,22 +115,11 @@ def score_facts(scores: Scores) -> Facts:
     return tuple((name.capitalize(), "/".join(map(str, numbers))) for name, numbers in scores.items())
 
 
-def score_line(scores: Scores, brief: bool) -> str:
-    if brief:
-        return " ".join(f"{short_score(name)} {'/'.join(map(str, numbers))}" for name, numbers in scores.items())
-    return " · ".join(" ".join(fact) for fact in score_facts(scores))
-
-
 def masthead(heading: str, diary: Diary[C]) -> tuple[str, list[Block]]:
     """A prompt's subject and opening blocks. The date keeps each day's mail out of the last one's thread."""
     when = long_date(diary.page.date)
     subject = phrase("prompt.subject", heading=heading, name=diary.name, date=when)
     return subject, [Block("title", heading), Block("note", phrase("prompt.byline", name=diary.name, date=when))]
-
-
-def pick(options: Sequence[str], page: Page) -> str:
-    """One of several wordings: always the same for a page, and another for the next."""
-    return options[(page.date.toordinal() + page.number // 2) % len(options)]
 
 
 def speech(told: Event, brief: bool, *, is_own: bool) -> Block:

@@ -18,13 +18,8 @@ from engine.dark_diaries.sheet import RESERVE
 from engine.events import Event, Fact
 from templates import own
 
-_SHORT = {"connections": "Conn", "possessions": "Poss"}
 _HALF_A_YEAR = 182
 _RANKS = ("Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King")
-
-
-def short_score(name: str) -> str:
-    return _SHORT.get(name) or name.capitalize()
 
 
 def card_name(card: Card) -> str:
@@ -59,7 +54,6 @@ JINJA = Environment(undefined=StrictUndefined, autoescape=False)
 JINJA.globals.clear()  # Each render would copy them.
 JINJA.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
-    "short": lambda suit: short_score(RESERVE[suit]),
     "day": _day,
     "card": card_name,
     "place": lambda channel: phrase(f"channel.{channel}.place"),
