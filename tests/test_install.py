@@ -10,7 +10,7 @@ import pytest
 from tests.process import fetch, run, serving
 
 ROOT = Path(__file__).parent.parent
-A_DAY = "Mara\n4\n2\nAUTO\nOK\nThe kettle was already warm.\nAUTO\nPAGE\nNEXT\nQUIT\n"
+A_DAY = "Mara\nGO\nThe kettle was already warm.\nAUTO\nPAGE\nNEXT\nQUIT\n"
 
 
 def wheel(folder):
@@ -40,7 +40,10 @@ def test_it_plays_a_day(tmp_path, source):
     assert "#DARKDIARIES_SMTP_URL=" in run(tmp_path, "example", "settings", command=command).stdout
     played = run(tmp_path, "play", typed=A_DAY, command=command)
     assert (played.returncode, played.stderr) == (0, "")
-    assert all(part in played.stdout for part in ("Filed on", "The kettle was already warm.", "Connections"))
+    assert all(
+        part in played.stdout
+        for part in ("Filed in your diary, on Day 1", "The kettle was already warm.", "Connections")
+    )
     with serving(tmp_path, command=command) as server:
         for path in ("/", "/static/practice.js"):
             with fetch(server.url + path) as page:
