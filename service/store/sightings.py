@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, func, select
 
+from service.channels import timeouts
 from service.channels.base import Address
 from service.store.outbox import OutboxState
 from service.store.tables import diaries, outbox
 from service.store.work import Work
 
 _LETTERS_LOOKED_AT = 100
+_QUICK_ATTEMPT = 3
 SAME_MOMENT = 1
 """Seconds by which a send may be recorded late, or a provider's time be rounded down."""
 
@@ -30,7 +32,10 @@ _LETTERS = (
     .limit(_LETTERS_LOOKED_AT)
 )
 _BEING_SENT = select(outbox.c.id).where(
-    outbox.c.diary_id == bindparam("diary"), outbox.c.page == bindparam("page"), outbox.c.state == OutboxState.SENDING
+    outbox.c.diary_id == bindparam("diary"),
+    outbox.c.page == bindparam("page"),
+    outbox.c.state == OutboxState.SENDING,
+    outbox.c.due_at > bindparam("lease_end"),
 )
 _NEWEST_SENT = (
     select(outbox.c.page)
@@ -66,7 +71,9 @@ def as_of(work: Work, diary_id: int, at: float) -> list[Sighting]:
 
 
 def is_being_sent(work: Work, diary_id: int, page: int) -> bool:
-    return bool(work.connection.execute(_BEING_SENT, {"diary": diary_id, "page": page}).first())
+    """An attempt that has hung, or whose process died, is not worth waiting for."""
+    lease_end = work.now - _QUICK_ATTEMPT + timeouts.CLAIM * work.settings.provider_timeout
+    return bool(work.connection.execute(_BEING_SENT, {"diary": diary_id, "page": page, "lease_end": lease_end}).first())
 
 
 def newest_sent(work: Work, diary_ids: Collection[int]) -> dict[int, int]:

@@ -5,6 +5,8 @@ import re
 import time
 from datetime import UTC, date, datetime, timedelta
 
+from service.store.counters import DAY
+
 
 def _earlier(text):
     return re.sub(r"\d{4}-\d\d-\d\d", lambda found: str(date.fromisoformat(found[0]) - timedelta(days=1)), text or "")
@@ -43,6 +45,7 @@ class Days:
                 (self._zone, time.time() + due_in, unanswered),
             )
             db.execute("UPDATE pages SET date = earlier(date), data = earlier(data)")
+            db.execute("UPDATE notes SET value = value - ?, noted_at = noted_at - ? WHERE key = 'restored'", (DAY, DAY))
             db.execute("DELETE FROM counters")
             db.execute("UPDATE players SET messages = 0")
             for row in db.execute("SELECT id, state FROM diaries").fetchall():

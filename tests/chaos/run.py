@@ -101,7 +101,11 @@ class Run:
             self.report.figures["spells of a locked database" if aim == "locked" else "spells of a full disk"] += 1
             stored = self.world.rows("SELECT max(id) FROM inbox")[0][0]
             wait_until(lambda: self.world.rows("SELECT 1 FROM inbox WHERE id > ? AND state = 'done'", stored))
-        victim.live(2.5 if aim in PHASES else self.random.uniform(0.1, 1.5))
+        if aim == "dealing":
+            # Nothing is dealt until all that came meanwhile has been read.
+            wait_until(lambda: victim.is_dead or self.days.is_dealt, _SETTLING_SECONDS)
+        else:
+            victim.live(2.5 if aim in PHASES else self.random.uniform(0.1, 1.5))
         self.weather.on_send = lambda: None
         self.end()
         # A claim lasts four time-outs.

@@ -51,7 +51,7 @@ def _next_day(run, **more):
 
 def _finish_the_day(run, people):
     """Everyone plays, so that the next prompt has new cards. Gives those whose diaries have not ended."""
-    _write(people, "1 2", f"{STORY} on day {run.days.passed}.")
+    _write(people, "AUTO\n", f"{STORY} on day {run.days.passed}.")
     wait_until(run.world.is_quiet, _PATIENCE)
     run.end(signal.SIGTERM)
     return [person for person in people if not _pages(person)[-1]["final"]]
@@ -77,7 +77,8 @@ def restore(run, people):
     for file in world.database.parent.glob(f"{world.database.name}*"):
         file.unlink()
     process.run(world.folder, "restore", backup, settings=world.settings).check_returncode()
-    world.change("UPDATE notes SET value = value - ? WHERE key = 'restored'", DAY)
+    # The lost day passes again for the restored data, but not for the restore itself.
+    world.change("UPDATE notes SET noted_at = noted_at + ? WHERE key = 'restored'", DAY)
     _next_day(run)
     assert all(person.send(mail) for person, mail in later.items())
     wait_until(lambda: all(_days_ago(person, story) for person in people) and world.is_quiet(), _PATIENCE)
@@ -98,7 +99,7 @@ def outage(run, people):
 
     _next_day(run)
     _write(people, "1 2", story)
-    run.end()
+    run.end(signal.SIGTERM)
     # As if that unsent prompt had been the seventh without an answer.
     _next_day(run, unanswered=7)
     world.twilio.chaos = world.smtp.chaos = lambda _: None
