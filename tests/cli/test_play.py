@@ -12,7 +12,7 @@ def test_a_diary_is_kept_between_visits_in_private_files(tmp_path):
     first = run(tmp_path, "play", typed="[bold]Mara\n4\n")
     assert "Political activism" in first.stdout
     second = run(tmp_path, "play", typed="2\nAUTO\n8pm UTC\n[red]The door[/] was ajar.\nquit\n")
-    assert all(part in second.stdout for part in ("Political activism", "[bold]Mara is ready", "Filed on"))
+    assert all(part in second.stdout for part in ("Political activism", "[bold]Mara is ready", "Filed in"))
     third = run(tmp_path, "play", typed="PAGE\nDIGEST\nNEXT\n")
     assert third.stdout.count("[red]The door[/] was ajar.") >= 2
     assert (third.returncode, third.stderr) == (0, "")

@@ -23,7 +23,7 @@ def deal_and_send_nothing(work):
 
 
 def test_each_play_shows_its_outcome_and_does_what_a_text_would(room):
-    mara, ilse = room.phone().join(), room.phone().join(name="Ilse")
+    mara, ilse = room.phone().join(), room.phone().join()
     today = opened(mara)
     assert len(set(today.attributes("[name=play]", "value")) - {""}) == 6
     assert "+1 Possessions" in today.all("label:has([value='QS 7H'])")[0]

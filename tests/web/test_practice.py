@@ -114,6 +114,17 @@ def test_an_invitation_is_suggested_to_others_until_it_is_used_and_a_connect_cod
     assert meeting not in offered(stranger)
 
 
+def test_accept_is_offered_for_as_long_as_the_offer_stands(room):
+    mara, ilse = room.phone().join(), room.phone().join(name="Ilse")
+    ilse.say("QS 7H")
+    room.stack("8H")
+    ilse.say("JOIN " + code_in(mara.say("MEET")))
+    mara.say("SHEET")
+    assert ["ACCEPT" in offered(one) for one in (mara, ilse)] == [True, False]
+    mara.say("ACCEPT")
+    assert "ACCEPT" not in offered(mara)
+
+
 def test_a_message_that_gets_no_answer_is_told_why(room):
     mara = room.phone().join()
     for text in ("QS 7H The watch.", "And more.", "And more again.", "STOP", "START"):
