@@ -28,7 +28,7 @@ __all__ = ["SendLoop", "run_loop"]
 log = logging.getLogger(__name__)
 
 _GATHER = 0.025
-"""The fewest seconds between small commits, so that replies which come close together share one."""
+"""The fewest seconds between small commits while replies come close together, so that they share one."""
 _LOOK_WHILE_SENDING = 0.25
 
 Finished = list[tuple[Claim, Outcome]]
@@ -52,6 +52,7 @@ class SendLoop:
         self._attempts = Attempts(context, sender, self._stopping)
         self._in_flight: set[asyncio.Task[None]] = set()
         self._finished: Finished = []
+        self._is_busy = False
         self._may_be_mended = False
 
     def wake(self) -> None:
@@ -98,7 +99,7 @@ class SendLoop:
         with suppress(TimeoutError):
             async with asyncio.timeout(wait or usual_wait):
                 await self._woken.wait()
-        if not until_empty and not self._has_much_to_record:
+        if not until_empty and self._is_busy and not self._has_much_to_record:
             await asyncio.sleep(began + _GATHER - time.monotonic())
         return True
 
@@ -126,6 +127,7 @@ class SendLoop:
             claimed = []
             wait = claims.AT_ONCE
         self._may_be_mended = False
+        self._is_busy = len(finished) + len(claimed) > 2
         del self._finished[: len(finished)]
         self._in_flight |= {asyncio.create_task(self._send(claim)) for claim in claimed}
         return wait
