@@ -159,6 +159,10 @@ def set_aside(work: Work, message_id: int, problem: str) -> bool:
     return bool(work.connection.execute(_CHANGE_IF_NEW, change).rowcount)
 
 
+def id_of(work: Work, channel: str, key: str) -> int | None:
+    return work.connection.scalar(select(inbox.c.id).where(inbox.c.channel == channel, inbox.c.key == key))
+
+
 def state_of(work: Work, channel: str, key: str) -> InboxState | None:
     """None for a message that has never come."""
     state = work.connection.scalar(select(inbox.c.state).where(inbox.c.channel == channel, inbox.c.key == key))

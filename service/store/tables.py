@@ -18,6 +18,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    func,
     text,
 )
 
@@ -151,8 +152,10 @@ passages = Table(
     Column("text", Text, nullable=False),
     Column("message_id", Id),  # The inbox row that put it on the page.
     Column("struck_by", Id),  # The inbox row that took it off.
+    Column("first_id", Id),  # If its message was edited: the first version, whose place on the page it has.
     Index(None, "diary_id", "number"),
 )
+PASSAGE_ORDER = func.coalesce(passages.c.first_id, passages.c.id)
 
 photos = Table(
     "photos",

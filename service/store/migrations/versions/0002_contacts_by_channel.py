@@ -112,6 +112,7 @@ def upgrade() -> None:
     op.execute("UPDATE outbox SET failure = 'stopped' WHERE state = 'dropped' AND problem IS NULL")
     op.add_column("outbox", sa.Column("sent_at", sa.Double()))
     op.add_column("outbox", sa.Column("by_clock", sa.Boolean()))
+    op.add_column("passages", sa.Column("first_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite")))
     placed = sa.text("page IS NOT NULL")
     op.create_index(
         "ix_outbox_diary_id_page", "outbox", ["diary_id", "page"], sqlite_where=placed, postgresql_where=placed
