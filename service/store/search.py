@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from engine.events import Event
 from service.store import outline
-from service.store.tables import passages
+from service.store.tables import PASSAGE_ORDER, passages
 from service.store.work import Work
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -53,7 +53,7 @@ def find(work: Work, diary_ids: Collection[int], query: str, say: Callable[[Even
     live = (
         select(passages.c.diary_id, passages.c.number, passages.c.text)
         .where(passages.c.diary_id.in_(diary_ids), passages.c.struck_by.is_(None))
-        .order_by(passages.c.id)
+        .order_by(PASSAGE_ORDER)
     )
     texts = defaultdict(list)
     for diary_id, number, text in work.connection.execute(live).all():
