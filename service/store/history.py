@@ -6,7 +6,7 @@ from sqlalchemy import or_, select
 
 from service.store import inbox
 from service.store.records import Notebook
-from service.store.tables import passages
+from service.store.tables import PASSAGE_ORDER, passages
 from service.store.work import Work
 
 
@@ -38,4 +38,4 @@ def story_after(work: Work, notebook: Notebook, number: int, message_id: int) ->
         passages.c.message_id <= message_id,
         or_(passages.c.struck_by.is_(None), passages.c.struck_by > message_id),
     )
-    return "\n\n".join(work.connection.scalars(standing.order_by(passages.c.id)))
+    return "\n\n".join(work.connection.scalars(standing.order_by(PASSAGE_ORDER)))

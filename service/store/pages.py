@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -24,7 +24,7 @@ from sqlalchemy import (
 from engine import recall
 from engine.diary import Diary, Page, blank_before, without_hand
 from service.store.records import Notebook
-from service.store.tables import inbox, pages, passages, photos
+from service.store.tables import PASSAGE_ORDER, inbox, pages, passages, photos
 from service.store.work import PAGE, Work
 
 _OF_DIARY = select(pages.c.data).where(pages.c.diary_id == bindparam("diary"))
@@ -44,6 +44,10 @@ _ADD_PASSAGE = insert(passages)
 
 def _on(table: Table, notebook: Notebook, first: int, last: int | None = None) -> ColumnElement[bool]:
     return (table.c.diary_id == notebook.id) & table.c.number.between(first, last or first)
+
+
+def _order(table: Table) -> ColumnElement[Any]:
+    return PASSAGE_ORDER if table is passages else table.c.id
 
 
 def _as_they_stand(work: Work, notebook: Notebook, stored: Executable, **span: object) -> list[Page]:
@@ -143,7 +147,7 @@ def stories(work: Work, notebook: Notebook, first: int, last: int) -> dict[int, 
     live = select(passages.c.number, passages.c.text).where(
         _on(passages, notebook, first, last), passages.c.struck_by.is_(None)
     )
-    for number, text in work.connection.execute(live.order_by(passages.c.number, passages.c.id)):
+    for number, text in work.connection.execute(live.order_by(passages.c.number, PASSAGE_ORDER)):
         texts[number].append(text)
     return {number: "\n\n".join(paragraphs) for number, paragraphs in texts.items()}
 
@@ -175,12 +179,41 @@ def append(work: Work, notebook: Notebook, page: Page, text: str, message_id: in
     notebook.update(recall.filed(notebook.diary, page.number, text))
 
 
+class Passage(NamedTuple):
+    id: int
+    first_id: int
+    number: int
+    text: str
+
+
+def standing(work: Work, notebook: Notebook, message_id: int) -> list[Passage]:
+    """What one message put in a diary and is still there, as its edits have left it."""
+    in_diary = passages.c.diary_id == notebook.id
+    firsts = select(passages.c.id).where(in_diary, passages.c.message_id == message_id).correlate(None)
+    found = select(passages.c.id, PASSAGE_ORDER, passages.c.number, passages.c.text)
+    found = found.where(in_diary, PASSAGE_ORDER.in_(firsts), passages.c.struck_by.is_(None))
+    return [Passage(*row) for row in work.connection.execute(found.order_by(PASSAGE_ORDER))]
+
+
+def amend(work: Work, notebook: Notebook, page: Page, old: Passage, text: str, message_id: int) -> None:
+    """Put other words, or none, in a passage's place. The old ones stay in the page's history."""
+    work.connection.execute(update(passages).where(passages.c.id == old.id).values(struck_by=message_id))
+    if page.reflection and page.reflection[1] == old.text:
+        page = replace(page, reflection=(page.reflection[0], text))
+    _count_written(notebook, page, len(text) - len(old.text))
+    notebook.update(recall.struck(notebook.diary, page.number, [old.text]))
+    if text:
+        row = {"diary_id": notebook.id, "number": page.number, "text": text, "message_id": message_id}
+        work.connection.execute(_ADD_PASSAGE, row | {"first_id": old.first_id})
+        notebook.update(recall.filed(notebook.diary, page.number, text))
+
+
 def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: int | None = None) -> list[str]:
     """Take passages off a page, the last first, and return them. They stay in its history."""
     live = select(passages.c.id, passages.c.text).where(
         _on(passages, notebook, page.number), passages.c.struck_by.is_(None)
     )
-    struck = work.connection.execute(live.order_by(passages.c.id.desc()).limit(most)).all()
+    struck = work.connection.execute(live.order_by(PASSAGE_ORDER.desc()).limit(most)).all()
     if struck:
         taken = passages.c.id.in_([row.id for row in struck])
         work.connection.execute(update(passages).where(taken).values(struck_by=message_id))
@@ -194,7 +227,7 @@ def strike_last(work: Work, notebook: Notebook, page: Page, message_id: int) -> 
 
     def last_to_add(table: Table, *live: ColumnElement[bool]) -> int:
         found = select(table.c.message_id).where(_on(table, notebook, page.number), *live)
-        return work.connection.scalar(found.order_by(table.c.id.desc()).limit(1)) or 0
+        return work.connection.scalar(found.order_by(_order(table).desc()).limit(1)) or 0
 
     wrote = last_to_add(passages, passages.c.struck_by.is_(None))
     pasted = last_to_add(photos)
@@ -232,7 +265,6 @@ def copy(work: Work, source: Notebook, target: Notebook) -> None:
         (passages, ("number", "text"), passages.c.struck_by.is_(None)),
         (photos, ("number", "width", "height", "jpeg"), photos.c.id.is_not(None)),
     ):
-        rows = (
-            select(literal(target.id), *table.c[names]).where(table.c.diary_id == source.id, kept).order_by(table.c.id)
-        )
+        rows = select(literal(target.id), *table.c[names]).where(table.c.diary_id == source.id, kept)
+        rows = rows.order_by(_order(table))
         work.connection.execute(insert(table).from_select(("diary_id", *names), rows))

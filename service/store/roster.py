@@ -79,6 +79,18 @@ def hours(work: Work, player_ids: Collection[int]) -> dict[int, tuple[str, int]]
     return {row.id: (row.zone, row.minute) for row in work.connection.execute(found)}
 
 
+def reachable_on(work: Work, channel: str) -> list[tuple[Contact, str]]:
+    """Every address on a channel that may be written to, with its player's zone."""
+    found = select(contacts.c.address, players.c.id, players.c.zone).join_from(contacts, players)
+    found = found.where(
+        contacts.c.channel == channel,
+        contacts.c.confirmed,
+        contacts.c.stopped.is_(None),
+        players.c.blocked_at.is_(None),
+    )
+    return [(Contact(row.address, channel, row.id), row.zone) for row in work.connection.execute(found)]
+
+
 def seeking(work: Work) -> Sequence[int]:
     """Those who are waiting to meet anyone, longest first."""
     waiting = select(players.c.id).where(players.c.seeking_until > work.now).order_by(players.c.seeking_until)
