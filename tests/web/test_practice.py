@@ -10,6 +10,7 @@ from engine.chance import Chance
 from service.settings import Settings
 from tests.process import run
 from tests.room import MONDAY, Room, code_in
+from tests.web.support import a_photo
 
 
 @pytest.mark.parametrize(
@@ -123,6 +124,14 @@ def test_accept_is_offered_for_as_long_as_the_offer_stands(room):
     assert ["ACCEPT" in offered(one) for one in (mara, ilse)] == [True, False]
     mara.say("ACCEPT")
     assert "ACCEPT" not in offered(mara)
+
+
+def test_a_digests_photos_are_shown_in_the_mailbox(room):
+    mara = room.mailbox().join()
+    mara.say("QS 7H The hall.", files=[a_photo()])
+    mara.say("DIGEST")
+    html = mara.received[-1]["html"]
+    assert ("data:image/jpeg;base64," in html, "cid:" in html) == (True, False)
 
 
 def test_a_message_that_gets_no_answer_is_told_why(room):
