@@ -221,6 +221,15 @@ class Settings(BaseModel):
     shared_mailbox: bool = False
     """The mailbox is also somebody's own, so only what is addressed to the game is read."""
 
+    telegram_token: (
+        Annotated[
+            str, _matching(r"[0-9]+:[A-Za-z0-9_-]+", "copy all of it from @BotFather: digits, a colon and letters")
+        ]
+        | None
+    ) = Field(default=None, repr=False)
+    telegram_url: WebAddress | None = None
+
+    telegram_per_second: Number = Field(default=30, gt=0)
     sms_per_second: Number = Field(default=1, gt=0)
     mail_per_second: Number = Field(default=1, gt=0)
     connections: Whole = Field(default=2, gt=0, le=1000)

@@ -58,7 +58,18 @@ class Enclosure:
 
 
 @dataclass(frozen=True, slots=True)
+class Button:
+    """A quick way to send some words."""
+
+    send: str
+    label: str
+    stamp: str
+    """It comes back with the words, and tells whether they are still meant for the same thing. It has no spaces."""
+
+
+@dataclass(frozen=True, slots=True)
 class Letter:
     subject: str
     blocks: tuple[Block, ...]
     enclosures: tuple[Enclosure, ...] = ()
+    buttons: tuple[Button, ...] = ()

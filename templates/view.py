@@ -23,6 +23,10 @@ class Suggestion(NamedTuple):
     does: str
     is_play: bool = False
     """It plays the open hand, and a story may follow it."""
+    about: str = ""
+    """What it would act on, if not the open hand. Once that changes, a button for it is void."""
+    is_harmless: bool = True
+    """It may be offered as a button unasked."""
 
 
 class View(ABC, Generic[C]):

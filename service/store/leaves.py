@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Executable, Table, bindparam, func, insert
 
 from engine.diary import Page
 from service.store.records import Notebook
-from service.store.tables import pages, passages, photos
+from service.store.tables import PASSAGE_ORDER, pages, passages, photos
 from service.store.work import PAGE, Work
 
 _PAGE, _PASSAGE, _PHOTO = range(3)
@@ -38,7 +38,7 @@ def _query(first: ColumnElement[int], last: ColumnElement[int], *, with_pages: b
     none = [_constant(0)] * 3
     sizes = photos.c.width, photos.c.height, func.length(photos.c.jpeg)
     parts = [
-        select(_constant(_PASSAGE), passages.c.number, passages.c.id, passages.c.text, *none).where(
+        select(_constant(_PASSAGE), passages.c.number, PASSAGE_ORDER, passages.c.text, *none).where(
             among(passages), passages.c.struck_by.is_(None)
         ),
         select(_constant(_PHOTO), photos.c.number, photos.c.id, _constant(""), *sizes).where(among(photos)),
