@@ -85,8 +85,8 @@ def _use_local_zone(work: Work) -> None:
 
 
 def _drawn(block: Block) -> RenderableType:
-    if block.kind == "markdown":
-        return Markdown(block.text, hyperlinks=False)
+    if block.kind in ("markdown", "document"):
+        return Markdown(layout.text(Letter("", (block,))), hyperlinks=False)
     if block.kind == "table":
         table = Table(
             *(Column(Text(heading)) for heading in block.rows[0]), box=None, header_style="dim", pad_edge=False
