@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from service.errors import PlainError, Unavailable
 from templates.letter import Letter
@@ -86,6 +86,14 @@ class Incoming:
     """When it reached us or our provider, if it is read later than that."""
     is_new: bool = False
     """It is no reply, though it went to the reply address of `answers`. It is for the current page."""
+    stamp: str = ""
+    """That of the `Button` that sent it."""
+    edits: str = ""
+    """The key of an earlier arrival, whose text it replaces."""
+    album: Literal["first", "more"] | None = None
+    """Its photo is one of several that were sent together, and come one by one."""
+    turned_away: str = ""
+    """It comes from where nobody can play, such as a group. This names the phrase that says so."""
 
 
 class Fate(StrEnum):
@@ -120,6 +128,9 @@ class Outcome:
     reason: str = ""
     """For the operator, in plain words. It is logged, so it holds no address, token or story."""
     provider_id: str | None = None
+    """Of a letter that goes as several messages: the ids of those that have gone, with spaces between."""
+    retry_after: float = 0
+    """The seconds for which the provider asks to be left alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +184,8 @@ class Outgoing:
     """An attempt begun at this time was cut off, and may have gone."""
     other_ids: frozenset[str] = frozenset()
     """The provider's ids of earlier messages to this address, none of which is the one in doubt."""
+    provider_id: str = ""
+    """From the outcome of an earlier attempt."""
 
 
 class Sender(Protocol):
@@ -193,6 +206,9 @@ class Records(Protocol):
 
     def by_token(self, tokens: Sequence[str]) -> list[Sent]:
         """Our messages that bear these tokens, in the order given."""
+
+    def by_provider_id(self, address: str, provider_id: str, sent_at: float) -> Sent | None:
+        """Our letter that went under this id. If the id was never recorded, the time says which it was."""
 
     def signed(self, tokens: Sequence[str], sender: str) -> list[Sent]:
         """For tokens that no stored message bears: a player's saved address, or a message that a restore has lost."""
@@ -225,6 +241,9 @@ class Records(Protocol):
     def keyword(self, text: str) -> str:
         """The STOP, HELP or LINK that these words amount to, if any."""
 
+    def command(self, word: str, rest: str) -> str:
+        """The command that this word names, as it is typed with the rest. Empty if it names none."""
+
     def is_joining(self, address: str) -> bool:
         """Whether this address owes us the short answer to a set-up question."""
 
@@ -245,6 +264,9 @@ class Inbox(Protocol):
 
     def report(self, outbox_id: int, outcome: Outcome) -> None:
         """Record later news of a message. Repeated, stale and unknown reports change nothing."""
+
+    def looked(self, channel: str, kept_seconds: float) -> None:
+        """Note a look at a provider that keeps messages only so long. If the last was longer ago, players are told."""
 
     def recall(self, key: str) -> str | None:
         """A note left by `remember`, such as a position in a mailbox."""

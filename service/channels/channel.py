@@ -22,10 +22,16 @@ class Fetcher(Closable, Protocol):
         """Hand in whatever is new. Raises `ProviderError` or `Unavailable`."""
 
 
-@dataclass(frozen=True)
-class Poller:
-    """A recurring job that fetches a channel's messages."""
+class Waiter(Closable, Protocol):
+    def poll(self, wait: int = 0) -> bool:
+        """As a fetcher's, but it waits so many seconds for something to come. Gives whether anything did."""
 
+    def interrupt(self) -> None:
+        """End the wait, and any later one. It is called from another thread."""
+
+
+@dataclass(frozen=True)
+class _Job:
     name: str
     """Its part in /healthz."""
     seconds: float
@@ -33,7 +39,20 @@ class Poller:
     """Its line in `status`, such as "Mailbox read"."""
     overdue: str
     """How to say that it is late, such as "The mailbox has not been read"."""
+
+
+@dataclass(frozen=True)
+class Poller(_Job):
+    """A recurring job that fetches a channel's messages."""
+
     open: Callable[[Inbox], Fetcher]
+
+
+@dataclass(frozen=True)
+class LongPoller(_Job):
+    """One whose polls follow each other at once, and wait at the provider. One process at a time runs it."""
+
+    open: Callable[[Inbox], Waiter]
 
 
 class Channel:
@@ -51,6 +70,10 @@ class Channel:
 
     brief = False
     """Its letters are short plain text, counted in SMS segments, and no prompt goes late at night."""
+    rings = False
+    """Its messages sound on a phone, so one that nobody is waiting for is kept until the morning."""
+    has_buttons = False
+    """Its letters carry `buttons`."""
     metered = False
     """Its segments are paid for, and count against the daily caps."""
     needs_proof = True
@@ -81,7 +104,7 @@ class Channel:
         return bool(self.setting and getattr(settings, self.setting))
 
     def own_address(self, settings: Settings) -> str | None:
-        """Where players write to."""
+        """Where players write to. It is asked within transactions, so it must not wait for the provider."""
         return None
 
     def join_link(self, settings: Settings, text: str) -> str | None:
@@ -138,7 +161,7 @@ class Channel:
     def add_routes(self, hooks: "Blueprint", settings: Settings, inbox: Inbox) -> None:
         """Add its webhooks, which are served under /hooks."""
 
-    def pollers(self, settings: Settings) -> Iterable[Poller]:
+    def pollers(self, settings: Settings) -> Iterable[Poller | LongPoller]:
         return ()
 
     async def listen(self, settings: Settings, inbox: Inbox) -> Closable | None:

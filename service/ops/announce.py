@@ -39,7 +39,7 @@ def estimate(work: Work, text: str) -> Estimate:
         players=Counter(to.channel for _, to in everyone),
         segments=segments,
         cost=usage.cost(work.settings, segments),
-        asleep=sum(to.brief and _is_night(player, work.now) for player, to in everyone),
+        asleep=sum(to.medium.rings and _is_night(player, work.now) for player, to in everyone),
         over_cap=max(segments - Caps(work).left(), 0),
     )
 

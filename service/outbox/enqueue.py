@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.events import Event
 from service import games
-from service.outbox import teaching
+from service.outbox import buttons, teaching
 from service.players import tokens
 from service.store import outbox
 from service.store.outbox import LetterKind, OutboxEntry
@@ -13,6 +13,7 @@ from service.store.records import Contact, Place, Player
 from service.store.work import Work
 from templates import gsm, layout
 from templates.letter import Block, Letter
+from templates.view import Suggestion
 from templates.wording import phrase, say
 
 _LONGEST_TEXT = 1500
@@ -28,11 +29,18 @@ def send(
     *,
     thread: str = "",
     expires_at: float | None = None,
+    moves: Sequence[Suggestion] = (),
 ) -> None:
-    """`place` is where a reply to this will be filed; without one, on whatever page is then open."""
+    """`place` is where a reply to this will be filed; without one, on whatever page is then open.
+
+    Where there are buttons, they are for the `moves`, or else for the choices in a letter about a page.
+    """
     medium = to.medium
     letter = teaching.with_lessons(work, to, letter, kind, as_text)
     letter = _with_footer(letter, to, kind)
+    if medium.has_buttons and not letter.buttons and (player := work.loaded_player(to.player_id or 0)):
+        offered = moves or (buttons.choices(letter.blocks) if place else ())
+        letter = replace(letter, buttons=buttons.for_moves(player, offered))
     for part, segments in _as_texts(letter) if medium.brief else [(letter, 0)]:
         outbox.add(
             work,
@@ -104,10 +112,13 @@ def title(player: Player | None) -> str:
     return (player.notebook.game if player and player.notebook else games.DEFAULT).view.title
 
 
-def notify(work: Work, player: Player, events: Sequence[Event], about: str = "") -> None:
+def notify(
+    work: Work, player: Player, events: Sequence[Event], about: str = "", moves: Sequence[Suggestion] = ()
+) -> None:
     """Tell a player of something that they did not just ask for."""
     if not events:
         return
     subject = phrase("mail.subject", title=title(player), about=about) if about else title(player)
     for contact in player.prompted_at:
-        send(work, contact, Letter(subject, tuple(words(player, events, contact.brief))), LetterKind.NOTICE)
+        letter = Letter(subject, tuple(words(player, events, contact.brief)))
+        send(work, contact, letter, LetterKind.NOTICE, moves=moves)

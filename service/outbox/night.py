@@ -1,4 +1,4 @@
-"""A text that nobody is waiting for is not sent at night, however long it has been held up."""
+"""A message that nobody is waiting for does not ring a phone at night, however long it has been held up."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,6 @@ def put_off(work: Work, entries: Sequence[OutboxEntry]) -> list[OutboxEntry]:
 
 def _can_wait(entry: OutboxEntry, now: float) -> bool:
     """A prompt expires instead."""
-    if not CHANNELS[entry.channel].brief or entry.kind in (LetterKind.PROMPT, LetterKind.REPLY, LetterKind.FAREWELL):
+    if not CHANNELS[entry.channel].rings or entry.kind in (LetterKind.PROMPT, LetterKind.REPLY, LetterKind.FAREWELL):
         return False
     return bool(entry.by_clock) or now - entry.written_at > _STILL_AWAITED

@@ -103,7 +103,7 @@ def _setback(work: Work, entry: OutboxEntry, outcome: Outcome, *, is_strike: boo
     if pays_now and not caps.charge_again(work, entry):
         return progress
     progress.state = OutboxState.WAITING
-    progress.due_at = work.now + _wait(work, fate, entry.attempts)
+    progress.due_at = work.now + (outcome.retry_after or _wait(work, fate, entry.attempts))
     progress.in_doubt_since = None if fate is Fate.UNREACHABLE else entry.in_doubt_since
     return progress
 

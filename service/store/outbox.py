@@ -372,6 +372,16 @@ def by_token(work: Work, channel: str, tokens: Sequence[str]) -> list[OutboxEntr
     return _entries(work, _BY_TOKEN, channel=channel, tokens=tokens)
 
 
+def by_provider_id(work: Work, to: Address, provider_id: str) -> OutboxEntry | None:
+    is_among = (" " + outbox.c.provider_id + " ").contains(f" {provider_id} ", autoescape=True)
+    return next(iter(_entries(work, _LATEST.where(is_among), **to._asdict(), most=1)), None)
+
+
+def last_tried_by(work: Work, to: Address, at: float) -> OutboxEntry | None:
+    tried = _LATEST.where(outbox.c.attempts > 0, outbox.c.written_at <= at)
+    return next(iter(_entries(work, tried, **to._asdict(), most=1)), None)
+
+
 def latest(work: Work, to: Address, most: int) -> list[OutboxEntry]:
     return _entries(work, _LATEST, channel=to.channel, address=to.address, most=most)
 

@@ -30,6 +30,7 @@ class Sms(Channel):
     setting = "sms_from"
     via_words = ("sms", "text")
     brief = True
+    rings = True
     metered = True
     needs_proof = False
     finds_sent = True

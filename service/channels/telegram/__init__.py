@@ -1,0 +1,1 @@
+"""Private chats with a Telegram bot, by long polling."""

@@ -1,0 +1,42 @@
+"""A message that its writer has changed. Its passage changes with it, and its cards and commands do not run again."""
+
+from dataclasses import replace
+
+from service.conversation import story
+from service.conversation.reading import Parts
+from service.conversation.turn import Turn
+from service.store import inbox, pages
+
+
+def take(turn: Turn, text: str, parts: Parts) -> None:
+    work = turn.work
+    notebook = turn.player.notebook
+    original = inbox.id_of(work, turn.contact.channel, turn.heard.edits)
+    standing = pages.standing(work, notebook, original) if notebook and original else []
+    if not notebook or not standing:
+        keepable = "" if turn.player.setup else parts.story
+        if keepable:
+            turn.player.offer_to_keep(keepable)
+        turn.say("edit.not_on_a_page", can_keep=bool(keepable))
+        return
+
+    # `Who is there?` was story when it was sent, and is story still.
+    told = parts.story or (text if parts.enquiry else "")
+    pieces = story.by_day(told)
+    if len(pieces) != len(standing):
+        pieces = ["\n\n".join(pieces), *[""] * (len(standing) - 1)]
+    has_moves = bool(parts.before or parts.after)
+    is_changed = False
+    for passage, piece in zip(standing, pieces, strict=True):
+        page = pages.get(work, notebook, passage.number) or notebook.diary.page
+        reading = notebook.game.rules.read(piece, replace(pages.with_hand(work, notebook, page), played=False))
+        has_moves |= bool(reading.play)
+        if reading.story != passage.text and story.has_room(
+            turn, page.written - len(passage.text) + len(reading.story)
+        ):
+            pages.amend(work, notebook, page, passage, reading.story, turn.message_id)
+            is_changed = True
+    if is_changed:
+        turn.say("edit.done")
+    if has_moves and not turn.refused:
+        (turn.note if is_changed else turn.say)("edit.no_moves")
