@@ -32,7 +32,9 @@ def test_the_prompt_shows_six_plays_and_echoes_an_earlier_page(room, mara):
 
 
 def test_struck_words_are_not_echoed(room, mara):
-    assert "between floors" not in fifth_prompt(room, mara, "7H QS The lift stopped between floors and nobody spoke.", "STRIKE")
+    assert "between floors" not in fifth_prompt(
+        room, mara, "7H QS The lift stopped between floors and nobody spoke.", "STRIKE"
+    )
 
 
 def test_a_late_reply_goes_to_the_page_of_its_prompt(room, mara):
