@@ -8,7 +8,7 @@ from engine import grammar
 from service import limits
 from service.channels.base import Address, Incoming
 from service.channels.registry import CHANNELS
-from service.conversation import dating, held_mail, keywords, redeemable, story
+from service.conversation import dating, held_mail, keywords, redeemable, story, tapping
 from service.conversation.commands import addresses, joining, setup
 from service.conversation.dispatch import Result, finish, is_command, respond
 from service.conversation.turn import Reply, Turn
@@ -34,6 +34,8 @@ class Received:
 def take(work: Work, message: Received) -> Result:
     heard = message.heard
     text = grammar.tidy(heard.text)
+    if heard.turned_away:
+        return _turn_away(work, message)
     if message.vouched_by:
         return _take_vouched(work, message, text)
     if (confirming := held_mail.asked_with(heard)) and keywords.is_yes(text):
@@ -52,6 +54,14 @@ def take(work: Work, message: Received) -> Result:
         return Result(InboxState.IGNORED)
     _start_over(work, player, contact)
     return _take_unknown(work, message, text)
+
+
+def _turn_away(work: Work, message: Received) -> Result:
+    reply = Reply(work, Contact(message.sender.address, message.sender.channel), message.id, message.heard)
+    if joining.may_answer(reply):
+        reply.say(message.heard.turned_away)
+        reply.send()
+    return Result(InboxState.DONE)
 
 
 def _as_join(work: Work, text: str) -> str:
@@ -98,6 +108,7 @@ def _take_unknown(work: Work, message: Received, text: str) -> Result:
         return Result(InboxState.DONE)
     turn = joining.greet(reply, joins or _keyword(message, text)[0] or text)
     if turn:
+        tapping.offer(turn)
         turn.send()
     return Result(InboxState.DONE, turn.player if turn else None)
 

@@ -9,13 +9,15 @@ from pydantic import ValidationError
 from service import addresses
 from service.channels.base import Address, Sent
 from service.conversation import keywords, redeemable
+from service.games import GAMES
 from service.players import tokens as signing
 from service.players.links import Unsubscribing
-from service.store import aliases, outbox, roster
+from service.store import aliases, notes, outbox, roster, sightings
 from service.store.aliases import Writer
 from service.store.context import Context
 from service.store.outbox import LETTER, OutboxEntry
 from service.store.work import Work
+from templates import glossary
 from templates.letter import Letter
 
 log = logging.getLogger(__name__)
@@ -50,6 +52,16 @@ class Lookups:
         with self._context.read() as work:
             found = {entry.token: entry for entry in outbox.by_token(work, self._channel, tokens[:_MOST_TOKENS])}
         return [_sent(self._context, found[token]) for token in tokens if token in found]
+
+    def by_provider_id(self, address: str, provider_id: str, sent_at: float) -> Sent | None:
+        to = Address(self._channel, address)
+        with self._context.read() as work:
+            entry = outbox.by_provider_id(work, to, provider_id)
+            restored = None if entry else notes.dated(work, notes.RESTORED)
+            if restored and float(restored.value) < sent_at < restored.noted_at:
+                return Sent(0, address, "", _NO_LETTER, lost_at=sent_at)
+            entry = entry or outbox.last_tried_by(work, to, sent_at + sightings.SAME_MOMENT)
+        return _sent(self._context, entry) if entry else None
 
     def signed(self, tokens: Sequence[str], sender: str) -> list[Sent]:
         found = (self._lost(token, [sender]) or self._for_another(token, sender) for token in tokens[:_MOST_SIGNED])
@@ -123,6 +135,12 @@ class Lookups:
     def _is_valid(self, code: str) -> bool:
         with self._context.read() as work:
             return bool(redeemable.find(work, code))
+
+    def command(self, word: str, rest: str) -> str:
+        entries = (glossary.names(rulebook).get(word) for rulebook in GAMES)
+        usage = next((one.usage for one in entries if one and one.usage.lower().startswith(word)), "")
+        colon = ":" if rest and usage[len(word) :].startswith(":") else ""
+        return usage and f"{word.upper()}{colon} {rest}".strip()
 
     def is_stop(self, line: str) -> bool:
         return keywords.is_stop(line)
