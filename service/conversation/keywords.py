@@ -33,13 +33,20 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _ANY_GAME = "|".join(key.replace("-", "[ -]") for key in GAMES)
-_WHAT_IS_JOINED = (
-    rf"(?: (?:in|now|too|please|(?:the|your|this) (?:game|diary|club)|(?:the )?(?:{_ANY_GAME})(?: game)?))*"
+_THE_GAME = rf"(?:(?:the|your|this) (?:\w+ ){{0,2}}(?:game|diary|club)|(?:the )?(?:{_ANY_GAME})(?: game)?)"
+_WHAT_IS_JOINED = rf"(?: (?:in|up|now|too|please|(?:(?:in|for|to|at|of) )?{_THE_GAME}))*"
+_WISH = (
+    r"(?:i|i'?d|i would|i should|we'?d|we would) (?:really |very much |also )?(?:like|love|want|wish|hope) to|i wanna"
+    r"|(?:i'?m|i am|i'?d be|i would be|i was) (?:\w+ )?(?:(?:keen|happy|glad|hoping|writing|ready) to|interested in)"
+    r"|(?:can|could|may|might) i(?: please)?|i (?:can|could|may|might)|let me|possible (?:for me )?to|how (?:do|can) i"
+    r"|(?:told|asked|invited) (?:me )?to(?: send| text| e?mail| write)?"
 )
+_TAKING_PART = r"join(?:ing)?|sign(?:ing)? up|play(?:ing)?|tak(?:e|ing) part|have a go"
+_END_OF_WISH = r" ?(?:[^\w\s]|$|(?:with|using|if|as|when|because|and|but|so|thanks|thank you)\b)"
 _ASKS_TO_JOIN = re.compile(
-    r"(?:\b(?:(?:i|i'?d|i would) (?:really )?(?:like|love|want|wish) to|i wanna|(?:can|could|may) i(?: please)?"
-    r"|(?:please )?let me|how (?:do|can) i|(?:told|asked|invited) (?:me )?to(?: send| text| e?mail| write)?)"
-    rf" (?:join|sign up|play)|\bsign me up|(?-i:\bJOIN)){_WHAT_IS_JOINED} ?(?:[^\w\s]|$|with |using )",
+    rf"\b(?:(?:{_WISH}) (?:{_TAKING_PART})|sign me up|count me in){_WHAT_IS_JOINED}{_END_OF_WISH}"
+    rf"|(?-i:\bJOIN){_WHAT_IS_JOINED} ?(?:[^\w\s]|$|with |using )"
+    rf"|\A(?:(?:request|application) to )?(?:join(?:ing)?|sign(?:ing)?[ -]?up){_WHAT_IS_JOINED}\W*?$",
     re.IGNORECASE | re.MULTILINE,
 )
 _WORD = r"(?<![\w/=@.#+&-])[a-z0-9]++(?:-[a-z0-9]++){0,2}(?![\w@/]|\.\w)"
@@ -177,9 +184,9 @@ def _game_in(gist: list[str], code: str) -> Game | None:
 def strangers_join(text: str, is_valid: Callable[[str], object]) -> JoinRequest | None:
     """The JOIN that a stranger's message amounts to: under a greeting, in a sentence, on two lines, or a bare code."""
     gist = _gist(text)
-    opening = gist[:_FIRST_LINES]
-    plain = next((join_request(line) for line in opening if is_surely_join(line)), None)
-    asks = bool(plain or _ASKS_TO_JOIN.search("\n".join(opening)))
+    plain = next((join_request(line) for line in gist[:_FIRST_LINES] if is_surely_join(line)), None)
+    # A line that goes on in lower case was wrapped.
+    asks = bool(plain or _ASKS_TO_JOIN.search(re.sub(r"\n(?=[a-z])", " ", "\n".join(gist))))
     code = next(filter(is_valid, codes_in(text)), "") or (plain and plain.code) or _code_in(gist, asks)
     return JoinRequest((plain and plain.game) or _game_in(gist, code), code) if asks or code else None
 
