@@ -7,14 +7,18 @@ from service.channels.channel import Channel
 class Local(Channel):
     needs_proof = False
 
-    def __init__(self, key: str, *, carries_files: bool = False) -> None:
+    def __init__(self, key: str) -> None:
         self.key = key
-        self.carries_files = carries_files
 
     def read(self, arrival: Arrival, records: Records) -> Decoded:
         return Incoming(self.whole_text(arrival), proven=True)
 
 
+class Terminal(Local):
+    carries_files = True
+    shows_documents = True
+
+
 WEB = Local("web")
 """Its answers are shown on the page that asked, and never sent."""
-TERMINAL = Local("terminal", carries_files=True)
+TERMINAL = Terminal("terminal")
