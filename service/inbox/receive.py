@@ -25,7 +25,7 @@ from service.conversation import held_mail
 from service.conversation.dispatch import Result
 from service.conversation.turn import Turn
 from service.errors import PlainError, Unavailable
-from service.inbox import aside, files, identify, placing, quota
+from service.inbox import aside, files, gaps, identify, placing, quota
 from service.inbox.identify import Received
 from service.inbox.lookups import Lookups
 from service.outbox import outcomes, usage
@@ -96,6 +96,9 @@ class Receiver:
 
     def report(self, outbox_id: int, outcome: Outcome) -> None:
         self._context.write(lambda work: outcomes.report(work, outbox_id, outcome))
+
+    def looked(self, channel: str, kept_seconds: float) -> None:
+        self._context.write(partial(gaps.note_look, channel, kept_seconds))
 
     def recall(self, key: str) -> str | None:
         with self._context.read() as work:

@@ -15,12 +15,14 @@ from functools import partial
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from service.channels import registry
+from service.channels.channel import LongPoller, Poller
 from service.inbox import file_readers
 from service.inbox.receive import Receiver
 from service.logs import guarded
 from service.outbox.send import SendLoop, run_loop
 from service.schedule import broker, cleanup, clock, heartbeats
 from service.server import worker
+from service.server.long_polls import LongPoll
 from service.store import inbox
 from service.store.context import Context
 
@@ -40,7 +42,11 @@ class Background:
         )
         self._threads: list[threading.Thread] = []
         self._stop_sending: Callable[[], object] = lambda: None
-        self._fetchers = {poller: poller.open(receiver) for poller in registry.pollers(context.settings)}
+        pollers = registry.pollers(context.settings)
+        self._fetchers = {poller: poller.open(receiver) for poller in pollers if isinstance(poller, Poller)}
+        self._long_polls = [
+            LongPoll(context, poller, receiver, self._stopping) for poller in pollers if isinstance(poller, LongPoller)
+        ]
         self._waker = broker.BrokerWaker(context) if context.settings.broker_url else None
         self._file_readers = file_readers.FileReaders(receiver, self._stopping)
 
@@ -55,6 +61,8 @@ class Background:
         if self._waker:
             self._waker.start()
         self._scheduler.start()
+        for long_poll in self._long_polls:
+            long_poll.start()
         self._thread("inbox", self._catch_up_and_go_on)
         self._thread("clock", self._watch_the_clock)
 
@@ -62,6 +70,8 @@ class Background:
         """Finish what is in flight, and start nothing more."""
         self._stopping.set()
         self._inbox_woken.set()
+        for long_poll in self._long_polls:
+            long_poll.stop()
         self._stop_sending()
         if self._scheduler.running:
             self._scheduler.shutdown()
@@ -99,6 +109,8 @@ class Background:
             poll = partial(heartbeats.watch, context, poller.name, fetcher.poll)
             guarded(poller.name, poll)
             self._every(poller.seconds, poller.name, poll, at_once=False)
+        for long_poll in self._long_polls:
+            long_poll.caught_up.wait()
         give_up = time.monotonic() + _FILES_BEFORE_DEALING
         while not self._stopping.is_set():
             if guarded("the inbox", self._read_some):
