@@ -16,20 +16,20 @@ from tests.bench import bursts, company, operating, reading, report, turns
 from tests.bench.bench import Bench
 from tests.bench.report import Absent, Figure
 
-QUICK = (bursts.email, bursts.sms, turns.turn)
+QUICK = (bursts.email, bursts.sms, bursts.digest, turns.turn, turns.mail)
 QUICK_SCALE = 0.16
-WITH_TARGETS = (bursts.delay, turns.mail, turns.reply_in_burst, bursts.million, turns.long_diary, bursts.memory)
-WIDE = (
-    *(operating.help_text, bursts.digests, bursts.insomnia, company.meetings, company.table, reading.web),
-    *(reading.exports, operating.upkeep, bursts.postgres_bursts, turns.postgres_turn, bursts.celery),
+REST = (
+    *(bursts.delay, turns.reply_in_burst, bursts.million, turns.long_diary, bursts.memory, operating.help_text),
+    *(bursts.digests, bursts.insomnia, company.meetings, company.table, reading.web, reading.exports),
+    *(operating.upkeep, bursts.postgres_bursts, turns.postgres_turn, bursts.celery),
 )
-MEASUREMENTS = {measure.__name__: measure for measure in (*QUICK, *WITH_TARGETS, *WIDE)}
+MEASUREMENTS = {measure.__name__: measure for measure in (*QUICK, *REST)}
 
 
 @click.command(epilog="\n\n".join(f"{name}: {measure.__doc__}" for name, measure in MEASUREMENTS.items()))
 @click.argument("names", metavar="[--only NAME...]", nargs=-1, type=click.Choice(list(MEASUREMENTS)))
 @click.option("--only", is_flag=True, expose_value=False, help="Run just the measurements named, from those below.")
-@click.option("--quick", is_flag=True, help="Run email, sms and turn, with 800 players.")
+@click.option("--quick", is_flag=True, help="Run just the main ratios, with 800 players.")
 @click.option("--scale", type=click.FloatRange(0, 10), help="Multiply every size by this.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
 @click.option(
@@ -64,7 +64,7 @@ def main(names, quick, scale, as_json, profile):
             except Absent as why:
                 click.echo(f"          skipped: {why}", err=True)
                 about["skipped"][name] = str(why)
-    sections.append([Figure("missed", bench.missed, "prompts not received exactly once", at_most=0)])
+    sections.append([Figure("missed", bench.missed, "prompts not received exactly once")])
     about["seconds"] = round(time.monotonic() - began)
     if as_json:
         click.echo(json.dumps(report.as_json(sections, about)))

@@ -32,6 +32,8 @@ class Bench:
         """The crowd that most measurements share."""
         self.textbook = {}
         """Its burst on each channel, once measured."""
+        self.texted = None
+        """The texted turns, once measured."""
         self.missed = 0
 
     def size(self, full):

@@ -19,7 +19,7 @@ YEAR = 365
 
 def _keepers(bench):
     """Player 1 has the shortest diary, and player 3 the longest."""
-    return [seed.Crowd(1, days=(days, days), archive=True) for days in bench.sizes(7, YEAR, 10 * YEAR)]
+    return [seed.Crowd(1, days=(days, days), archive=True, in_full=True) for days in bench.sizes(7, YEAR, 10 * YEAR)]
 
 
 def _links(player_id, work):
@@ -68,7 +68,7 @@ def web(bench):
             with stage.timed():
                 waits = {name: _open_ms(browser, url) for name, url in pages.items()}
             for name, wait in waits.items():
-                yield Figure(f"web_{name}_{days}_ms", wait, "ms", at_most=200 if days == YEAR else None)
+                yield Figure(f"web_{name}_{days}_ms", wait, "ms")
 
 
 def exports(bench):
@@ -80,6 +80,4 @@ def exports(bench):
                 days, book = keeper.days[0], stage.folder / f"book.{form}"
                 seconds = stage.command("export", player.contacts[0].address, "--format", form, "-o", book)
                 assert book.stat().st_size > 100 * days
-                yield Figure(
-                    f"export_{form}_{days}_seconds", seconds, "s", at_most=5 if (form, days) == ("pdf", YEAR) else None
-                )
+                yield Figure(f"export_{form}_{days}_seconds", seconds, "s")

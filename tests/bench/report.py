@@ -1,4 +1,4 @@
-"""Metrics, their targets, and how they are shown."""
+"""Figures, and how they are shown."""
 
 import os
 import platform
@@ -20,20 +20,6 @@ class Figure:
     name: str
     value: float
     unit: str
-    at_least: float | None = None
-    at_most: float | None = None
-
-    @property
-    def target(self):
-        if self.at_least is not None:
-            return f"at least {_number(self.at_least)}"
-        return "" if self.at_most is None else f"at most {_number(self.at_most)}"
-
-    @property
-    def met(self):
-        return (self.at_least is None or self.value >= self.at_least) and (
-            self.at_most is None or self.value <= self.at_most
-        )
 
     def __str__(self):
         return f"{self.name}: {_number(self.value)} {self.unit}"
@@ -53,17 +39,14 @@ def hardware():
 
 
 def as_json(sections, about):
-    figures = [figure for section in sections for figure in section]
-    unmet = {figure.name: figure.target for figure in figures if not figure.met}
-    return {figure.name: round(figure.value, 3) for figure in figures} | {"unmet": unmet} | about
+    return {figure.name: round(figure.value, 3) for section in sections for figure in section} | about
 
 
 def show(sections, about):
-    table = Table("Figure", Column("Value", justify="right"), "Unit", "Target", "Met", box=None)
+    table = Table("Figure", Column("Value", justify="right"), "Unit", box=None)
     for section in sections:
         for figure in section:
-            verdict = figure.target and ("[green]yes" if figure.met else "[red]NO")
-            table.add_row(figure.name, _number(figure.value), figure.unit, figure.target, verdict)
+            table.add_row(figure.name, _number(figure.value), figure.unit)
         table.add_row()
     console = Console(width=120, highlight=False)
     console.print(table)

@@ -3,14 +3,15 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cache, partial
+from io import BytesIO
 from random import Random
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
+from PIL import Image
 from sqlalchemy import Text, cast, insert, update
 
 from engine import cast as members
@@ -19,10 +20,11 @@ from engine.cards import JOKER
 from engine.chance import Chance
 from engine.events import Refusal
 from engine.grammar import Command
+from service import photos
 from service.games import DARK_DIARIES, GAMES
-from service.outbox import enqueue, prompts
+from service.outbox import enqueue, prompts, teaching
 from service.players import consent, prompt_times
-from service.store import pages, tables
+from service.store import pages, pictures, tables
 from service.store.outbox import LetterKind
 from service.store.records import Contact
 
@@ -54,6 +56,8 @@ class Crowd:
     digest_due: bool = False
     archive: bool = False
     """They answered every day, and each day's messages are in the inbox and the outbox."""
+    in_full: bool = False
+    """A page has about 170 words in four paragraphs, and one page in ten a photo. Otherwise it has one paragraph."""
 
 
 def name():
@@ -63,6 +67,28 @@ def name():
 def story():
     sentences = (" ".join(random.choices(_WORDS, k=random.randint(5, 16))) for _ in range(random.randint(1, 7)))
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
+
+
+def camera_jpeg(width=3200, height=2400):
+    """Blotches and grain, which compress about as a real scene does."""
+    blotches = Image.frombytes("RGB", (40, 30), random.randbytes(3600)).resize(
+        (width, height), Image.Resampling.BICUBIC
+    )
+    grain = Image.effect_noise((width // 2, height // 2), 60).resize((width, height)).convert("RGB")
+    taken = BytesIO()
+    Image.blend(blotches, grain, 0.2).save(taken, "JPEG", quality=92)
+    return taken.getvalue()
+
+
+@cache
+def _kept_photo():
+    return photos.clean(camera_jpeg(1600, 1200))
+
+
+def photo():
+    """As we keep one. A comment makes each different, lest a book store them once."""
+    kept = _kept_photo()
+    return replace(kept, jpeg=kept.jpeg[:-2] + b"\xff\xfe\x00\x0a" + random.randbytes(8) + kept.jpeg[-2:])
 
 
 def _two_cards(page):
@@ -102,33 +128,39 @@ def _live(work, player, crowd, today):
     character = rules.create({question.key: question.pick(_chance) for question in rules.questions})
     for ago in range(days, 0, -1):
         answers = crowd.archive or ago == days or random.random() < 0.85
-        dealt, played = _day(rules, notebook, character, today - timedelta(days=ago), answers)
+        dealt, played = _day(game, notebook, character, today - timedelta(days=ago), answers)
         if not notebook:
             notebook = player.notebook = work.add_notebook(player, game, dealt.diary)
             player.diary_id, notebook.changed_pages[1] = notebook.id, dealt.diary.page
         pages.turn(work, notebook, dealt.diary)
+        prompt = prompts.prompt(notebook, dealt.events, True)
         if crowd.archive:
-            prompt = prompts.prompt(notebook, dealt.events, True)
             enqueue.send(work, player.contacts[0], prompt, LetterKind.PROMPT, notebook.open_place)
+        else:
+            teaching.with_lessons(work, player.contacts[0], prompt, LetterKind.PROMPT, enqueue.as_text)
         notebook.update(replace(played, seen=played.page.number))
         player.unanswered = 0 if answers else min(player.unanswered + 1, 5)
         if answers:
-            text = story()
+            text = "\n\n".join(story() for _ in range(4 if crowd.in_full else 1))
             pages.append(work, notebook, played.page, text, _arrived(work, player, text) if crowd.archive else None)
+            if crowd.in_full and random.random() < 0.1:
+                pictures.add(work, notebook.id, played.page.number, photo(), None)
     for kind in random.sample(members.KINDS, random.randint(0, 3)):
         if rules.cast_limit(notebook.diary.character, kind):
             described = Command(kind, (f"{name()}, {story()[:60]}",))
             notebook.update(diary.change_cast(rules, notebook.diary, described).diary)
 
 
-def _day(rules, notebook, character, date, answers):
+def _day(game, notebook, character, date, answers):
     """A deal, and the diary after any play. A day that would end the diary is lived again."""
+    rules = game.rules
     for _ in range(1000):
         if notebook:
             _, dealt = diary.morning(rules, notebook.diary, date, _chance)
         else:
             dealt = diary.begin(rules, name(), character, (), date, _chance)
-        after = dealt.diary
+        after = game.view.ask(dealt.diary, dealt.events)
+        dealt = replace(dealt, diary=after)
         if answers and not after.page.played:
             try:
                 after = rules.act(after, _move(rules, after), date, _chance).diary

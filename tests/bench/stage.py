@@ -154,6 +154,7 @@ class Stage:
             return
         stacks = self.folder / "stacks"
         options = ["--pid", str(self._server.pid), "--format", "raw", "--output", stacks, "--nonblocking", "--function"]
+        options += ["--gil", "--rate", "400"]
         with subprocess.Popen(["py-spy", "record", *options], stdout=subprocess.PIPE) as spy:
             assert spy.stdout.readline(), "py-spy could not attach"
             try:

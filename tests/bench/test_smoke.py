@@ -13,5 +13,6 @@ def test_a_tiny_run_misses_nothing():
     assert done.returncode == 0, done.stderr
     figures = json.loads(done.stdout)
     assert figures["missed"] == 0
-    assert {"email_vs_textbook", "sms_vs_textbook", "turn_vs_bare"} <= figures.keys()
+    assert {"email_vs_textbook", "sms_vs_textbook", "digest_vs_textbook"} <= figures.keys()
+    assert {"turn_vs_bare", "mail_turn_vs_text"} <= figures.keys()
     assert (figures["textbook_email_commits"], figures["textbook_sms_commits"], figures["bare_commits"]) == (2, 2, 1)

@@ -1,8 +1,9 @@
 """The baseline for bursts: the same prompts, sent the way a tutorial would.
 
-One APScheduler job a player, misfires off, the default thread pool, an ORM session a job, and an EmailMessage over a
-new connection or the synchronous Twilio client. As in the product, a hand is durable before it is sent, and the
-sending is recorded afterwards. Each line of standard input lists the players who are now due.
+One APScheduler job a player, misfires off, an ORM session a job, and an EmailMessage over a new connection or the
+synchronous Twilio client. Its commits queue on a lock, which is quicker than SQLite's busy handler.
+As in the product, a hand is durable before it is sent, and the sending is recorded afterwards.
+Each line of standard input lists the players who are now due.
 """
 
 import secrets
@@ -17,6 +18,7 @@ from email.utils import formatdate
 from random import SystemRandom
 from zoneinfo import ZoneInfo
 
+from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy import create_engine, event
 from sqlalchemy.orm import DeclarativeBase, relationship, sessionmaker
@@ -64,8 +66,10 @@ class Player(Model):
 
 
 settings, chance, threads = load(), Chance(SystemRandom()), threading.local()
-engine = create_engine(database_url(settings), connect_args={"timeout": 120}, pool_size=10)
-Session = sessionmaker(engine, expire_on_commit=False)
+THREADS = settings.connections
+engine = create_engine(database_url(settings), connect_args={"timeout": 120}, pool_size=THREADS)
+Session = sessionmaker(engine, expire_on_commit=False, autoflush=False)
+writing = threading.Lock()
 
 
 @event.listens_for(engine, "connect")
@@ -83,7 +87,7 @@ def prompt(player_id):
         before = game.codec.validate_json(row.state)
         _, dealt = diary.morning(game.rules, before, today, chance)
         page = dealt.diary.page
-        notebook = Notebook(row.id, player.id, row.rulebook, row.line, row.line_page, *[None] * 4, dealt.diary)
+        notebook = Notebook(row.id, player.id, row.rulebook, False, False, None, None, dealt.diary)
         letter = prompts.prompt(notebook, dealt.events, brief)
         if not brief:
             letter = replace(letter, blocks=(*letter.blocks, Block("note", phrase("mail.footer"))))
@@ -91,7 +95,7 @@ def prompt(player_id):
 
         leaf = Page(diary_id=row.id, number=page.number, date=today, data=PAGE.dump_json(page).decode())
         (session.add if page.number > before.page.number else session.merge)(leaf)
-        row.state = game.codec.dump_json(dealt.diary).decode()
+        row.state = game.codec.dump_json(notebook.diary).decode()
         player.prompted_on, player.unanswered = today, player.unanswered + 1
         player.due_at = prompt_times.moment(today + prompt_times.DAY, player.minute, player.zone)
         message = Message(channel=contact.channel, address=contact.address, kind="prompt", letter=text, thread="")
@@ -99,11 +103,13 @@ def prompt(player_id):
         message.state, message.written_at, message.due_at = "sending", now, now
         message.priority = message.attempts = message.strikes = message.segments = 0
         session.add(message)
-        session.commit()
+        with writing:
+            session.commit()
 
         message.provider_id = send_text(message) if brief else send_mail(message, letter)
         message.state, message.due_at = "sent", None
-        session.commit()
+        with writing:
+            session.commit()
 
 
 def send_text(message):
@@ -129,7 +135,8 @@ def send_mail(message, letter):
 
 def main():
     assert settings.twilio_url, "the baseline is never pointed at the real Twilio"
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    executors = {"default": ThreadPoolExecutor(THREADS)}
+    scheduler = BackgroundScheduler(timezone=UTC, executors=executors, job_defaults={"misfire_grace_time": None})
     scheduler.start()
     for line in sys.stdin:
         scheduler.pause()

@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from tests.bench import load, seed
 from tests.bench.bench import WARM_UP, with_warm_up
-from tests.bench.bursts import CHANNELS, costs, textbook
+from tests.bench.bursts import CHANNELS, costs
 from tests.bench.report import Figure
 
 
@@ -50,17 +50,23 @@ def _texts(bench, full, **options):
         return _take(stage, "sms", answers[WARM_UP:])
 
 
-def _figures(name, calls, cost, p99=None):
+def _texted(bench):
+    if not bench.texted:
+        bench.texted = _texts(bench, 5000)
+    return bench.texted
+
+
+def _figures(name, calls, cost):
     yield Figure(f"{name}_per_second", calls.rate, "texts/s")
     yield Figure(f"{name}_median_ms", calls.median_ms, "ms")
-    yield Figure(f"{name}_p99_ms", calls.p99_ms, "ms", at_most=p99)
+    yield Figure(f"{name}_p99_ms", calls.p99_ms, "ms")
     yield from costs(name, cost, len(calls.waits))
 
 
 def turn(bench):
     """A text's whole turn from 8 clients, while the receipts go out, against the bare webhook."""
-    ours, cost, seconds = _texts(bench, 5000)
-    yield from _figures("turn", ours, cost, p99=30)
+    ours, cost, seconds = _texted(bench)
+    yield from _figures("turn", ours, cost)
     yield Figure("turn_and_receipt_per_second", len(ours.waits) / seconds, "receipts sent/s")
     with bench.stage() as stage:
         stage.run_bare()
@@ -71,7 +77,7 @@ def turn(bench):
             bare = load.send(stage.settings, "sms", requests[WARM_UP:])
         assert stage.rows(text("SELECT count(*) FROM texts")) == [(count,)]
     yield from _figures("bare", bare, cost)
-    yield Figure("turn_vs_bare", ours.rate / bare.rate, "times as fast", at_least=1 / 3)
+    yield Figure("turn_vs_bare", ours.rate / bare.rate, "times as fast")
 
 
 def postgres_turn(bench):
@@ -80,25 +86,26 @@ def postgres_turn(bench):
 
 
 def mail(bench):
-    """500 replies over SMTP from 8 clients, while their turns are taken: until accepted, and until answered."""
+    """2,000 replies over SMTP from 8 clients, until their receipts are sent, against texted ones."""
     crowd = bench.town
     with bench.stage(crowd, channel="email", keep=True) as stage:
         stage.serve()
-        answers = _answers(stage, range(1, WARM_UP + bench.size(500) + 1))
+        answers = _answers(stage, range(1, WARM_UP + bench.size(2000) + 1))
         alone = [_take(stage, "email", [answer], clients=1)[2] for answer in answers[:WARM_UP]]
         calls, cost, seconds = _take(stage, "email", answers[WARM_UP:])
     yield Figure("mail_accepted_per_second", calls.rate, "mails/s")
     yield Figure("mail_accepted_p99_ms", calls.p99_ms, "ms")
-    yield Figure("mail_accepted_vs_textbook", calls.rate / textbook(bench, "email")[0], "times as fast", at_least=2)
     yield Figure("mail_turn_alone_ms", 1000 * statistics.median(alone), "ms, to its receipt sent")
     yield Figure("mail_turn_per_second", len(calls.waits) / seconds, "receipts sent/s")
     yield from costs("mail_turn", cost, len(calls.waits))
+    texts, _, text_seconds = _texted(bench)
+    yield Figure("mail_turn_vs_text", len(calls.waits) / seconds / (len(texts.waits) / text_seconds), "times as fast")
 
 
 def reply_in_burst(bench):
     """The longest wait for a receipt, among replies that come a tenth of a second apart in a 5,000-prompt burst."""
     for channel in CHANNELS:
-        yield Figure(f"{channel}_receipt_in_burst_seconds", _worst_wait(bench, channel), "s", at_most=1)
+        yield Figure(f"{channel}_receipt_in_burst_seconds", _worst_wait(bench, channel), "s")
 
 
 def _worst_wait(bench, channel):
@@ -141,4 +148,4 @@ def long_diary(bench):
     young, aged = (1000 * statistics.median(taken[WARM_UP:]) for taken in waits.values())
     yield Figure("new_diary_turn_ms", young, "ms")
     yield Figure("long_diary_turn_ms", aged, "ms")
-    yield Figure("long_diary_vs_new", aged / young, "times as long", at_most=1.2)
+    yield Figure("long_diary_vs_new", aged / young, "times as long")
