@@ -29,7 +29,17 @@ _BY_PLACE = re.compile(_PLACE)
 _ONE_CARD = re.compile(grammar.CARD, re.IGNORECASE)
 _ANY_CARD = re.compile(rf"(?<![\w'’]){grammar.CARD}", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
+_COURTESY = re.compile(r",? (?:please|pls|i guess|i think|then)(?=[.!]?(?:$|\n)|\. )", re.IGNORECASE)
 _LABEL = r"good|positive|pos|bad|negative|neg"
+_ANY_ROLE = re.compile(r"\b(good|positive|bad|negative)\b", re.IGNORECASE)
+_SENTENCE = re.compile(r"[^.!?\n\s][^.!?\n]*[.!?]*")
+_PLAY_WORDS = set(
+    re.findall(
+        r"\w+",
+        "good positive bad negative the a my for as is be one card thing event and then so today please "
+        "i ll d will would like have take pick choose go with make it think",
+    )
+)
 _HEADING = re.compile(
     rf"(?:^|(?<=[.!?,;] )|(?<!\w)(?=(?:{_LABEL})\b))"
     rf"(?:(?P<before>{_LABEL})(?: card)?(?: is)?[ :=(-]*+)?(?P<card>{grammar.CARD})\)?"
@@ -85,15 +95,21 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Event | None:
 
 def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
     if found := _assignment(text[:_LONGEST], hand):
-        yield found[0], found[1], grammar.story_after(text, found[2])
+        yield found[0], found[1], _story_after(text, found[2])
     if (start := grammar.lead_in(text)) and (found := _after_lead_in(text[start:], hand)):
-        yield found[0], found[1], grammar.story_after(text, start + found[2])
+        yield found[0], found[1], _story_after(text, start + found[2])
     for lines in (3, 2, 1):
         story, *tail = text.rsplit("\n", lines)
         if found := _alone("\n".join(tail).strip(), hand):
             yield found[0], found[1], story.rstrip()
     yield from _headings(text, hand)
     yield from _last_sentence(text, hand)
+    yield from _spelled_out(text, hand)
+
+
+def _story_after(text: str, end: int) -> str:
+    courtesy = _COURTESY.match(text, end)
+    return grammar.story_after(text, courtesy.end() if courtesy else end)
 
 
 def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
@@ -121,6 +137,20 @@ def _last_sentence(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card
         last = text[stop.end() :]
         if _ANY_CARD.search(last) and (found := _alone(last, hand)):
             yield found[0], found[1], text[: stop.start()]
+
+
+def _spelled_out(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
+    """A sentence that says which is which: `For the good one I will have the six of spades, and...`."""
+    for sentence in _SENTENCE.finditer(text, 0, _SEARCHED):
+        roles = [role.lower() for role in _ANY_ROLE.findall(sentence[0])]
+        named = (
+            [one[0] for one in _ANY_CARD.finditer(sentence[0]) if one[0] not in _ALSO_WORDS] if len(roles) == 2 else []
+        )
+        if len(named) == 2 and roles[0][0] != roles[1][0]:
+            cards = list(map(grammar.card, named[::-1] if roles[0][0] in "bn" else named))
+            is_all_play = set(re.findall(r"[^\W_]+", _ANY_CARD.sub("", sentence[0]).lower())) <= _PLAY_WORDS
+            rest = text[: sentence.start()] + text[sentence.end() :].lstrip(" ") if is_all_play else text
+            yield cards[0], cards[1], re.sub(r" *\n(?: *\n){2,}", "\n\n", rest).strip()
 
 
 def _headings(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:

@@ -31,12 +31,15 @@ _NUMBERS = ("one", "two", "three", "four", "five")
 
 def _menu(key: str, options: list[str]) -> Question:
     def read(text: str) -> str:
-        words = set(re.findall(r"\w+", text.partition("\n")[0].lower()))
+        words = set(re.findall(r"\w+", text.partition("\n\n")[0][:300].lower()))
         spellings = {option: {str(n), _NUMBERS[n - 1], *option.split()} for n, option in enumerate(options, 1)}
         named = [
             option for option in options if any(get_close_matches(word, option.split(), 1, 0.76) for word in words)
         ]
-        meant = [option for option in options if words - {"one"} & spellings[option]] or named
+        by_number = [option for n, option in enumerate(options, 1) if str(n) in words]
+        meant = (
+            by_number if len(by_number) == 1 else [one for one in options if words - {"one"} & spellings[one]] or named
+        )
         meant = meant or [option for option in options if words & spellings[option]]
         if len(meant) != 1:
             raise Refusal("making.pick_one")

@@ -77,7 +77,7 @@ def _split(fight: int) -> str:
 
 def _read_responses(text: str) -> str:
     """`fight`, `I run`, `2 fight 1 flight`, `flight 1, fight 2`, `2/1`, `all flight` or `fight fight flight`."""
-    typed = re.findall(r"[a-z]+|\d{1,9}", grammar.plain(text).partition("\n")[0].lower())
+    typed = re.findall(r"[a-z]+|(?<!\d)\d{1,9}(?![\d%])", grammar.plain(text).partition("\n")[0].lower())
     words = [_INSTINCTS.get(word, word) for word in typed]
     numbers = [
         int(word) if word.isdecimal() else _NUMBERS[word] for word in words if word.isdecimal() or word in _NUMBERS

@@ -7,12 +7,13 @@ from functools import cache
 from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import dating, recognise, story
+from service.conversation import answers, dating, recognise, story
 from service.conversation.commands import helping, safety, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.reading import MOST_COMMANDS, Parts, take_apart, with_question_after_play
 from service.conversation.turn import Commands, Turn
+from service.conversation.wrapping import unwrapped
 from service.games import GAMES
 from service.photos import CleanPhoto
 from service.players import consent
@@ -74,26 +75,34 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
 
 
 def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
-    line = text.partition("\n")[0]
-    if setup.is_a_move(making, line):
-        _take_answer(turn, making, text)
+    inside = unwrapped(text) if not recognise.means_in_setup("go", text.partition("\n")[2]) else text
+    line = inside.partition("\n")[0]
+    rest, has_asked = answers.without_questions(making.rulebook, inside)
+    if setup.is_a_move(turn.player, making, line):
+        _take_answer(turn, making, inside)
     elif parts.before and not parts.story:
         _obey(turn, _grammar(turn.player)[1], parts.before)
-    elif (parts.enquiry and not parts.story) or recognise.is_question(text):
-        turn.player.offer_to_keep(text)
-        if parts.enquiry:
+    elif has_asked and setup.can_take(turn, making, rest):
+        _take_answer(turn, making, rest)
+    elif has_asked or (parts.enquiry and not parts.story):
+        turn.player.offer_to_keep(inside)
+        if parts.enquiry and (parts.enquiry.entry or not has_asked):
             helping.answer(turn, parts.enquiry)
         else:
-            turn.say("making.a_question")
-            setup.ask(turn, making)
+            setup.explain(turn, making)
     elif line.isupper() and grammar_of(making.rulebook, False)[0].commands(line):
         turn.say("join.finish_first")
         setup.ask(turn, making)
-    elif turn.player.notebook and making.question == "name" and len(line) > setup.LONGEST_NAME:
+    elif (
+        turn.player.notebook
+        and making.question == "name"
+        and len(line) > answers.LONGEST_NAME
+        and not answers.name_in(line)
+    ):
         story.write(turn, text, ())
         setup.ask(turn, making)
     else:
-        _take_answer(turn, making, text)
+        _take_answer(turn, making, inside)
 
 
 def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = False) -> None:
@@ -135,7 +144,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     if parts.enquiry and not turn.erased:
         turn.place = turn.place or turn.answers
         helping.answer(turn, parts.enquiry, after_story=bool(parts.story))
-    elif parts.story and parts.keepable and not turn.erased:
+    elif parts.keepable and (parts.story or parts.after) and not turn.erased:
         turn.note("help.taken_as_command", words=", ".join(parts.keepable.splitlines()))
 
 

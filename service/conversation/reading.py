@@ -9,15 +9,19 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from engine.diary import Page
-from engine.grammar import Command, Vocabulary
+from engine.grammar import CARD, Command, Vocabulary
 from service.conversation import recognise
 from service.conversation.recognise import Asks, Enquiry
+from service.conversation.wrapping import unwrapped
 from service.games import Game
 
 MOST_COMMANDS = 20
 _LONGEST_PLAY_AND_QUESTION = 100
 _CLOSED = re.compile(r"[.!?,;…。！？]$")
-_LAST_SENTENCE = re.compile(r"(?:(?<=[.!?])[^\S\n]+|\n)(?=[^.!?\n]{1,200}[?!.]*$)")
+_MOST_WORDS_BESIDE = 7
+_MOST_WORDS_OF_EXCUSE = 20
+"""So few words beside a question, or beside a request, are part of it and no story."""
+_HOLDS_A_PLAY = re.compile(rf"^\W*[123]\b|(?<![\w'’])(?!(?:as|ah|ad) )(?:{CARD})", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,42 +40,53 @@ class Parts:
 def take_apart(vocabulary: Vocabulary, rulebook: str, text: str) -> Parts:
     if recognise.is_noise(text):
         return Parts(is_noise=True)
-    commands = vocabulary.commands(text) or _with_courtesy(vocabulary, text)
+    inside = unwrapped(text)
+    commands = vocabulary.commands(text) or _with_courtesy(vocabulary, text, inside)
     if not commands and recognise.is_opt_out(text):
         return Parts(before=[Command("stop")], keepable=text)
     if 0 < len(commands) <= MOST_COMMANDS:
         return Parts(before=commands)
-    if enquiry := recognise.enquiry(rulebook, text):
-        return Parts(enquiry=enquiry, keepable=text)
+    if enquiry := recognise.enquiry(rulebook, inside):
+        return _asking(vocabulary, Parts(keepable=text), [enquiry])
 
     lines = text.split("\n")
     first = _at_edge(vocabulary, lines)
     last = _at_edge(vocabulary, lines[len(first) :][::-1])[::-1]
     story = "\n".join(lines[len(first) : len(lines) - len(last)]).strip("\n")
-    story, asked, enquiry = _less_closing_question(rulebook, story)
-    return Parts(
+    story, asked, enquiries = _less_asides(rulebook, story)
+    parts = Parts(
         before=vocabulary.commands("\n".join(first)),
         story=story,
         after=vocabulary.commands("\n".join(last)),
-        enquiry=enquiry,
         keepable="\n".join(filter(str.strip, [*first, asked, *last])),
     )
+    return _asking(vocabulary, parts, enquiries)
+
+
+def _asking(vocabulary: Vocabulary, parts: Parts, enquiries: Sequence[Enquiry]) -> Parts:
+    """A request becomes its command, and of the questions the first is answered."""
+    requested = [command for one in enquiries for command in vocabulary.commands(one.command)]
+    questions = [one for one in enquiries if not one.command]
+    return replace(parts, after=[*parts.after, *requested], enquiry=questions[0] if questions else None)
 
 
 def with_question_after_play(parts: Parts, game: Game, page: Page) -> Parts:
     """`7H QS what does exhaust mean` is a play and a question, and has no story."""
-    if len(parts.story) > _LONGEST_PLAY_AND_QUESTION or not recognise.is_surely_to_us(parts.story):
+    if len(parts.story) > _LONGEST_PLAY_AND_QUESTION or not recognise.may_hold_asides(parts.story):
         return parts
     found = game.rules.read(parts.story, page)
     is_at_the_start = found.play and found.story and parts.story.endswith(found.story)
-    enquiry = recognise.enquiry(game.key, found.story) if is_at_the_start else None
-    if not enquiry or not (enquiry.asks is Asks.ABOUT_A_WORD and recognise.is_surely_to_us(found.story)):
+    enquiry = recognise.aside(game.key, found.story) if is_at_the_start else None
+    if not enquiry or enquiry.asks is not Asks.ABOUT_A_WORD or len(found.story.split()) > _MOST_WORDS_BESIDE:
         return parts
     return replace(parts, story=parts.story.removesuffix(found.story).rstrip(), enquiry=enquiry, keepable=found.story)
 
 
-def _with_courtesy(vocabulary: Vocabulary, text: str) -> list[Command]:
-    shorter = recognise.without_courtesy(text) if "\n" not in text and ":" not in text else text
+def _with_courtesy(vocabulary: Vocabulary, text: str, inside: str) -> list[Command]:
+    """`pause please`, or `Hello, PAUSE` above a name. A lone word under a command may be story, so it takes more."""
+    if "\n" in inside or ":" in inside or (inside != text and not inside[:3].isupper()):
+        return []
+    shorter = recognise.without_courtesy(inside)
     return vocabulary.commands(shorter) if shorter != text else []
 
 
@@ -92,12 +107,23 @@ def _at_edge(vocabulary: Vocabulary, lines: list[str]) -> list[str]:
     return list(takewhile(belongs, lines[:MOST_COMMANDS]))
 
 
-def _less_closing_question(rulebook: str, story: str) -> tuple[str, str, Enquiry | None]:
-    """A story may end by asking us what a game word means. Gives the story, those words, and what they ask."""
-    if not (split := _LAST_SENTENCE.search(story, max(0, len(story) - 220))):
-        return story, "", None
-    asked = story[split.end() :]
-    enquiry = recognise.enquiry(rulebook, asked)
-    if enquiry and enquiry.asks is Asks.ABOUT_A_WORD and recognise.is_surely_to_us(asked):
-        return story[: split.start()].rstrip(), asked, enquiry
-    return story, "", None
+def _less_asides(rulebook: str, text: str) -> tuple[str, str, list[Enquiry]]:
+    """Takes out the sentences that are meant for us. Gives the story, those words, and what they ask."""
+    if not recognise.may_hold_asides(text):
+        return text, "", []
+    each = [(sentence, recognise.aside(rulebook, sentence)) for sentence in recognise.sentences(text)]
+    enquiries = [enquiry for _, enquiry in each if enquiry]
+    # In a story, `For what?` is the writer's own. Only as a message's opening does it answer our question.
+    if not enquiries or (enquiries[0].asks is Asks.ABOUT_OUR_QUESTION and not _opens(text, each)):
+        return text, "", []
+    story = "".join(sentence for sentence, enquiry in each if not enquiry).strip()
+    asked = "".join(sentence for sentence, enquiry in each if enquiry).strip()
+    most = _MOST_WORDS_OF_EXCUSE if any(one.command for one in enquiries) else _MOST_WORDS_BESIDE
+    rest = unwrapped(story) if unwrapped(text) != asked else ""
+    if len(rest.split()) <= most and not _HOLDS_A_PLAY.search(story):
+        return "", text, enquiries
+    return story, asked, enquiries
+
+
+def _opens(text: str, each: Sequence[tuple[str, Enquiry | None]]) -> bool:
+    return unwrapped(text).startswith(next(sentence for sentence, enquiry in each if enquiry).strip())

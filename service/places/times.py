@@ -11,7 +11,7 @@ from anyascii import anyascii
 from service.places import zones
 from service.places.zones import guess, place
 
-__all__ = ["Unclear", "When", "guess", "place", "read", "show"]
+__all__ = ["Unclear", "When", "guess", "place", "read", "show", "within"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,11 @@ _CLOCK = r"""
 """
 _TIME_FIRST = re.compile(rf"{_CLOCK}\b(?P<place>.*)", re.VERBOSE)
 _TIME_LAST = re.compile(rf"(?P<place>.*?[ ,]){_CLOCK}\b(?P<after>\D*)", re.VERBOSE)
+_ANY_TIME = re.compile(rf"\b{_CLOCK}\b", re.VERBOSE)
+_EARLY = re.compile(r"\b(?:mornings?|before work|breakfast|wake up)\b")
+_LATE = re.compile(r"\b(?:evenings?|nights?|after (?:work|school|dinner|tea)|dinner|supper|bed|bedtime|later)\b")
+_WHERE = re.compile(r"\b(?:in|from|near) (?!the )([a-z]+(?: [a-z]+){0,2})")
+_NEXT_WORDS = re.compile(r"^,? ([a-z/_]{3,}(?: [a-z]+){0,2})")
 
 
 def read(text: str, hint: str | None = None) -> When | Unclear:
@@ -81,6 +86,21 @@ def read(text: str, hint: str | None = None) -> When | Unclear:
     if match.re is _TIME_FIRST and marked and len(minutes) == 1 and zones.could_be_place(where):
         return Unclear("unknown_place")
     return Unclear("unreadable")
+
+
+def within(text: str) -> str:
+    """The time and place in a sentence such as `after work, like 7, I'm in Ohio`, as `7pm ohio`. Empty with no time."""
+    text = _plain(text[: 4 * _LONGEST])
+    clock = next((found for found in _ANY_TIME.finditer(text) if _minutes(found)), None)
+    if not clock:
+        return ""
+    minutes = _minutes(clock)
+    if len(minutes) > 1 and bool(_EARLY.search(text)) != bool(_LATE.search(text)):
+        minutes = minutes[:1] if _EARLY.search(text) else minutes[1:]
+    time = show(minutes[0]) if len(minutes) == 1 else show(minutes[0]).removesuffix("am")
+    candidates = [found[1] for found in _WHERE.finditer(text)] + _NEXT_WORDS.findall(text[clock.end() :])[:1]
+    names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
+    return f"{time} {next((name for name in names if zones.find(name, None)), '')}".strip()
 
 
 def show(minute: int) -> str:

@@ -26,7 +26,7 @@ def test_the_fourth_message_is_a_story(room, way, word):
 
 
 @pytest.mark.parametrize(
-    "typed", ["June?", "umm June i guess", "call her June", "my characters name is June.", "Let’s go with June"]
+    "typed", ["june", "June?", "umm June i guess", "call her June", "my characters name is June.", "Let’s go with June"]
 )
 def test_a_name_as_people_give_it(room, typed):
     assert room.phone().join(name=typed).diary["name"] == "June"
@@ -104,12 +104,45 @@ def test_the_glossary_has_every_command_and_can_be_texted(rulebook):
     assert [word for word in vocabulary.words if not any(glossary.exact(key, word) for key in GAMES)] == []
     for entry in glossary.entries(rulebook):
         assert (gsm.transliterate(entry.means), gsm.segments(entry.means) <= 2) == (entry.means, True)
+        # These three are read by the set-up and the story, and are no verbs.
         assert (
             not entry.usage
             or vocabulary.commands(re.sub(r"\b(word|code)$", "", entry.usage))
-            or entry.word in "go back"
+            or entry.word in ("go", "back", "yesterday")
         )
 
 
 def test_the_docs_share_the_glossary():
     assert (Path(__file__).parents[2] / "docs/glossary.md").read_text("utf-8") == page()
+
+
+def test_a_polite_newcomer_by_mail(room):
+    dennis = room.mailbox()
+    room.stack(HAND)
+    dennis.say("JOIN")
+    for text in (
+        "Hello and thank you for getting back to me,\nMy name is Dennis Holroyd but Dennis will do fine.",
+        "Hello,\nI would say number 4, working class. My dad was on the railways.",
+        "Hello,\nI am not sure what you mean by capital, is that me? I suppose it would be family, my wife mostly.",
+        "Goodness, that has gone right over my head. OK I will take the usual set please.",
+        "Hello,\nI am in Leeds, England not Chicago. About 7 in the evening would suit, after our tea.",
+    ):
+        dennis.say(f"{text}\nRegards,\nDennis")
+    assert (dennis.diary["name"], dennis.reserves) == ("Dennis", "7/7 0/0 1/1 6/6")
+    assert dennis.export()["player"].items() >= {"timezone": "Europe/London", "time": "19:00"}.items()
+
+
+def test_a_hasty_newcomer_by_text(room):
+    jess = room.phone()
+    room.stack(HAND)
+    for text in ("join insomnia", "uhh jess lol", "wait wdym like irl or made up", "my phone lol", "idk yapping"):
+        jess.say(text)
+    for text in ("i can hear what ppl r typing", "flight 100%", "back", "FLIGHT", "what cards", "like 11pm ig"):
+        jess.say(text)
+    assert (jess.diary["name"], jess.diary["kept_awake_by"]) == ("Jess", "my phone")
+    assert (jess.diary["talents"]["exhaustion"], jess.export()["player"]["time"]) == ("yapping", "23:00")
+
+
+def test_a_time_in_a_sentence(room):
+    player = room.phone().join(time="after work like 7 im in ohio").export()["player"]
+    assert (player["time"], player["timezone"]) == ("19:00", "America/New_York")

@@ -26,7 +26,7 @@ QUESTIONS = {
     "exhaust": "what does exhaust mean?|wat does exhausted mean|whats exhaust|exhaust?|wait what does exaust mean lol",
     "pencil": "what does pencilled mean|how does pencil work?|explain pencil",
     "Strained": "why am i strained|What is Strained?|what does it mean that I am strained",
-    "time": "how do I change the time|can you text me earlier?|can i get these at 9pm|when do i get the next one?",
+    "time": "how do I change the time|when do i get the next one?",
     "game": "Who is this?|is this a bot|what is this??|are you a real person",
     "story": "what do i write|does it have to be real?|how long should it be|do i just make stuff up",
     "stop": "how do i stop these texts|how do I unsubscribe?",
@@ -148,3 +148,76 @@ def test_naming_todays_cards_is_always_answered(room):
         "7H" in mara.say(text) for text in ("I dreamt of the 7H and then the QS.", "the queen of spades I guess")
     )
     assert mara.page["positive"] is None
+
+
+@pytest.mark.parametrize(
+    ("text", "time", "status", "says"),
+    [
+        ("can you change the time to 9pm", "21:00", "active", "9pm"),
+        ("also can u send these later like 9 im still making dinner", "21:00", "active", "9pm"),
+        ("could I get these in the morning, around 7?", "07:00", "active", "7am"),
+        ("can you text me earlier?", "20:00", "active", "TIME 9pm"),
+        (
+            "Hello,\nWe are away so I would like to take a week off from the diary.\nThanks,\nDennis",
+            "20:00",
+            "paused",
+            "11 Mar",
+        ),
+        ("pause for 3 days", "20:00", "paused", "7 Mar"),
+        ("ok this isnt really for me can u stop texting me thanks", "20:00", "stopped", "START"),
+        ("Dear Sir,\nPlease stop sending these emails.\nRegards,\nDennis Holroyd", "20:00", "stopped", "START"),
+        ("what does dodging bad diamonds mean im so lost", "20:00", "active", "Avoid"),
+        ("no i mean the time. help", "20:00", "active", "7H"),
+        ("hello did that go thru", "20:00", "active", "nothing is written"),
+        ("wait how did i lose", "20:00", "active", "reserves"),
+        ("LMAO whats 7h is that 7 hours", "20:00", "active", "7 of hearts"),
+        ("Hello,\nGot me out of what, sorry? I wasnt in anything.\nDennis", "20:00", "active", "start you off"),
+        ("also can u change my talent to just yapping", "20:00", "active", "cannot do that"),
+    ],
+)
+def test_the_sloppiest_messages_of_new_players(room, text, time, status, says):
+    mara = room.phone().join()
+    assert says in mara.say(text)
+    assert (mara.page["story"], mara.export()["player"]["time"], mara.export()["player"]["status"]) == (
+        None,
+        time,
+        status,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom wont stop texting me",
+        "I wish the bank would stop emailing me",
+        "I waited an hour at the gate. For what? Nobody came, and the lamp went out behind me.",
+        "Ada asked, can you change the time to 9pm? I said that the dead keep their own hours.",
+        "I would like to take a week off from all this rain and see nobody at all.",
+        "The note read 4471. What does the number mean? I put it under the clock and went to bed.",
+        '"Help," it said. "Can you make it stop?"',
+        "Good evening. The gate was open.\nMara",
+    ],
+)
+def test_stories_that_look_like_them(room, text):
+    mara = room.phone().join()
+    mara.say(text)
+    assert (mara.page["story"], mara.export()["player"]["status"]) == (text, "active")
+
+
+@pytest.mark.parametrize(
+    ("text", "story"),
+    [
+        (f"Good evening,\n7H QS. {GATE}", GATE),
+        (f"Evening,\n7H good and QS bad please.\n{GATE}", GATE),
+        (
+            f"Dark. For the good one I will have the seven of hearts and for the bad one the queen of spades. {GATE}",
+            f"Dark. {GATE}",
+        ),
+        (f'7H QS\nWhat does "diamond pairs add Skills again" mean by the way? {GATE}', GATE),
+        (f"7H QS {GATE} Can you change the time to 9pm?", GATE),
+    ],
+)
+def test_a_play_in_a_polite_letter(room, text, story):
+    mara = room.mailbox().join()
+    mara.say(text)
+    assert (mara.page["positive"], mara.page["negative"], mara.page["story"]) == ("7H", "QS", story)

@@ -1,5 +1,7 @@
 """When messages come, and the link to the web diary."""
 
+import re
+
 from engine.events import Refusal
 from service.channels.local import WEB
 from service.conversation import keywords
@@ -59,6 +61,10 @@ def resume(turn: Turn) -> None:
 def change_time(player: Player, typed: str, word: str = "") -> None:
     """Take a time, a place or both. If it is refused, `word` goes before each suggestion to make it a reply."""
     when = times.read(typed, player.zone)
+    if isinstance(when, times.Unclear) and not when.options and (plainer := times.within(typed)):
+        # A place that we do not know is worth a second asking. Other words round a time are not.
+        is_place = when.cause == "unknown_place" and re.search(r"\b[A-Z][a-z]+\W*$", typed)
+        when = when if is_place and " " not in plainer else times.read(plainer, player.zone)
     if isinstance(when, times.Unclear):
         raise Refusal(f"time.{when.cause}", options=when.options[:_OPTIONS_SHOWN], word=word)
     player.minute = player.minute if when.minute is None else when.minute

@@ -17,6 +17,11 @@ always = Commands()
 
 _MOST_TEXTED = 5
 _MOST_LISTED = 9
+_SET_ANSWERS = {
+    Asks.IF_IT_ARRIVED: "help.arrived",
+    Asks.ABOUT_OUR_QUESTION: "help.our_question",
+    Asks.THE_IMPOSSIBLE: "help.cannot",
+}
 _ALWAYS_OF_USE = ("link", "time", "pause")
 
 
@@ -63,6 +68,9 @@ def answer(turn: Turn, enquiry: Enquiry, *, after_story: bool = False) -> None:
         _define(turn, enquiry.entry)
     elif enquiry.asks is Asks.WHAT_TO_DO:
         turn.blocks.append(Block("text", _what_to_do(turn)))
+    elif enquiry.asks in _SET_ANSWERS:
+        page = player.notebook.diary.page if player.notebook else None
+        turn.say(_SET_ANSWERS[enquiry.asks], written=bool(page and page.written))
     if player.setup:
         _ask_again(turn)
         return

@@ -8,10 +8,11 @@ from pydantic import TypeAdapter
 
 from engine import diary
 from engine.cast import Cast
-from engine.diary import Step
+from engine.diary import Question, Step
 from engine.events import Fact, Refusal, event
 from engine.grammar import SAYING
-from service.conversation import dating, heirs, recognise
+from service.conversation import answers, dating, heirs, recognise
+from service.conversation.answers import LONGEST_NAME
 from service.conversation.commands import account
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
@@ -24,17 +25,6 @@ from templates.view import Suggestion
 from templates.wording import phrase
 
 always = Commands()
-
-LONGEST_NAME = 40
-_MOST_WORDS_IN_A_NAME = 4
-_AROUND_A_NAME = re.compile(
-    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|oh|well|so|just|maybe|how about"
-    r"|let['’]?s (?:go with|say|do|use)"
-    r"|i['’]?ll (?:go with|be|use)|i['’]?m|i am|it['’]?s|(?:you can )?call (?:me|her|him|them)"
-    r"|(?:(?:my|her|his|their|the) )?(?:character['’]?s? )?name(?: is|['’]s))\b[\s,.!:]+)+(?=\S)"
-    r"|(?:[\s,.]+(?:i guess|i suppose|i think|is fine|is good|will do|works|please|thanks|then|lol))+[.!]*$|[?!]+$",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,10 @@ def when(player: Player) -> dict[str, Fact]:
 
 
 def begin(turn: Turn, setup: Setup) -> None:
+    before = of(turn.player)
     turn.player.setup = _SETUP.dump_json(setup).decode()
+    if list(setup.answers) == ["name"] and (not before or before.answers.get("name") != setup.answers["name"]):
+        turn.say("making.named", name=setup.answers["name"], left=len(setup.keys) - 1)
     ask(turn, setup)
 
 
@@ -88,9 +81,14 @@ def question_blocks(player: Player, setup: Setup, brief: bool) -> list[Block]:
 def ask(turn: Turn, setup: Setup) -> None:
     number = len(setup.answers) + 1
     turn.subject = phrase("making.subject", number=number, question=setup.question, title=setup.game.view.title)
-    if number == 2:
-        turn.say("making.named", name=setup.answers["name"], left=len(setup.keys) - 1)
     turn.blocks += question_blocks(turn.player, setup, turn.brief)
+
+
+def explain(turn: Turn, setup: Setup) -> None:
+    """Answer a question about the question, and ask it again at full length."""
+    turn.say("making.a_question", question=setup.question)
+    turn.blocks += question_blocks(turn.player, setup, brief=False)
+    turn.note("making.keep_it")
 
 
 def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
@@ -105,11 +103,36 @@ def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
     return [go, *on_the_menu, Suggestion("AUTO", phrase("making.auto")), back]
 
 
-def is_a_move(setup: Setup, line: str) -> bool:
+def is_a_move(player: Player, setup: Setup, line: str) -> bool:
     """Whether a line steers the set-up, and so is no question or command, whatever else it could be."""
     if any(recognise.means_in_setup(word, line) for word in ("go", "back", "auto")):
         return True
-    return setup.question != "name" and recognise.is_agreement(line)
+    asked = " ".join(block.text for block in question_blocks(player, setup, brief=True))
+    is_offered = line.isupper() and line in re.findall(r"\w+", asked) and line != "HELP"
+    return setup.question != "name" and (is_offered or recognise.is_agreement(line))
+
+
+def can_take(turn: Turn, setup: Setup, text: str) -> bool:
+    """Whether words that came with a question are plainly an answer. Free words never are."""
+    if setup.question == "time":
+        return bool(times.within(text))
+    question = _question(setup)
+    if not text or not question:
+        return False
+    if _offers_ok(turn, setup) and answers.says_yes(text):
+        return True
+    try:
+        return question.read(text) != " ".join(text.split())
+    except Refusal:
+        return False
+
+
+def _question(setup: Setup) -> Question | None:
+    return next((one for one in setup.game.rules.questions if one.key == setup.question), None)
+
+
+def _offers_ok(turn: Turn, setup: Setup) -> bool:
+    return any(one.send == "OK" for one in suggestions(turn.player, setup))
 
 
 def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds_hand: bool = False) -> bool:
@@ -124,7 +147,7 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds
             _finish(turn, _by_chance(turn, setup), holds_hand, is_time_offered=True)
             return True
         elif setup.question == "time":
-            _set_time(turn, line)
+            _set_time(turn, text)
             _finish(turn, setup, holds_hand)
             return True
         else:
@@ -156,7 +179,7 @@ def _by_chance(turn: Turn, setup: Setup) -> Setup:
 
 def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str:
     chance = turn.work.chance
-    question = next((one for one in setup.game.rules.questions if one.key == setup.question), None)
+    question = _question(setup)
     is_auto = recognise.means_in_setup("auto", line) and not as_it_is
     if not question:
         return chance.shuffled(phrase("making.names").split("|"))[0] if is_auto else _name(turn, line, as_it_is)
@@ -164,26 +187,28 @@ def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str
         picked = question.pick(chance)
         turn.say("making.picked_marks" if question.key == "marks" else "making.picked", answer=picked)
         return picked
-    if recognise.is_agreement(line) and not as_it_is:
-        if not any(one.send == "OK" for one in suggestions(turn.player, setup)):
-            raise Refusal("making.go_or_answer")
-        text = "OK"
-    return question.read(text)
+    if as_it_is:
+        return question.read(text)
+    if _offers_ok(turn, setup) and answers.says_yes(text):
+        return question.read("OK")
+    if recognise.is_agreement(line):
+        raise Refusal("making.go_or_answer")
+    return question.read(answers.without_hedges(text))
 
 
 def _name(turn: Turn, line: str, as_it_is: bool) -> str:
-    name = line if as_it_is else _AROUND_A_NAME.sub("", line[: 4 * LONGEST_NAME]).strip('"“” ') or line
-    if len(name) > LONGEST_NAME:
-        raise Refusal("making.name_length", most=LONGEST_NAME)
-    if not as_it_is and (len(name.split()) > _MOST_WORDS_IN_A_NAME or recognise.is_agreement(name)):
+    if not (name := line if as_it_is else answers.name_in(line)):
         turn.player.offer_to_keep(line)
         raise Refusal("making.not_a_name")
+    if len(name) > LONGEST_NAME:
+        raise Refusal("making.name_length", most=LONGEST_NAME)
     return name.removesuffix(".") if name.count(".") == 1 and len(name) > 1 else name
 
 
-def _set_time(turn: Turn, line: str) -> None:
-    if not (recognise.is_agreement(line) or recognise.means_in_setup("auto", line)):
-        account.change_time(turn.player, line[5:] if line.lower().startswith("time ") else line.rstrip("?"))
+def _set_time(turn: Turn, text: str) -> None:
+    line = text.partition("\n")[0]
+    if not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
+        account.change_time(turn.player, line if turn.brief else text)
 
 
 def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast = ()) -> Step[Any]:

@@ -226,7 +226,7 @@ def test_someone_who_is_away_is_left_in_peace(party, word):
 
 def test_names(room, party):
     twin, zoe = join(room.phone(), "mara"), join(room.phone(), "Dr: Zoë Łuk")
-    assert "You are mara 2" in twin.say(f"JOIN {party.code}")
+    assert "You are Mara 2" in twin.say(f"JOIN {party.code}")
     zoe.say(f"JOIN {party.code}")
     for typed, player in (("2 Mara 2", twin), ("2 MARA", party.mara), ("zoe 2", zoe)):
         party.gm.say(f"PAIN {typed}: Boo")

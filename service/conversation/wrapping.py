@@ -1,0 +1,25 @@
+"""A polite message without its greeting and its signature, so that what it asks or answers can be read."""
+
+import re
+
+_GREETING = re.compile(
+    r"(?:(?:hi|hey|hiya|hello|greetings|(?:good )?(?:morning|afternoon|evening))(?: (?:again|there|all|dark diaries))?"
+    r"(?: and thanks?\b[^\n.!]{0,50})?(?:[^\S\n]*[,.!]+\s*|[^\S\n]*\n\s*)|dear [^\n,.!]{1,30},?\n\s*)",
+    re.IGNORECASE,
+)
+_CLOSINGS = (
+    r"(?:(?:kind|best|warm|with|many) )?(?:regards|wishes|thanks)|thank you|thanks again|all the best|best|cheers|ta"
+    r"|(?:yours )?(?:sincerely|faithfully|truly)|yours|love|take care"
+)
+_NAME = r"(?-i:[A-ZÀ-Þ][a-zß-ÿ'’.-]*(?: [A-ZÀ-Þ][\w'’.-]*){0,2})(?: x+)?"
+_SIGNATURE = re.compile(rf"\n\s*(?:(?:{_CLOSINGS})[,.!]*(?:\s+(?:{_NAME}|\w+))?|{_NAME}(?<!\.))\s*$", re.IGNORECASE)
+_LONGEST_SIGNATURE = 80
+
+
+def unwrapped(text: str) -> str:
+    """The text itself, if nothing else would be left."""
+    greeting = _GREETING.match(text)
+    inside = text[greeting.end() :] if greeting else text
+    if signature := _SIGNATURE.search(inside, max(0, len(inside) - _LONGEST_SIGNATURE)):
+        inside = inside[: signature.start()]
+    return inside.strip() or text
