@@ -34,6 +34,9 @@ class Prober(Protocol):
     def wait(self) -> float:
         """The seconds that it has to come back in."""
 
+    def polling(self, name: str) -> str | None:
+        """None if no process of ours runs this long poller. Otherwise why its last poll failed, if it did."""
+
     def expecting(self, channel: str, message: Outgoing) -> AbstractContextManager[Callable[[], list[bytes]]]:
         """Inside the block, any process keeps what bears its token. The function gives all that has come."""
 

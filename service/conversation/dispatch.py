@@ -8,6 +8,7 @@ from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import answers, dating, recognise, story
+from service.conversation import dating, edits, recognise, story, tapping
 from service.conversation.commands import helping, safety, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -52,6 +53,9 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
     """Take the turn of a player who is known to have written this. A form gives its own `reading` of the text."""
     player = turn.player
     parts = Parts() if reading else take_apart(_grammar(player)[0], helping.game_of(player).key, text)
+    if turn.heard.edits:
+        edits.take(turn, text, parts)
+        return finish(turn, text)
     if parts.is_noise:
         player.confirming = turn.confirming
         return Result(InboxState.IGNORED, player)
@@ -63,7 +67,11 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
         if text and not turn.refused:
             _overhear(turn, text)
         return finish(turn, text)
-    if making and not turn.answers:
+    if tapping.is_stale(turn):
+        turn.say("button.stale")
+        if making:
+            setup.ask(turn, making)
+    elif making and not turn.answers:
         _set_up(turn, making, text, parts)
     elif text or photos:
         _act(turn, parts, photos)
@@ -117,7 +125,7 @@ def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool =
         if holds_hand and not turn.player.table_id:
             turn.deal(Step(turn.notebook.diary))
         # Under a mail's answer there is only a signature.
-        if turn.brief and rest:
+        if rest and not turn.contact.medium.has_reply_tokens:
             _write(turn, rest, ())
     elif recognise.means_in_setup("go", rest) and (further := setup.of(turn.player)) and further != making:
         turn.blocks = []
@@ -223,6 +231,7 @@ def _is_story_after_all(command: Command, refusal: Refusal) -> bool:
 def finish(turn: Turn, text: str) -> Result:
     if turn.erased:
         return Result(InboxState.ERASED)
+    tapping.offer(turn)
     turn.send()
     consent.keep_scheduled(turn.work, turn.player)
     return Result(InboxState.REFUSED, turn.player, text) if turn.refused else Result(InboxState.DONE, turn.player)

@@ -7,6 +7,8 @@ from service.store.work import Work
 from templates import glossary
 from templates.view import Suggestion
 
+_HARMLESS = ("start", "resume", "cards", "page", "sheet", "export")
+
 
 def of(work: Work, player: Player) -> list[Suggestion]:
     """Each would work just now. The most useful come first."""
@@ -44,4 +46,4 @@ def _shared(player: Player, notebook: Notebook) -> list[str]:
 
 
 def _command(word: str) -> Suggestion:
-    return Suggestion(word.upper(), glossary.names(glossary.SHARED)[word].does)
+    return Suggestion(word.upper(), glossary.names(glossary.SHARED)[word].does, is_harmless=word in _HARMLESS)

@@ -35,6 +35,11 @@ def write(turn: Turn, text: str, photos: Sequence[CleanPhoto], reading: Reading 
     _write_under_yesterday(turn, marked.string[marked.end() :].strip(), photos)
 
 
+def by_day(text: str) -> list[str]:
+    """The parts of a story that would go on different pages, today's first."""
+    return [part.strip() for part in _YESTERDAY.split(text, 1) if part.strip()]
+
+
 def _write_under_yesterday(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
     if not (text or photos):
         turn.say("page.yesterday_empty")
@@ -128,7 +133,7 @@ def _read(notebook: Notebook, page: Page, text: str, title: str) -> Reading:
     return notebook.game.rules.read(f"{title}\n\n{text}", page)
 
 
-def _has_room(turn: Turn, characters: int) -> bool:
+def has_room(turn: Turn, characters: int) -> bool:
     if characters > limits.PAGE_CHARACTERS:
         turn.refused = True
         turn.say("page.full", most=limits.PAGE_CHARACTERS)
@@ -136,14 +141,14 @@ def _has_room(turn: Turn, characters: int) -> bool:
 
 
 def _file(turn: Turn, notebook: Notebook, page: Page, story: str) -> bool:
-    if fits := bool(story) and _has_room(turn, page.written + len(story)):
+    if fits := bool(story) and has_room(turn, page.written + len(story)):
         pages.append(turn.work, notebook, page, story, turn.message_id)
     return fits
 
 
 def rewrite(turn: Turn, notebook: Notebook, page: Page, story: str) -> None:
     """Replace a page's whole story. What it said before stays in its history."""
-    if _has_room(turn, len(story)):
+    if has_room(turn, len(story)):
         pages.strike(turn.work, notebook, page, turn.message_id)
         _file(turn, notebook, pages.get(turn.work, notebook, page.number) or page, story)
         consent.keep_scheduled(turn.work, turn.player)
@@ -156,7 +161,8 @@ def paste(turn: Turn, notebook: Notebook, page: Page, photos: Sequence[CleanPhot
             pictures.add(turn.work, notebook.id, page.number, photo, turn.message_id)
         if kept:
             pages.keep(notebook, pages.get(turn.work, notebook, page.number) or page)
-            turn.say("page.photos", count=len(kept))
+        if kept and turn.heard.album != "more":
+            turn.say("page.album" if turn.heard.album else "page.photos", count=len(kept))
         if len(kept) < len(photos):
             turn.say("page.too_many_photos", most=limits.PHOTOS_A_PAGE)
 

@@ -18,7 +18,7 @@ from service.store.gatherings import Gathering
 from service.store.outbox import LetterKind
 from service.store.records import Contact, Notebook, Place, Player
 from service.store.work import Work
-from templates.letter import Block, Enclosure, Letter
+from templates.letter import Block, Button, Enclosure, Letter
 from templates.view import Suggestion
 from templates.wording import phrase
 
@@ -34,6 +34,7 @@ class Reply:
         self.brief = contact.brief
         self.blocks: list[Block] = []
         self.enclosures: list[Enclosure] = []
+        self.buttons: tuple[Button, ...] = ()
         self.subject = ""
         self.place: Place | None = None
         """Where a reply to this answer belongs."""
@@ -75,7 +76,7 @@ class Reply:
         self.blocks = []
         self.enclosures = []
         if blocks:
-            letter = Letter(self.subject or self._subject(), blocks, enclosures)
+            letter = Letter(self.subject or self._subject(), blocks, enclosures, self.buttons)
             self._enqueue(letter, kind, self.place, self.heard.thread, even_if_stopped=even_if_stopped)
 
     def send_letter(self, letter: Letter, place: Place | None = None) -> None:

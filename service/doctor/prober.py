@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from service.channels.base import Address, Outgoing
 from service.inbox.receive import Receiver
+from service.schedule import heartbeats, leases
 from service.store import inbox, outbox
 from service.store.context import Context
 from service.store.outbox import LetterKind
@@ -18,6 +19,11 @@ class StoreProber:
         self._context = context
         self.inbox = Receiver(context)
         self.wait = wait
+
+    def polling(self, name: str) -> str | None:
+        with self._context.read() as work:
+            beat = heartbeats.latest(work, name)
+            return beat.trouble if beat and leases.current(work, name) else None
 
     @contextmanager
     def expecting(self, channel: str, message: Outgoing) -> Iterator[Callable[[], list[bytes]]]:

@@ -155,6 +155,7 @@ class Attempts:
             unsubscribe_url=self._unsubscribing.link_for(entry.to) if can_unsubscribe else None,
             in_doubt_since=entry.in_doubt_since,
             other_ids=claim.other_ids,
+            provider_id=entry.provider_id or "",
         )
 
 

@@ -66,7 +66,8 @@ def _apply(turn: Turn, other: Player, steps: Both) -> None:
     theirs.update(theirs.game.view.ask(steps[1].diary, ()))
     lines = (str(told.facts["line"]) for told in steps[1].events if told.facts.get("line"))
     safety.note_heard(turn.work, other, turn.player, turn.notebook.diary.name, *lines)
-    enqueue.notify(turn.work, other, steps[1].events, phrase("meet.subject", name=turn.notebook.diary.name))
+    subject = phrase("meet.subject", name=turn.notebook.diary.name)
+    enqueue.notify(turn.work, other, steps[1].events, subject, _suggestions(turn.work, other))
 
 
 @commands.on("meet", "(?: (anyone))?")
@@ -239,7 +240,9 @@ def share(turn: Turn, line: str) -> None:
 def _suggestions(work: Work, player: Player) -> list[Suggestion]:
     if not _is_live(player):
         return []
-    sides = [_STATE.validate_json(one.state).seats[player.id].side for one in _recent(work, player)]
+    recent = _recent(work, player)
+    sides = [_STATE.validate_json(one.state).seats[player.id].side for one in recent]
+    about = str([(one.id, side.offer) for one, side in zip(recent, sides, strict=True)])
     is_asked = any(side.offer for side in sides)
     fitting = (
         ("ACCEPT", "accept", is_asked),
@@ -247,7 +250,7 @@ def _suggestions(work: Work, player: Player) -> list[Suggestion]:
         ("REFUSE", "stop_waiting", player.seeking_until and not is_asked),
         ("SHARE:", "share", sides and sides[0].lines < meeting.LINES_A_MEETING),
     )
-    return [Suggestion(send, phrase(f"meet.suggest.{key}")) for send, key, fits in fitting if fits]
+    return [Suggestion(send, phrase(f"meet.suggest.{key}"), about=about) for send, key, fits in fitting if fits]
 
 
 def _lapse(work: Work, gathering: Gathering) -> None:

@@ -6,7 +6,7 @@ from engine.events import Event, Refusal
 from engine.insomnia.character import GM
 from engine.insomnia.table import MOST_PLAYERS, Table
 from service.conversation.commands import endings, setup
-from service.conversation.multiplayer.table.stored import KIND, STATE, StoredTable, TableState, state_of
+from service.conversation.multiplayer.table.stored import KIND, STATE, StoredTable, TableState, standing, state_of
 from service.conversation.names import as_typed
 from service.conversation.turn import Commands, Turn
 from service.games import INSOMNIA
@@ -137,7 +137,8 @@ def news(work: Work, player: Player) -> list[Event]:
 def suggest(work: Work, player: Player) -> list[Suggestion]:
     if not (state := state_of(work, player)) or not player.notebook:
         return []
-    return list(suggestions.at_table(state.table, player.id, player.notebook.diary))
+    moves = suggestions.at_table(state.table, player.id, player.notebook.diary)
+    return [move._replace(about=standing(player, state.table)) for move in moves]
 
 
 def how_to_play(work: Work, player: Player, brief: bool) -> str:

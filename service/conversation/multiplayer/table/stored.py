@@ -12,7 +12,7 @@ from engine.insomnia.character import Character
 from engine.insomnia.table import Sitting, Table
 from service.conversation.turn import Turn
 from service.games import INSOMNIA
-from service.outbox import enqueue
+from service.outbox import buttons, enqueue
 from service.players import consent, safety
 from service.store import codes, counters, gatherings
 from service.store.counters import DAY
@@ -39,6 +39,11 @@ class TableState:
 
 
 STATE = TypeAdapter(TableState)
+
+
+def standing(player: Player, table: Table) -> str:
+    """What a member's moves are about. It changes when a conflict begins or ends."""
+    return f"{KIND} {player.table_id} {table.conflicts} {bool(table.conflict)}"
 
 
 def state_of(work: Work, player: Player) -> TableState | None:
@@ -148,7 +153,8 @@ class StoredTable:
             blocks = self._within_allowance(contact, blocks)
         if blocks:
             subject = phrase("mail.subject", title=INSOMNIA.view.title, about=phrase("table.subject"))
-            enqueue.send(self.work, contact, Letter(subject, tuple(blocks)), LetterKind.NOTICE)
+            moves = buttons.choices(blocks, standing(player, self.table))
+            enqueue.send(self.work, contact, Letter(subject, tuple(blocks)), LetterKind.NOTICE, moves=moves)
 
     def _within_allowance(self, phone: Contact, blocks: list[Block]) -> list[Block]:
         """Other people's talk may use half of a phone's texts for the day, so that its own game always has the rest.
