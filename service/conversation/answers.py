@@ -43,7 +43,7 @@ def name_in(text: str) -> str | None:
     """None if nothing in it looks like a name."""
     line = " ".join(text.partition("\n")[0].split())[: 4 * LONGEST_NAME]
     clauses = [clause for clause in _PREFERRED.split(line) if _NAMING.search(clause)]
-    for candidate in (line, *reversed(clauses)):
+    for candidate in (*reversed(clauses), line):
         name = _AROUND_A_NAME.sub("", candidate).strip('"“” ')
         if name and len(name.split()) <= _MOST_WORDS_IN_A_NAME and not recognise.is_agreement(name):
             return name.title() if name.islower() and " " not in name and "'" not in name else name

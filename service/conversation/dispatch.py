@@ -7,8 +7,7 @@ from functools import cache
 from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import answers, dating, recognise, story
-from service.conversation import dating, edits, recognise, story, tapping
+from service.conversation import answers, dating, edits, recognise, story, tapping
 from service.conversation.commands import helping, safety, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS

@@ -183,6 +183,8 @@ def _one_enquiry(rulebook: str, text: str) -> Enquiry | None:
         return Enquiry(Asks.ABOUT_A_WORD, entry)
     if (bare or is_marked) and any(map(_whole("question", "confusion").fullmatch, (bare, words))):
         return Enquiry(Asks.WHAT_TO_DO)
+    if len(sentences(text)) == 1 and (found := aside(rulebook, text)) and found.entry:
+        return found
     is_question = is_marked or _somewhere("question", "openings").match(bare)
     game_word = _somewhere("question", "game_words").search(bare)
     if not is_question or not game_word or _begins_with_cards(text) or _is_narration(bare) or _has_statement(text):
