@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 from random import Random
 
-from tests.servers import smtp, twilio
+from tests.servers import smtp, telegram, twilio
 
 RATE = 0.12
 _TWILIO = {
@@ -18,6 +18,13 @@ _TWILIO = {
     "time-out": twilio.Fault(hang=True),
     "time-out, accepted": twilio.Fault(hang=True, accept=True),
     "dropped, accepted": twilio.Fault(drop=True, accept=True),
+}
+_TELEGRAM = {
+    "429": telegram.flood(1),
+    "5xx": telegram.Fault(502, "Bad Gateway"),
+    "time-out": telegram.Fault(hang=True),
+    "time-out, accepted": telegram.Fault(hang=True, accept=True),
+    "dropped, accepted": telegram.Fault(drop=True, accept=True),
 }
 _SMTP = {
     "MAIL": {"5xx": smtp.Fault("550 5.4.5 Over quota"), "4xx": smtp.Fault("421 4.7.0 Slow down")},
@@ -39,6 +46,7 @@ class Weather:
         self.on_send = lambda: None
         world.twilio.chaos = lambda call: self._fault("Twilio", _TWILIO, 1, call == "create")
         world.smtp.chaos = lambda stage: self._fault("SMTP", _SMTP[stage], 1 / 2, stage == "DATA")
+        world.telegram.chaos = lambda method: self._fault("Telegram", _TELEGRAM, 1 / 2, method.startswith("send"))
 
     def _fault(self, provider, faults, share, is_send):
         if is_send:

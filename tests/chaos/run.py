@@ -21,6 +21,8 @@ PHASES = ("intake", "dealing", "sending")
 MOST_COPIES = 3
 _SETTINGS = {"PROVIDER_TIMEOUT": 0.5, "SMS_DAILY_CAP": 100_000, "SMS_PLAYER_CAP": 10_000}
 _SETTLING_SECONDS = 180
+_CHAT_LETTERS = "SELECT * FROM outbox WHERE channel = 'telegram'"
+_CHAT_RETRIES = "Telegram letters cut off three times, then sent by `retry`"
 
 
 @dataclass
@@ -81,7 +83,7 @@ class Run:
         world = self.world
         self.start(DARKDIARIES_PROVIDER_TIMEOUT="20")
         wait_until(world.is_watching)
-        people = [world.phone(), world.phone(), *map(world.mailbox, ("hook", "listener", "imap"))]
+        people = [world.phone(), world.phone(), world.chat(), *map(world.mailbox, ("hook", "listener", "imap"))]
         writers = [Writer(person.join(), self.random.random()) for person in people]
         self.end(signal.SIGTERM)
         return writers
@@ -133,6 +135,9 @@ class Run:
             copies, given_up = _copies(world), world.rows("SELECT * FROM outbox WHERE token NOT NULL AND strikes >= 3")
             never = [str(row["id"]) for row in given_up if not copies[row["token"]]]
             self.report.figures["mails cut off three times, then sent by `retry`"] = len(never)
+            cut_off = world.rows(f"{_CHAT_LETTERS} AND strikes >= 3 AND state != 'sent'")
+            self.report.figures[_CHAT_RETRIES] = len(cut_off)
+            never += [str(row["id"]) for row in cut_off]
             if never:
                 process.run(world.folder, "retry", "failed", *never, settings=world.settings).check_returncode()
                 wait_until(is_settled, _SETTLING_SECONDS)
@@ -160,7 +165,8 @@ class Run:
 
         texts, copies = Counter(int(text.callback.rpartition("=")[2]) for text in world.twilio.sent), _copies(world)
         rows = world.rows("SELECT * FROM outbox")
-        unsent = [row for row in rows if not (texts[row["id"]] or copies[row["token"]])]
+        chatted = self._audit_chats()
+        unsent = [row for row in rows if not (texts[row["id"]] or copies[row["token"]] or row["id"] in chatted)]
         outdated = [row for row in unsent if "newer page" in (row["problem"] or "")]
         broken["owed messages never sent"] += len(unsent) - len(outdated)
         broken["texts sent twice"] += sum(times > 1 for times in texts.values())
@@ -169,6 +175,17 @@ class Run:
         figures["texts sent"], figures["mails sent"] = len(texts), len(copies)
         figures.update(f"mails that came {times} times" for times in copies.values() if times > 1)
         figures.update(self.weather.counts)
+
+    def _audit_chats(self):
+        """Gives the letters that arrived whole. Only an attempt that was cut off may leave a copy, of two messages."""
+        figures, letters = self.report.figures, self.world.rows(_CHAT_LETTERS)
+        arrived = {(str(sent.to), str(sent.json["message_id"])) for sent in self.world.telegram.sent}
+        parts = {row["id"]: {(row["address"], one) for one in (row["provider_id"] or "").split()} for row in letters}
+        copies = len(arrived.difference(*parts.values()))
+        cut_off = sum(row["strikes"] for row in letters) + MOST_COPIES * figures[_CHAT_RETRIES]
+        self.report.broken["Telegram messages repeated without cause"] += max(0, copies - 2 * cut_off)
+        figures["Telegram messages sent"], figures["Telegram messages that were copies"] = len(arrived), copies
+        return {row["id"] for row in letters if row["state"] == "sent" and set() < parts[row["id"]] <= arrived}
 
 
 def _filed(writer):
@@ -181,7 +198,7 @@ def _copies(world):
 
 def play(folder, seed, kills, each, progress=lambda report: None):
     """Kill the service at least `kills` times, and go on until `each` kills have landed in every phase."""
-    with World(folder, **_SETTINGS) as world:
+    with World(folder, with_bot=True, **_SETTINGS) as world:
         run, writers = Run(world, seed), []
         try:
             writers = run.gather()

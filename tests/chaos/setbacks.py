@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from service.store.counters import DAY
 from tests import process
 from tests.chaos.world import STORY
-from tests.servers import smtp, twilio
+from tests.servers import smtp, telegram, twilio
 from tests.servers.support import wait_until
 
 _PATIENCE = 120
@@ -96,13 +96,14 @@ def outage(run, people):
     plays = list(map(_plays, people))
     world.twilio.chaos = lambda call: twilio.Fault(429, 20429) if call == "create" else None
     world.smtp.chaos = lambda stage: smtp.Fault("450 4.2.0 Greylisted") if stage == "RCPT" else None
+    world.telegram.chaos = lambda method: telegram.flood(1) if method.startswith("send") else None
 
     _next_day(run)
     _write(people, "1 2", story)
     run.end(signal.SIGTERM)
     # As if that unsent prompt had been the seventh without an answer.
     _next_day(run, unanswered=7)
-    world.twilio.chaos = world.smtp.chaos = lambda _: None
+    world.twilio.chaos = world.smtp.chaos = world.telegram.chaos = lambda _: None
     wait_until(world.is_quiet, _PATIENCE)
     run.end(signal.SIGTERM)
 

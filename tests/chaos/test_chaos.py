@@ -14,5 +14,6 @@ def test_no_promise_is_broken_in_a_short_run(tmp_path):
     assert report.figures["spells of a full disk"]
     assert report.figures["spells of a locked database"]
     assert report.figures["hands dealt"]
+    assert report.figures["paragraphs acknowledged by Telegram"]
     assert report.figures["answers to prompts that a restore lost"]
     assert report.figures["players whose prompt could not be sent"]

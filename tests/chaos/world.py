@@ -16,6 +16,7 @@ from tests.room import ANSWERS
 from tests.servers.dovecot import Dovecot
 from tests.servers.smtp import ADDRESS, Smtp
 from tests.servers.support import HOST, free_port, wait_until
+from tests.servers.telegram import Telegram
 from tests.servers.twilio import Twilio
 
 STORY = "Nightjar"
@@ -30,13 +31,15 @@ def leaks(log):
 
 
 class World:
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, *, with_bot=False, **settings):
+        self.telegram = Telegram() if with_bot else None
         self.folder, self._settings, self._numbers = Path(folder), settings, count(1)
         self.database = self.folder / "data" / "diaries.sqlite3"
 
     def __enter__(self):
         with ExitStack() as stack:
             self.twilio, self.smtp, self.dovecot = (stack.enter_context(kind()) for kind in (Twilio, Smtp, Dovecot))
+            bot = stack.enter_context(self.telegram).env if self.telegram else {}
             self._stack = stack.pop_all()
         port, self.mail_port = free_port(), free_port()
         self.url = self.twilio.public_url = f"http://{HOST}:{port}"
@@ -50,7 +53,7 @@ class World:
             "SMS_PER_SECOND": 200,
             "MAIL_PER_SECOND": 200,
         } | self._settings
-        self.settings = self.twilio.env | self.smtp.env | self.dovecot.env
+        self.settings = self.twilio.env | self.smtp.env | self.dovecot.env | bot
         self.settings |= {f"DARKDIARIES_{name}": str(value) for name, value in ours.items()}
         self.env = environment(self.folder, self.settings)
         return self
@@ -83,6 +86,9 @@ class World:
 
     def phone(self):
         return Phone(self, f"+120255502{next(self._numbers):02}")
+
+    def chat(self):
+        return Chat(self, f"55503{next(self._numbers):02}")
 
     def mailbox(self, route="hook"):
         return Mailbox(self, f"player{next(self._numbers)}@example.net", route)
@@ -127,6 +133,21 @@ class Phone(Person):
             return self.world.twilio.deliver(text).status_code == 200
         except requests.RequestException:
             return False
+
+
+class Chat(Person):
+    route = "Telegram"
+
+    @property
+    def received(self):
+        return [sent for sent in self.world.telegram.sent if sent.to == int(self.address)]
+
+    def write(self, words):
+        return self.world.telegram.message(int(self.address), text=words)
+
+    def send(self, message):
+        """Telegram holds it until the service confirms it."""
+        return bool(self.world.telegram.push("message", message))
 
 
 class Mailbox(Person):
