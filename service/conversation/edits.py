@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine import grammar
 from service.conversation import story
 from service.conversation.reading import Parts
 from service.conversation.turn import Turn
@@ -13,7 +14,12 @@ def take(turn: Turn, text: str, parts: Parts) -> None:
     notebook = turn.player.notebook
     original = inbox.id_of(work, turn.contact.channel, turn.heard.edits)
     standing = pages.standing(work, notebook, original) if notebook and original else []
+    # A provider may call it an edit when only a reaction or a link's preview has changed.
+    first = inbox.arrival(work, original) if original else None
+    is_as_sent = first and first.raw and text == grammar.tidy(turn.contact.medium.whole_text(first))
     if not notebook or not standing:
+        if is_as_sent:
+            return
         keepable = "" if turn.player.setup else parts.story
         if keepable:
             turn.player.offer_to_keep(keepable)
@@ -38,5 +44,5 @@ def take(turn: Turn, text: str, parts: Parts) -> None:
             is_changed = True
     if is_changed:
         turn.say("edit.done")
-    if has_moves and not turn.refused:
+    if has_moves and not (turn.refused or is_as_sent):
         (turn.note if is_changed else turn.say)("edit.no_moves")

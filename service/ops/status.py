@@ -19,7 +19,7 @@ def lines(work: Work, found: Metrics) -> Iterator[str]:
     yield from (f"PROBLEM  {problem}" for problem in found.problems.values())
     yield from (f"WARNING  {warning}" for warning in found.warnings)
     if not found.problems and not found.warnings:
-        yield "No SMS or mail is set up, so nothing real is sent." if is_practice(settings) else "All is well."
+        yield "No channel is set up, so nothing real is sent." if is_practice(settings) else "All is well."
     yield ""
     labels = {heartbeats.SCHEDULE: "Last tick"} | {poller.name: poller.label for poller in registry.pollers(settings)}
     for job, beat in found.beats.items():

@@ -12,9 +12,9 @@ CHANNEL = "telegram"
 KINDS = ("message", "edited_message", "callback_query", "my_chat_member")
 _LARGEST_DOWNLOAD = 20_000_000
 _SLASH = re.compile(r"/([A-Za-z]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
-_NOT_PHOTOS = {
-    *("animation", "audio", "checklist", "contact", "dice", "document", "game", "location", "paid_media", "poll"),
-    *("sticker", "story", "venue", "video", "video_note", "voice"),
+_NOTICES = {
+    *("pinned_message", "message_auto_delete_timer_changed", "chat_background_set", "write_access_allowed"),
+    *("forum_topic_created", "forum_topic_edited", "checklist_tasks_done", "checklist_tasks_added"),
 }
 LEFT_OUT = File("", "application/octet-stream", b"")
 
@@ -109,17 +109,14 @@ def read(arrival: Arrival, records: Records) -> Decoded:
 
 
 def _message(arrival: Arrival, message: Json, records: Records) -> Decoded:
-    text = _words(message)
-    has_picture = bool(_picture(message))
-    has_other = not has_picture and not _NOT_PHOTOS.isdisjoint(message)
-    if not (text or has_picture or has_other):
+    if not _NOTICES.isdisjoint(message):
         return Ignored("a notice from Telegram, such as of a pinned message")
     album = message.get("media_group_id")
     return Incoming(
-        _as_typed(arrival, text, records),
+        _as_typed(arrival, _words(message), records),
         proven=True,
         answers=_ours(arrival, message.get("reply_to_message"), records),
-        files=(LEFT_OUT,) if has_other else (),
+        files=() if "text" in message or _picture(message) else (LEFT_OUT,),
         received_at=message["date"],
         habits=album,
         album=None if not album else "more" if album == records.habits(arrival.sender) else "first",
