@@ -223,7 +223,7 @@ class Settings(BaseModel):
 
     telegram_token: (
         Annotated[
-            str, _matching(r"[0-9]+:[A-Za-z0-9_-]+", "copy all of it from @BotFather: digits, a colon and letters")
+            str, _matching(r"[0-9]+:[A-Za-z0-9_-]+", "copy all of it from @BotFather: digits, a colon and more")
         ]
         | None
     ) = Field(default=None, repr=False)

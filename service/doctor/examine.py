@@ -54,7 +54,7 @@ def _checks(settings: Settings, wait: float) -> Generator[Check]:
         if settings.broker_url:
             yield "Broker", partial(_broker, settings)
         if is_practice(settings):
-            yield "Channels", partial(note, "No SMS or mail is set up, so `darkdiaries serve` opens the practice room.")
+            yield "Channels", partial(note, "No channel is set up, so `darkdiaries serve` opens the practice room.")
             return
         if context:
             serving = not stack.enter_context(web.standing_in(context))

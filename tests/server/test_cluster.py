@@ -153,5 +153,5 @@ def test_two_servers_need_no_broker_and_share_one_cap(tmp_path, database_url, tw
 
 def test_a_worker_says_what_it_lacks(redis, twilio, tmp_path):
     assert "DARKDIARIES_BROKER_URL is not set" in run(tmp_path, "worker").stderr
-    assert "No SMS or mail" in run(tmp_path, "worker", settings=redis.env).stderr
+    assert "No channel" in run(tmp_path, "worker", settings=redis.env).stderr
     assert "no Dark Diaries database" in run(tmp_path, "worker", settings=redis.env | twilio.env | PUBLIC).stderr
