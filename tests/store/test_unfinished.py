@@ -3,6 +3,8 @@
 That release wrote the two `unfinished-0001` files, so they are never made again.
 """
 
+from service.store import codes
+from service.channels.base import Address
 import json
 import sqlite3
 from contextlib import closing
@@ -56,3 +58,9 @@ def test_half_made_characters(room):
         noor.say(text)
     assert (odile.diary["name"], odile.reserves) == ("Odile", "5/5 0/0 2/2 7/7")
     assert (noor.diary["name"], noor.diary["kept_awake_by"]) == ("Noor", "A call I let ring")
+
+
+def test_a_delete_code_that_was_stored(room):
+    odile = room.phone("+12025550103")
+    code = room.context.write(lambda work: codes.issue(work, "delete", work.player_at(Address("sms", odile.address)), 60))
+    assert ("erased" in odile.say(f"DELETE {code}"), odile.export()) == (True, None)

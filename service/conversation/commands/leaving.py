@@ -25,7 +25,10 @@ def delete_account(turn: Turn, typed: str) -> None:
     if not typed:
         turn.say("delete.ask", code=codes.derive(work, "delete", theirs[0]))
         return
-    if not codes.is_derived(work, keywords.as_stored(typed), "delete", theirs, CODE_MINUTES, turn.message_id):
+    code = keywords.as_stored(typed)
+    stored = codes.find(work, code, "delete")  # The first release kept these in the database.
+    is_stored = stored and not stored.expired and stored.player_id == player.id
+    if not is_stored and not codes.is_derived(work, code, "delete", theirs, CODE_MINUTES, turn.message_id):
         raise Refusal("join.bad_code")
     erase(work, player)
     turn.erased = True
