@@ -29,6 +29,12 @@ _MARKS = re.compile(
     re.IGNORECASE,
 )
 _GREETING = re.compile(r"(?:hi|hello|hey)(?: there)?[,!.]?|(?:hi|hello|hey|dear) [\w ]{1,30},", re.IGNORECASE)
+_CLOSING = re.compile(
+    r"(?:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?) )?regards|(?:with )?best wishes|yours (?:sincerely|faithfully)"
+    r"|sincerely(?: yours)?),?|(?:best|all the best|cheers|(?:many )?thanks|thank you|yours(?: truly)?),",
+    re.IGNORECASE,
+)
+"""It leads into a signature, and would be left hanging without it."""
 _LOGO_NAME = re.compile(r"logo|signature|^image0\d\d\.|^outlook-", re.IGNORECASE)
 
 
@@ -202,6 +208,9 @@ class Trimmer:
     def _remove(self, lines: list[Line], start: int) -> list[Line]:
         self._used.add(found := _print(lines[start:]))
         _note(self.habits.signatures, found)
+        above = _filled(lines[:start])
+        if len(above) > 1 and _CLOSING.fullmatch(lines[above[-1]].text.strip()) and not lines[above[-1]].images:
+            start = above[-1]
         self.removed += lines[start:]
         return lines[:start]
 

@@ -86,3 +86,13 @@ def test_a_recurring_logo_is_dropped_and_a_photo_kept():
     message.add_related(b"crest", "image", "png", cid="<b>")
     records.read(message)
     assert [file.data for file in records.read(message).files] == [b"photo"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [("Rain.\n\nBest wishes,", "Rain."), ("Rain.\nRegards", "Rain."), ("Rain.\nYours.", None), ("Thanks,", None)],
+)
+def test_a_closing_line_goes_with_the_signature_under_it(typed, kept):
+    records = joined(under=f"\n\n{CARD}")
+    assert records.read(mail(f"{typed}\n{CARD}")).text == (kept or typed)
+    assert records.read(mail(typed)).text == typed
