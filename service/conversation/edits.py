@@ -26,9 +26,8 @@ def take(turn: Turn, text: str, parts: Parts) -> None:
         turn.say("edit.not_on_a_page", can_keep=bool(keepable))
         return
 
-    # `Who is there?` was story when it was sent, and is story still.
-    told = parts.story or (text if parts.enquiry else "")
-    pieces = story.by_day(told)
+    # What was story stays story, even if it now reads as a question or a command.
+    pieces = story.by_day(parts.story or text)
     if len(pieces) != len(standing):
         pieces = ["\n\n".join(pieces), *[""] * (len(standing) - 1)]
     has_moves = bool(parts.before or parts.after)

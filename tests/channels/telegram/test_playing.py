@@ -2,6 +2,9 @@ from io import BytesIO
 
 from PIL import Image
 
+from service.channels.base import Address
+from service.store import history
+from service.store.tables import metadata
 from tests.room import HAND, MARKS, QUIET, code_in
 
 PLAY = "Q♠ good, 7♥ bad"
@@ -139,6 +142,14 @@ def test_an_edit_of_what_is_on_no_page_can_be_kept(bot):
     assert mara.page["story"] == "Sheets on the line, all night."
 
 
+def test_story_that_is_edited_into_a_command_stays_story(bot):
+    mara = bot.chat().join()
+    mara.say("Please stop knocking.")
+    mara.edit(mara.written, "Please stop.")
+    assert mara.page["story"] == "Please stop."
+    assert mara.say("SHEET")
+
+
 def test_photos_and_albums_join_the_page(bot):
     mara = bot.chat().join()
     assert "1 photo added" in mara.say(photo=photo(bot), caption="The door.")
@@ -258,3 +269,39 @@ def test_a_table_across_all_three_channels(bot):
     assert "The stairs go on." in jo.last
     assert "The stairs go on." in kit.last
     assert "did nothing" in mara.tap("ROLL push", on=first)
+
+
+def test_an_edit_keeps_each_days_part_on_its_page_and_the_old_words_in_history(bot):
+    mara = bot.chat().join()
+    mara.say("7H QS")
+    bot.tomorrow(QUIET)
+    mara.say("Rain.\nYESTERDAY: Fgo.")
+    message = mara.written
+    mara.say("Thunder.")
+    mara.edit(message, "Sleet.\nYESTERDAY: Fog.")
+    assert stories(mara) == ["Fog.", "Sleet.\n\nThunder."]
+    with bot.room.context.read() as work:
+        notebook = work.player_at(Address("telegram", mara.address)).notebook
+        changes = history.changes(work, notebook, 2)
+        versions = [history.story_after(work, notebook, 2, change.message_id) for change in changes]
+    assert versions == ["Sleet.\n\nThunder.", "Rain.\n\nThunder.", "Rain."]
+
+
+def test_a_night_of_insomnia_by_its_buttons(bot):
+    jo = bot.chat()
+    jo.say("/start insomnia")
+    jo.say("Jo")
+    bot.room.stack(HAND)
+    jo.tap("GO")
+    jo.tap("7♥")
+    assert jo.page["dice"]
+    assert not jo.page["story"]
+
+
+def test_delete_leaves_no_trace_of_the_chat(bot):
+    mara = bot.chat().join()
+    mara.tap(PLAY)
+    assert "erased" in mara.say(f"/delete {code_in(mara.say('/delete'), 'DELETE')}")
+    with bot.room.context.read() as work:
+        rows = [work.connection.execute(table.select()).all() for table in metadata.sorted_tables]
+    assert mara.address not in str(rows)
