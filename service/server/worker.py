@@ -84,7 +84,7 @@ def work(settings: Settings) -> None:
     if not settings.broker_url:
         raise SettingsError(f"{variable('broker_url')} is not set. Without it, `darkdiaries serve` does all the work.")
     if is_practice(settings):
-        raise SettingsError("No SMS or mail is set up. Give a worker the same settings as `darkdiaries serve`.")
+        raise SettingsError("No channel is set up. Give a worker the same settings as `darkdiaries serve`.")
     app = broker.celery(settings)
     from celery import signals
 
