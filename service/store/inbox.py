@@ -160,7 +160,8 @@ def set_aside(work: Work, message_id: int, problem: str) -> bool:
 
 
 def id_of(work: Work, channel: str, key: str) -> int | None:
-    return work.connection.scalar(select(inbox.c.id).where(inbox.c.channel == channel, inbox.c.key == key))
+    found = select(inbox.c.id).where(inbox.c.channel == channel, inbox.c.key == key)
+    return work.connection.execute(found).scalar()
 
 
 def state_of(work: Work, channel: str, key: str) -> InboxState | None:
