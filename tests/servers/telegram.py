@@ -10,9 +10,12 @@ import time
 from collections import Counter, defaultdict, deque
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import count
 
 from aiohttp import web
+from werkzeug.formparser import FormDataParser
+from werkzeug.http import parse_options_header
 
 from tests.servers.support import HOST, background_loop
 
@@ -59,6 +62,15 @@ class Sent:
     @property
     def text(self):
         return self.json.get("text") or self.json.get("caption", "")
+
+
+async def _form(request):
+    """aiohttp's own reader of uploads now and then raises a deprecation warning, which fails a test."""
+    body = await request.read()
+    parser = FormDataParser(lambda **_: BytesIO(), silent=False)
+    media_type, options = parse_options_header(request.headers.get("Content-Type"))
+    _, fields, files = parser.parse(BytesIO(body), media_type, len(body), options)
+    return fields.to_dict() | files.to_dict()
 
 
 def _units(text):
@@ -147,7 +159,7 @@ class Telegram:
 
     async def _call(self, request):
         method = request.match_info["method"].lower()
-        fields = dict(await request.post())
+        fields = await _form(request)
         self.calls[method] += 1
         fault = self.faults[method].popleft() if self.faults[method] else self.chaos(method)
         try:
@@ -159,10 +171,6 @@ class Telegram:
                 result = await act(fields)
         except Refused as refused:
             fault = refused.fault
-        finally:
-            for upload in fields.values():
-                if isinstance(upload, web.FileField):
-                    upload.file.close()
         if not fault:
             return web.json_response({"ok": True, "result": result})
         if fault.hang:
@@ -219,7 +227,7 @@ class Telegram:
         if not all(0 < len(data.encode()) <= 64 for data in buttons.values()):
             raise Refused(400, "Bad Request: BUTTON_DATA_INVALID")
         content = {name: text, styles: entities, "reply_markup": markup}
-        file = (upload.filename, upload.file.read()) if upload else None
+        file = (upload.filename, upload.read()) if upload else None
         if "photo" in fields:
             content["photo"] = [self.upload(file[1], width=696, height=328)]
         elif upload:
