@@ -135,6 +135,10 @@ class Channel:
         """All that a message says, with any quotation and signature."""
         return arrival.raw.decode()
 
+    def without_pictures(self, raw: bytes) -> bytes:
+        """What is kept for good of a message whose turn has been taken."""
+        return raw
+
     def is_proven(self, arrival: Arrival, records: Records) -> bool:
         """Whether a message that cannot be read whole is its sender's own."""
         return not self.needs_proof

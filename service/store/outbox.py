@@ -119,6 +119,7 @@ class OutboxEntry:
     sent_at: float | None = None
     by_clock: bool | None = None
     """Nobody is waiting for it."""
+    bundle_id: int | None = None
     overtaken: bool = False
     """A letter about a newer page has gone to its address. Only `due` finds this out."""
 
