@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, delete, exists, func, select, update
 
 from service.channels.base import Address, Arrival
+from service.store import bundles
 from service.store.statements import earliest, is_at, retryable, upsert
 from service.store.tables import inbox
 from service.store.work import Work
@@ -48,13 +49,14 @@ class InboxEntry:
 
 
 _ENTRY = inbox.c[tuple(InboxEntry.__dataclass_fields__)]
-_ARRIVAL = inbox.c[tuple(Arrival.__dataclass_fields__)]
+_ARRIVAL = select(inbox.c.bundle_id, *inbox.c[tuple(Arrival.__dataclass_fields__)])
+_ARRIVAL = _ARRIVAL.where(inbox.c.id == bindparam("this"))
 _ERASED = {
     "state": InboxState.ERASED,
     "sender": "",
     "recipient": "",
     "raw": b"",
-    **dict.fromkeys(("player_id", "due_at", "problem", "text")),
+    **dict.fromkeys(("player_id", "due_at", "problem", "text", "bundle_id")),
 }
 _UNREAD = inbox.c.due_at.is_not(None)
 _SET_ASIDE = inbox.c.problem.is_not(None) & (inbox.c.state == InboxState.ASIDE)
@@ -111,7 +113,11 @@ def add(work: Work, arrival: Arrival, received_at: float, *, has_files: bool = F
 
 
 def arrival(work: Work, message_id: int) -> Arrival:
-    return Arrival(**work.connection.execute(select(*_ARRIVAL).where(inbox.c.id == message_id)).mappings().one())
+    bundle_id, *fields = work.connection.execute(_ARRIVAL, {"this": message_id}).one()
+    found = Arrival(*fields)
+    if bundle_id:
+        return replace(found, raw=bundles.contents(work, bundle_id).get(bundles.Member(inbox, message_id).name, b""))
+    return found
 
 
 def next_to_read(work: Work, most: int, *, with_files: bool) -> Sequence[int]:

@@ -1,11 +1,12 @@
 """Keeping a photo, and its preview."""
 
 from collections.abc import Collection
+from datetime import date
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, delete, exists, insert, select
 
 from service.photos import CleanPhoto
-from service.store.tables import photos, previews
+from service.store.tables import pages, photos, previews
 from service.store.work import Work
 
 _PREVIEWS = (
@@ -26,3 +27,14 @@ def add(work: Work, diary_id: int, number: int, photo: CleanPhoto, message_id: i
 def previews_of(work: Work, photo_ids: Collection[int]) -> dict[int, bytes | None]:
     """For those of the photos that still exist. None where a photo has no preview."""
     return {row.id: row.jpeg for row in work.connection.execute(_PREVIEWS, {"ids": list(photo_ids)})}
+
+
+def sweep_previews(work: Work, before: date) -> None:
+    """Remove those on pages from before this date."""
+    is_old = exists().where(
+        photos.c.id == previews.c.photo_id,
+        pages.c.diary_id == photos.c.diary_id,
+        pages.c.number == photos.c.number,
+        pages.c.date < before,
+    )
+    work.connection.execute(delete(previews).where(is_old))

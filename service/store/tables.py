@@ -201,6 +201,18 @@ download_parts = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
+# Old messages, compressed. A row of the inbox or the outbox that names one has given up its own copy.
+bundles = Table(
+    "bundles",
+    metadata,
+    _id(),
+    _part_of("players", "player_id"),
+    Column("size", Integer, nullable=False),  # Before compression.
+    Column("data", LargeBinary, nullable=False),
+    Index(None, "player_id"),
+    sqlite_autoincrement=True,
+)
+
 # The columns of the inbox and the outbox are described on their entries, in `inbox` and `outbox`.
 inbox = Table(
     "inbox",
@@ -220,6 +232,7 @@ inbox = Table(
     Column("has_files", Boolean, nullable=False, server_default=false()),
     Column("raw", LargeBinary, nullable=False),
     Column("reason", Text),  # Why it was ignored or held, or its JOIN refused. See `reasons`.
+    Column("bundle_id", Id),
     _sparse("reason", present="reason"),
     UniqueConstraint("channel", "key"),
     Index(None, "player_id"),
@@ -255,6 +268,7 @@ outbox = Table(
     Column("letter", Text, nullable=False),
     Column("sent_at", Double),
     Column("by_clock", Boolean),
+    Column("bundle_id", Id),
     _sparse("diary_id", "page", present="page"),
     Index(None, "address"),
     _sparse("channel", "priority", "id", present="due_at"),

@@ -242,7 +242,7 @@ class Work:
                 self._stored[notebook] = values
                 self._stored_diaries[notebook.id] = notebook.diary
             for page in notebook.changed_pages.values():
-                data = PAGE.dump_json(page).decode()
+                data = PAGE.dump_json(page, exclude_defaults=True).decode()
                 changed_pages.append({"diary_id": notebook.id, "number": page.number, "date": page.date, "data": data})
             notebook.changed_pages.clear()
         if changed_diaries:

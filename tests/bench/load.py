@@ -40,14 +40,19 @@ class Calls:
         return 1000 * sorted(self.waits)[len(self.waits) * 99 // 100]
 
 
-def webhook(settings, phone, text):
-    """A text as Twilio posts it, signed."""
+def text_fields(phone, text):
     sid = f"SM{uuid4().hex}"
     fields = dict.fromkeys(("MessageSid", "SmsSid", "SmsMessageSid"), sid)
     fields |= {"AccountSid": ACCOUNT, "From": phone, "To": NUMBER, "Body": text, "ApiVersion": "2010-04-01"}
     fields |= {"SmsStatus": "received", "NumMedia": "0", "NumSegments": str(1 + len(text) // 153)}
     for end in ("From", "To"):
         fields |= {f"{end}Country": "US", f"{end}State": "DC", f"{end}City": "WASHINGTON", f"{end}Zip": "20001"}
+    return fields
+
+
+def webhook(settings, phone, text):
+    """A text as Twilio posts it, signed."""
+    fields = text_fields(phone, text)
     signature = RequestValidator(TOKEN).compute_signature(f"{settings.public_url}/hooks/twilio", fields)
     body = urlencode(fields)
     return (
@@ -57,9 +62,9 @@ def webhook(settings, phone, text):
     ).encode()
 
 
-def reply(raw, text):
-    """The SMTP commands of an answer to one of our mails, quoted whole in both text and HTML as webmail does it."""
-    ours = message_from_bytes(raw.removesuffix(b".\r\n").replace(b"\r\n..", b"\r\n."), policy=policy.default)
+def webmail_reply(raw, text, photos=()):
+    """An answer to one of our mails, which it quotes whole in both text and HTML."""
+    ours = message_from_bytes(raw, policy=policy.default)
     plain, html = (ours.get_body((kind,)).get_content() for kind in ("plain", "html"))
     wrote, quoted = f"On {ours['Date']}, {ours['From']} wrote:", re.sub("(?m)^", "> ", plain)
     mail = EmailMessage(policy.SMTP)
@@ -72,6 +77,14 @@ def reply(raw, text):
         f'</div><blockquote class="gmail_quote">{html}</blockquote></div>',
         subtype="html",
     )
+    for name, jpeg in photos:
+        mail.add_attachment(jpeg, "image", "jpeg", filename=name)
+    return mail
+
+
+def reply(sent, text, photos=()):
+    """The SMTP commands of such an answer, to a mail as the provider received it."""
+    mail = webmail_reply(sent.removesuffix(b".\r\n").replace(b"\r\n..", b"\r\n."), text, photos)
     return (
         f"MAIL FROM:<{mail['From']}>\r\n".encode(),
         f"RCPT TO:<{mail['To']}>\r\n".encode(),

@@ -93,7 +93,8 @@ def prompt(player_id):
             letter = replace(letter, blocks=(*letter.blocks, Block("note", phrase("mail.footer"))))
         text = enqueue.as_text(letter.blocks) if brief else layout.text(letter)
 
-        leaf = Page(diary_id=row.id, number=page.number, date=today, data=PAGE.dump_json(page).decode())
+        data = PAGE.dump_json(page, exclude_defaults=True).decode()
+        leaf = Page(diary_id=row.id, number=page.number, date=today, data=data)
         (session.add if page.number > before.page.number else session.merge)(leaf)
         row.state = game.codec.dump_json(notebook.diary).decode()
         player.prompted_on, player.unanswered = today, player.unanswered + 1

@@ -121,6 +121,7 @@ def upgrade() -> None:
     op.drop_column("diaries", "line")
     op.drop_column("diaries", "line_page")
     _add_blocks()
+    _add_bundles()
     _count_past_usage()
 
 
@@ -154,6 +155,22 @@ def _add_blocks() -> None:
     )
     op.create_index("ix_blocks_player_id", "blocks", ["player_id"])
     op.create_index("ix_blocks_fingerprint", "blocks", ["fingerprint"])
+
+
+def _add_bundles() -> None:
+    op.create_table(
+        "bundles",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("player_id", ID, nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_bundles_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_bundles"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_bundles_player_id", "bundles", ["player_id"])
+    op.add_column("inbox", sa.Column("bundle_id", ID))
+    op.add_column("outbox", sa.Column("bundle_id", ID))
 
 
 def _count_past_usage() -> None:
