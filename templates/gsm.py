@@ -10,12 +10,18 @@ _BASIC = "A-Za-z0-9 \n\r!\"#$%&'()*+,\\-./:;<=>?@_¡£¤¥§¿ÄÅÆÇÉÑÖØÜ
 _ESCAPED = r"\f\[\\\]^{|}~€"
 _DOUBLE = re.compile(f"[{_ESCAPED}]")
 _FOREIGN = re.compile(f"[^{_BASIC}{_ESCAPED}]+")
+_PLAIN = bytes(code for code in range(128) if not (_FOREIGN.match(chr(code)) or _DOUBLE.match(chr(code))))
 
 TWO_SEGMENTS = 2 * 153
 
 
+def _is_plain(text: str) -> bool:
+    """Whether each character is ASCII and one unit. Nearly every text is, and this is far quicker than a search."""
+    return text.isascii() and not text.encode().translate(None, _PLAIN)
+
+
 def transliterate(text: str) -> str:
-    if not _FOREIGN.search(text):
+    if _is_plain(text) or not _FOREIGN.search(text):
         return text
     nearest = _FOREIGN.sub(lambda run: anyascii(run[0]), unicodedata.normalize("NFC", text))
     return _FOREIGN.sub(lambda run: "'" if "`" in run[0] else " ", nearest)
@@ -23,6 +29,8 @@ def transliterate(text: str) -> str:
 
 def survives(text: str) -> bool:
     """Whether transliteration changes no more than its punctuation and spaces."""
+    if _is_plain(text):
+        return True
     changed = "".join(_FOREIGN.findall(unicodedata.normalize("NFC", text)))
     return all(unicodedata.category(character)[0] in "PZ" for character in changed)
 
@@ -33,10 +41,10 @@ def units(text: str) -> int:
 
 
 def segments(text: str) -> int:
+    if _is_plain(text) or not (_FOREIGN.search(text) or _DOUBLE.search(text)):
+        return 1 if len(text) <= 160 else ceil(len(text) / 153)
     if _FOREIGN.search(text):
         return _parts([1 + (character > "\uffff") for character in text], alone=70, in_parts=67)
-    if not _DOUBLE.search(text):
-        return 1 if len(text) <= 160 else ceil(len(text) / 153)
     return _parts([1 + bool(_DOUBLE.match(character)) for character in text], alone=160, in_parts=153)
 
 

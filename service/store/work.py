@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
@@ -36,6 +37,7 @@ class _Mapping:
     def __init__(self, table: Table, *, but: str = "") -> None:
         self.columns: list[Column[Any]] = [column for column in table.columns if column.name != but]
         self.names = [column.name for column in self.columns]
+        self._fields = attrgetter(*self.names)
         self._key_names = [column.name for column in table.primary_key]
         self.update = update(table).where(*(table.c[name] == bindparam(f"key_{name}") for name in self._key_names))
 
@@ -44,7 +46,7 @@ class _Mapping:
         return dict(zip(self.names, row, strict=False))
 
     def values(self, record: Record) -> Values:
-        return {name: getattr(record, name) for name in self.names}
+        return dict(zip(self.names, self._fields(record), strict=True))
 
     def key(self, values: Values) -> Values:
         return {f"key_{name}": values[name] for name in self._key_names}
