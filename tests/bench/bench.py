@@ -63,6 +63,8 @@ class Bench:
         """Nothing is running on it yet. The `channel` may be "both", for half and half."""
         with ExitStack() as stack:
             folder, env = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self._folder))), {}
+            if channel == "telegram":
+                env["DARKDIARIES_TELEGRAM_TOKEN"] = providers.BOT_TOKEN
             if broker:
                 if not redis.PROGRAM:
                     raise Absent("Redis is not installed")
@@ -80,7 +82,9 @@ class Bench:
             stage = Stage(stack, folder, stack.enter_context(providers.running(delay, keep)), env, self._profile)
             for crowd in crowds if on_postgres else ():
                 seed.populate(stage.context, crowd)
-            if channel != "sms":
+            if channel == "telegram":
+                seed.move_to_telegram(stage.context)
+            elif channel != "sms":
                 seed.move_to_mail(stage.context, one_in=2 if channel == "both" else 1)
             if on_postgres:
                 stage.context.write(lambda work: work.connection.exec_driver_sql("ANALYZE"))

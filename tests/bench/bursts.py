@@ -58,6 +58,11 @@ def sms(bench):
     return _against_textbook(bench, "sms")
 
 
+def telegram(bench):
+    """5,000 prompts on Telegram, each a picture and a text with buttons, against the textbook."""
+    return _against_textbook(bench, "telegram")
+
+
 def delay(bench):
     """5,000 prompts on each channel, over 32 connections to a provider that takes 50 ms to accept each message."""
     for channel in CHANNELS:

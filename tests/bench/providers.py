@@ -1,6 +1,6 @@
-"""Twilio and a mail server, in a process of their own. They share the cores with what is measured, so they do little.
+"""Twilio, Telegram and a mail server, in a process of their own.
 
-They speak no TLS and call nothing back.
+They share the cores with what is measured, so they do little: they speak no TLS and call nothing back.
 """
 
 import asyncio
@@ -15,11 +15,15 @@ from multiprocessing.connection import Connection, Pipe
 
 HOST = "127.0.0.1"
 ACCOUNT, TOKEN, NUMBER = "AC" + "0" * 32, "bench-token", "+15550000000"
+BOT_TOKEN = "1:bench-token"
 STALLED = 30
 """Seconds without a message, after which no more are waited for."""
 
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
 _TO = re.compile(rb"(?:^|&)To=%2B(\d+)")
+_CHAT = re.compile(rb'chat_id(?:=|"\r\n(?:[^\r]+\r\n)*\r\n)(\d+)')
+_BOT = b'{"ok": true, "result": {"id": 1, "is_bot": true, "first_name": "Bench", "username": "bench_bot"}}'
+_POSTED = b'{"ok": true, "result": {"message_id": 1, "date": 1, "chat": {"id": %s, "type": "private"}}}'
 _NOTHING_LISTED = b'{"messages": [], "next_page_uri": null}'
 _QUEUED = json.dumps(
     {
@@ -99,7 +103,7 @@ class _Provider(asyncio.Protocol):
         raise NotImplementedError
 
 
-class _Twilio(_Provider):
+class _Http(_Provider):
     _HEAD = b"HTTP/1.1 %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
 
     def answer(self):
@@ -109,13 +113,37 @@ class _Twilio(_Provider):
         end = head + (int(length[1]) if length else 0)
         if len(self.buffer) < end:
             return 0
+        self.respond(head, end)
+        return end
+
+
+class _Telegram(_Http):
+    def respond(self, head, end):
+        method, form = self.buffer[:head].split()[1].rpartition(b"/")[2], self.buffer[head:end]
+        if method == b"getUpdates":
+            wait = int(re.search(rb"timeout=(\d+)", form)[1])
+            asyncio.get_running_loop().call_later(wait, self._write, b'{"ok": true, "result": []}')
+        elif not method.startswith(b"send"):
+            self._write(_BOT if method == b"getMe" else b'{"ok": true, "result": true}')
+        elif b"disable_notification" in form:
+            # It is the rest of a letter that has been counted.
+            self._write(_POSTED % _CHAT.search(form)[1])
+        else:
+            body = _POSTED % (chat := _CHAT.search(form)[1])
+            self.tally.accept(chat.decode(), form, self.transport, self._HEAD % (b"200 OK", len(body), body))
+
+    def _write(self, body):
+        self.transport.write(self._HEAD % (b"200 OK", len(body), body))
+
+
+class _Twilio(_Http):
+    def respond(self, head, end):
         if self.buffer.startswith(b"GET"):
             self.transport.write(self._HEAD % (b"200 OK", len(_NOTHING_LISTED), _NOTHING_LISTED))
         else:
             to = _TO.search(form := self.buffer[head:end])[1]
             body = _QUEUED % (time.monotonic_ns(), to)
             self.tally.accept(f"+{to.decode()}", form, self.transport, self._HEAD % (b"201 Created", len(body), body))
-        return end
 
 
 class _Smtp(_Provider):
@@ -148,7 +176,8 @@ class _Smtp(_Provider):
 
 async def _serve(pipe):
     loop, tally = asyncio.get_running_loop(), _Tally(pipe, *pipe.recv())
-    servers = [await loop.create_server(lambda kind=kind: kind(tally), HOST, 0) for kind in (_Twilio, _Smtp)]
+    kinds = (_Twilio, _Smtp, _Telegram)
+    servers = [await loop.create_server(lambda kind=kind: kind(tally), HOST, 0) for kind in kinds]
     pipe.send([server.sockets[0].getsockname()[1] for server in servers])
     await tally.closed.wait()
 
@@ -156,13 +185,14 @@ async def _serve(pipe):
 class Providers:
     def __init__(self, pipe, delay, keep):
         self._pipe = pipe
-        twilio, smtp = self._ask((delay, keep))
+        twilio, smtp, telegram = self._ask((delay, keep))
         self.env = {
             "TWILIO_ACCOUNT_SID": ACCOUNT,
             "TWILIO_AUTH_TOKEN": TOKEN,
             "DARKDIARIES_SMS_FROM": NUMBER,
             "DARKDIARIES_TWILIO_URL": f"http://{HOST}:{twilio}",
             "DARKDIARIES_SMTP_URL": f"smtp://{HOST}:{smtp}",
+            "DARKDIARIES_TELEGRAM_URL": f"http://{HOST}:{telegram}",
             "no_proxy": HOST,
         }
 

@@ -193,6 +193,11 @@ def move_to_mail(context, one_in=1):
     context.write(lambda work: work.connection.execute(moved))
 
 
+def move_to_telegram(context):
+    moved = update(tables.contacts).values(channel="telegram", address=cast(tables.contacts.c.player_id, Text))
+    context.write(lambda work: work.connection.execute(moved))
+
+
 def clone(path, total, history):
     """Copy the players of a closed SQLite file until there are `total`. Without `history`, with one page each."""
     with closing(sqlite3.connect(path, isolation_level=None)) as db:

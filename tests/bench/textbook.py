@@ -1,11 +1,13 @@
 """The baseline for bursts: the same prompts, sent the way a tutorial would.
 
-One APScheduler job a player, misfires off, an ORM session a job, and an EmailMessage over a new connection or the
-synchronous Twilio client. Its commits queue on a lock, which is quicker than SQLite's busy handler.
+One APScheduler job a player, misfires off, an ORM session a job, and an EmailMessage over a new connection, the
+synchronous Twilio client or a python-telegram-bot `Bot`, with the product's own picture and layout. Its commits queue
+on a lock, which is quicker than SQLite's busy handler.
 As in the product, a hand is durable before it is sent, and the sending is recorded afterwards.
 Each line of standard input lists the players who are now due.
 """
 
+import asyncio
 import secrets
 import smtplib
 import sys
@@ -22,17 +24,20 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy import create_engine, event
 from sqlalchemy.orm import DeclarativeBase, relationship, sessionmaker
+from telegram import Bot
 from twilio.rest import Client
 
 from engine import diary
 from engine.chance import Chance
+from service.channels.telegram import keyboard, parts, picture
 from service.games import GAMES
-from service.outbox import enqueue, prompts
+from service.outbox import buttons, enqueue, prompts
 from service.players import prompt_times
 from service.settings import load
 from service.store import tables
 from service.store.context import database_url
 from service.store.records import Notebook
+from service.store.records import Player as Loaded
 from service.store.work import PAGE
 from templates import layout
 from templates.letter import Block
@@ -89,7 +94,10 @@ def prompt(player_id):
         page = dealt.diary.page
         notebook = Notebook(row.id, player.id, row.rulebook, False, False, None, None, dealt.diary)
         letter = prompts.prompt(notebook, dealt.events, brief)
-        if not brief:
+        if contact.channel == "telegram":
+            loaded = Loaded(player.id, player.zone, player.minute, player.joined_at, notebook=notebook)
+            letter = replace(letter, buttons=buttons.for_moves(loaded, buttons.choices(letter.blocks)))
+        elif not brief:
             letter = replace(letter, blocks=(*letter.blocks, Block("note", phrase("mail.footer"))))
         text = enqueue.as_text(letter.blocks) if brief else layout.text(letter)
 
@@ -107,7 +115,8 @@ def prompt(player_id):
         with writing:
             session.commit()
 
-        message.provider_id = send_text(message) if brief else send_mail(message, letter)
+        send = send_to_chat if contact.channel == "telegram" else send_mail
+        message.provider_id = send_text(message) if brief else send(message, letter)
         message.state, message.due_at = "sent", None
         with writing:
             session.commit()
@@ -123,6 +132,24 @@ def send_text(message):
     return create(to=message.address, from_=settings.sms_from, body=message.letter, status_callback=callback).sid
 
 
+def send_to_chat(message, letter):
+    if not hasattr(threads, "bot"):
+        threads.loop = asyncio.new_event_loop()
+        threads.bot = Bot(settings.telegram_token, f"{settings.telegram_url}/bot")
+    every, ids = parts.of(letter), []
+    for part in every:
+        more = {"disable_notification": True} if ids else {}
+        if part is every[-1]:
+            more["reply_markup"] = {"inline_keyboard": keyboard.rows(letter.buttons)}
+        if part.cards:
+            more["caption_entities"] = part.styles
+            call = threads.bot.send_photo(message.address, picture.hand(part.cards), part.text, api_kwargs=more)
+        else:
+            call = threads.bot.send_message(message.address, part.text, api_kwargs=more | {"entities": part.styles})
+        ids.append(str(threads.loop.run_until_complete(call).message_id))
+    return " ".join(ids)
+
+
 def send_mail(message, letter):
     mail, (local, domain) = EmailMessage(), settings.mail_from.address.split("@")
     mail["From"], mail["To"] = f"{settings.mail_from.name} <{local}@{domain}>", message.address
@@ -136,6 +163,7 @@ def send_mail(message, letter):
 
 def main():
     assert settings.twilio_url, "the baseline is never pointed at the real Twilio"
+    assert settings.telegram_url, "nor at the real Telegram"
     executors = {"default": ThreadPoolExecutor(THREADS)}
     scheduler = BackgroundScheduler(timezone=UTC, executors=executors, job_defaults={"misfire_grace_time": None})
     scheduler.start()
