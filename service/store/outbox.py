@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 
 from service.channels.base import Address
+from service.store import bundles
 from service.store.records import Place
 from service.store.statements import is_at, retryable
 from service.store.tables import contacts, outbox, players
@@ -201,7 +202,12 @@ def _entry(row: RowMapping) -> OutboxEntry:
 
 
 def _entries(work: Work, query: Executable, **values: Any) -> list[OutboxEntry]:
-    return list(map(_entry, work.connection.execute(query, values).mappings().all()))
+    entries = list(map(_entry, work.connection.execute(query, values).mappings().all()))
+    for bundle_id in {entry.bundle_id for entry in entries if entry.bundle_id}:
+        held = bundles.contents(work, bundle_id)
+        for entry in entries:
+            entry.letter = entry.letter or held.get(bundles.Member(outbox, entry.id).name, b"").decode()
+    return entries
 
 
 def _to(*addresses: Address) -> ColumnElement[bool]:
