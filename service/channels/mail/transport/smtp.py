@@ -7,7 +7,14 @@ import ssl
 import time
 from typing import cast
 
-from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPResponseException
+from aiosmtplib import (
+    SMTP,
+    SMTPAuthenticationError,
+    SMTPException,
+    SMTPResponseException,
+    SMTPServerDisconnected,
+    SMTPStatus,
+)
 
 from service.channels import timeouts
 from service.channels.base import LARGEST_MESSAGE, Fate, Outcome, Outgoing, Sender
@@ -120,6 +127,19 @@ def _largest(smtp: SMTP) -> int:
     return min(int(stated) or LARGEST_MESSAGE, LARGEST_MESSAGE) if stated.isdecimal() else LARGEST_MESSAGE
 
 
+async def _data(smtp: SMTP, mail: bytes) -> None:
+    """As `SMTP.data`, less its mending of line ends: ours need none, and that is a fifth of the cost of a digest."""
+    answer = await smtp.execute_command(b"DATA")
+    if answer.code == SMTPStatus.start_input:
+        if not smtp.is_connected:
+            raise SMTPServerDisconnected("it hung up")
+        cast(asyncio.Transport, smtp.transport).write(mail.replace(b"\n.", b"\n.."))
+        answer = await smtp.execute_command(b".")
+        if answer.code == SMTPStatus.completed:
+            return
+    raise SMTPResponseException(answer.code, answer.message)
+
+
 class SmtpSender(Sender):
     def __init__(self, settings: Settings) -> None:
         assert settings.mail_from
@@ -168,7 +188,7 @@ class SmtpSender(Sender):
                 stage = "RCPT"
                 await smtp.rcpt(to, encoding="utf-8")
                 stage = "DATA"
-                await smtp.data(mail)
+                await _data(smtp, mail)
             stage = "done"
         except (SMTPException, OSError) as error:
             if isinstance(error, SMTPResponseException) and error.code >= 400:

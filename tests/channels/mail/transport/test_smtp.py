@@ -1,10 +1,12 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
 from service.channels.base import LARGEST_MESSAGE, Fate, File
 from service.channels.mail.transport import smtp as module
 from service.channels.mail.transport.smtp import SmtpSender
+from templates.letter import Block, Letter
 from tests.channels.support import PLAYER, mail_settings, outgoing, send
 from tests.servers.smtp import ADDRESS, Fault, Smtp
 from tests.servers.support import free_port
@@ -28,6 +30,16 @@ def test_mails_share_a_connection(smtp):
     assert [(mail.sender, mail.to) for mail in smtp.mails] == [(ADDRESS, PLAYER)] * 3
     assert [part.get_content() for part in smtp.mails[1].message.iter_attachments()] == ["# Week"]
     assert smtp.connections == 1
+
+
+def test_no_dot_in_a_letter_can_end_its_mail(smtp):
+    words = ".\n..\n.hidden\nlast"
+    letter = Letter("Dots", (Block("text", words), Block("choices", rows=(("a\r.\rb", "c"),))))
+    assert [one.fate for one in send(sender(smtp.url), replace(PROMPT, letter=letter), PROMPT)] == [Fate.SENT] * 2
+    plain, html = (smtp.mails[0].message.get_body((kind,)).get_content() for kind in ("plain", "html"))
+    assert plain.splitlines()[:4] == words.splitlines()
+    assert "a . b" in html
+    assert (len(smtp.mails), smtp.connections) == (2, 1)
 
 
 @pytest.mark.parametrize("implicit", [True, False])
