@@ -6,6 +6,7 @@ Whether and when they are written to is changed only by `service.players.consent
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -21,6 +22,9 @@ SUNDAY = 6
 
 Place = tuple[int, int]
 """A diary's id and a page's number."""
+
+_zone = cache(ZoneInfo)
+"""`ZoneInfo` itself keeps only eight, and would read the others from their files each time."""
 
 
 def game_of(rulebook: str) -> "Game":
@@ -147,7 +151,7 @@ class Player:
     notebook: Notebook | None = None
 
     def today(self, now: float) -> date:
-        return datetime.fromtimestamp(now, ZoneInfo(self.zone)).date()
+        return datetime.fromtimestamp(now, _zone(self.zone)).date()
 
     def learn(self, word: str) -> None:
         if word not in self.taught.split("|"):
