@@ -8,6 +8,7 @@ from engine.cards import Card
 from engine.diary import Page
 from engine.events import event
 from engine.grammar import CARD, Command, Reading
+from engine.insomnia.chat import FILLER
 from engine.insomnia.options import RUN, WORD, loosely
 
 _LONGEST = 200
@@ -34,6 +35,13 @@ _FACING = re.compile(
     r"(?:(?:i(?:['’](?:ll|m)| will| want to)? )?(?:face|facing|roll|try|taking) +)?(?:(?<=\w )(?:the|card) +)?",
     re.IGNORECASE,
 )
+_EXASPERATED = re.compile(
+    rf"(?:(?:{FILLER}|ugh+|wtf|ffs|no+|wait|what|huh|bruh|dude|again|just|please|pls|reply|obv(?:iously)?|def(?:initely)?"
+    r"|i (?:(?:just|already|literally) )?(?:said|told (?:you|u)|typed|sent|picked|chose|want)"
+    r"|[a-z]+(?=\?))(?![\w'’])[\s,.:;!?…–—-]*+)++",
+    re.IGNORECASE,
+)
+"""What goes before a card that is being sent for the second time: `omg.`, `filed?? i said`."""
 _SUIT_FIRST = re.compile(r"[a-z]+ ?\d+", re.IGNORECASE)
 _TABLE_MOVE = re.compile(
     rf"(ROLL|AID|HOPE|PAIN|DESPAIR|SETTLE|WAKE)\b[^:\n]*\n|(?i:(roll|aid|settle)(?: {RUN})?)[ .!]*\n"
@@ -92,6 +100,11 @@ def _mentioned(text: str, hand: tuple[Card, ...]) -> Card | None:
 
 def _find_after_lead_in(text: str, hand: tuple[Card, ...]) -> _Found | None:
     start = grammar.lead_in(text)
+    if sigh := _EXASPERATED.match(grammar.plain(text[:_LONGEST]), start):
+        end = sigh.end() + grammar.lead_in(text[sigh.end() :])
+        # `Again? 3` and `I said ah` may be story, so only a card that is no other word will do.
+        if (card := _ANY_CARD.match(text, end)) and not _is_a_word(card) and _is_set_apart(text[card.end() :]):
+            start = end
     if facing := _FACING.match(grammar.plain(text[: start + _LONGEST]), start):
         start = facing.end()
     found = _find(text[start:], hand) if start else None
@@ -104,6 +117,11 @@ def _find_after_lead_in(text: str, hand: tuple[Card, ...]) -> _Found | None:
     if has_words_before and is_only_a_number and grammar.story_after(text, found.end):
         return None if found.doubt else replace(found, doubt="story")
     return found
+
+
+def _is_set_apart(after: str) -> bool:
+    """Whether a card is followed by nothing but its options, and then a colon or the end of the line."""
+    return bool(_OPTIONS.match(grammar.plain(after[:_LONGEST]).partition("\n")[0]))
 
 
 def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
