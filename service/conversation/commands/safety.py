@@ -4,7 +4,10 @@ import logging
 from collections.abc import Sequence
 
 from engine.events import Refusal
+from engine.grammar import plain
 from service.conversation import keywords
+from service.conversation.complaints import THE_LAST, named
+from service.conversation.multiplayer import acquaintance
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.names import as_typed
 from service.conversation.turn import Commands, Turn
@@ -12,6 +15,8 @@ from service.players import safety
 from service.store import blocks, gatherings
 from service.store.blocks import Heard
 from service.store.counters import DAY
+from service.store.records import Player
+from service.store.work import Work
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +24,6 @@ always = Commands()
 
 _LEFT_TO_THE_BLOCKED = {*keywords.STOP_WORDS, "start", "help", "export", "link", "delete", "block", "report"}
 _WHOM = r"(?::?\s++(.{1,50}?))?"
-_THE_LAST = {"", "them", "him", "her", "this", "that", "this player", "this person", "player", "user", "please"}
 _NAMES_SHOWN = 6
 
 
@@ -30,57 +34,58 @@ def require_allowed(turn: Turn, word: str) -> None:
 
 
 def _is_meant(line: str) -> bool:
-    """`Block after block of dark windows` and `Report card day` are story. `block Mara` is not."""
+    """`Block after block of dark windows` and `Report card day` are story. For `block Mara`, see `complaints`."""
     word, *rest = line.replace(":", " ").strip(" .!?").split()
     is_a_name = len(rest) == 1 and rest[0][0].isupper()
     is_shouted = word.isupper() and len(rest) <= 4
-    return is_shouted or is_a_name or " ".join(rest).lower() in _THE_LAST
+    return is_shouted or is_a_name or " ".join(rest).lower() in THE_LAST
 
 
-def _speaker(heard: Sequence[Heard], typed: str) -> Heard:
-    """The last line of whoever is named, or else of whoever last wrote."""
-    wanted = as_typed(typed).removeprefix("the ")
-    if wanted in _THE_LAST:
+def _speaker(turn: Turn, heard: Sequence[Heard], typed: str) -> tuple[Heard, str]:
+    """The last line of whoever is named, or else of whoever last wrote, and the words that follow the name."""
+    if as_typed(typed).removeprefix("the ") in THE_LAST:
         # Somebody who has only just sat down is not the one who wrote.
         last = heard[-1]
-        return next((one for one in reversed(heard) if one.line and one.heard_at > last.heard_at - DAY), last)
-    names = [(one, as_typed(one.name).removeprefix("the ")) for one in reversed(heard)]
-    found = [one for one, name in names if name == wanted]
-    found = found or [one for one, name in names if wanted in name.split()]
-    if not found:
-        known = tuple(dict.fromkeys(one.name for one, _ in names))
-        raise Refusal("safety.who", names=known[:_NAMES_SHOWN])
-    return found[0]
+        return next((one for one in reversed(heard) if one.line and one.heard_at > last.heard_at - DAY), last), ""
+    names = tuple(dict.fromkeys(one.name for one in reversed(heard)))
+    if not (found := named(names, typed)):
+        raise Refusal("safety.who", names=names[:_NAMES_SHOWN], may_keep=_may_keep(turn, typed))
+    return next(one for one in reversed(heard) if one.name == found[0]), found[1]
+
+
+def _may_keep(turn: Turn, typed: str) -> bool:
+    return bool(typed) and typed in plain(turn.player.keepable or "")
 
 
 def _block(turn: Turn, typed: str, *, reports: bool) -> None:
     work = turn.work
     player = turn.player
-    if not (heard := blocks.heard_by(work, player.id)):
-        raise Refusal("safety.nobody", contact=work.settings.contact)
-    last = _speaker(heard, typed)
+    if not (heard := acquaintance.heard(work, player)):
+        raise Refusal("safety.nobody", contact=work.settings.contact, may_keep=_may_keep(turn, typed))
+    last, reason = _speaker(turn, heard, typed)
     theirs = [one for one in heard if one.speaker_id == last.speaker_id]
     blocks.add(work, player.id, last.speaker_id, safety.fingerprints(work, last.speaker_id))
     hidden = safety.hide_lines(work, player, theirs)
     was_seated = bool(player.table_id)
-    still_together = _part(turn, last.speaker_id)
+    still_together = part(work, player, last.speaker_id)
     turn.say("safety.blocked", name=last.name, hidden=hidden)
     if was_seated and not player.table_id:
         turn.say("safety.left_table")
     elif still_together:
         turn.say("safety.same_table")
     if reports:
-        blocks.report(work, player.id, last.speaker_id)
+        blocks.report(work, player.id, last.speaker_id, reason)
         log.warning("player %d has reported player %d: see `darkdiaries players reports`", player.id, last.speaker_id)
-        turn.say("safety.reported", lines=sum(bool(one.line) for one in theirs), contact=work.settings.contact)
+        lines = sum(bool(one.line) for one in theirs)
+        turn.say("safety.reported", lines=lines, has_reason=bool(reason), contact=work.settings.contact)
     else:
         turn.say("safety.may_report", name=last.name)
+    if reason and _may_keep(turn, reason):
+        turn.note("help.not_filed")
 
 
-def _part(turn: Turn, other_id: int) -> bool:
+def part(work: Work, player: Player, other_id: int) -> bool:
     """Take the two out of whatever they share. Returns whether they still sit together, unheard."""
-    work = turn.work
-    player = turn.player
     if not (other := work.player(other_id)):
         return False
     theirs = {gathering.id for gathering in gatherings.of(work, other)}
@@ -109,8 +114,8 @@ def unblock(turn: Turn, typed: str) -> None:
     player = turn.player
     blocked = blocks.blocked_by(work, player.id)
     if not (heard := [one for one in blocks.heard_by(work, player.id) if one.speaker_id in blocked]):
-        raise Refusal("safety.none_blocked")
-    last = _speaker(heard, typed)
+        raise Refusal("safety.none_blocked", may_keep=_may_keep(turn, typed))
+    last, _ = _speaker(turn, heard, typed)
     blocks.remove(work, player.id, last.speaker_id, ())
     theirs = [one for one in heard if one.speaker_id == last.speaker_id]
     turn.say("safety.unblocked", name=last.name, restored=safety.restore_lines(work, player, theirs))
