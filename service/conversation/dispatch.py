@@ -133,7 +133,7 @@ def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool =
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = _grammar(turn.player)
-    if turn.player.notebook and "\n" not in parts.story and not parts.enquiry:
+    if turn.player.notebook and "\n" not in parts.story:
         parts = with_question_after_play(parts, turn.notebook.game, turn.notebook.diary.page)
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)

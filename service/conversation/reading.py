@@ -71,7 +71,10 @@ def _asking(vocabulary: Vocabulary, parts: Parts, enquiries: Sequence[Enquiry]) 
 
 
 def with_question_after_play(parts: Parts, game: Game, page: Page) -> Parts:
-    """`7H QS what does exhaust mean` is a play and a question, and has no story."""
+    """`7H QS what does exhaust mean` is a play and a question, and has no story. `AH` is a card before it is a sigh."""
+    if parts.enquiry:
+        is_courtesy = parts.enquiry.asks is Asks.NOTHING and not page.played
+        return Parts(story=parts.keepable) if is_courtesy and game.rules.read(parts.keepable, page).play else parts
     if len(parts.story) > _LONGEST_PLAY_AND_QUESTION or not recognise.may_hold_asides(parts.story):
         return parts
     found = game.rules.read(parts.story, page)
