@@ -6,13 +6,12 @@ import sys
 from contextlib import ExitStack
 
 from flask import abort, request
-from waitress.server import create_server
 
-from service import limits
 from service.channels.registry import is_practice
 from service.inbox.receive import Receiver
 from service.players import links
 from service.practice import Practice
+from service.server import http
 from service.server.background import Background
 from service.server.gc_tuning import freeze_startup_objects
 from service.settings import Settings, SettingsError, is_loopback, variable
@@ -41,16 +40,7 @@ def serve(settings: Settings) -> None:
         if room:
             site.before_request(_refuse_proxies)
         try:
-            server = create_server(
-                site,
-                host=settings.host,
-                port=settings.port,
-                threads=8,
-                max_request_body_size=limits.POSTED_BYTES,
-                # select() fails once any file descriptor in the process is past 1,023.
-                asyncore_use_poll=True,
-                clear_untrusted_proxy_headers=not room,
-            )
+            server = http.listen(site, settings, shows_proxies=bool(room))
         except (OSError, ValueError) as error:
             raise SettingsError(
                 f"{variable('host')} and {variable('port')}: cannot listen on {settings.host}:{settings.port}: "
