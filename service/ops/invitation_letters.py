@@ -32,7 +32,7 @@ def _send_each(work: Work, invited: Sequence[Address], days: int, label: str) ->
     for at in dict.fromkeys(invited):
         if roster.contact(work, at):
             yield f"{at.address}: not sent, since they have joined"
-        elif None in blocks.blockers(work, None, [safety.fingerprint(at.address)]):
+        elif None in blocks.blockers(work, None, [safety.fingerprint(work, at.address)]):
             yield f"{at.address}: not sent, since you have blocked them"
         elif at in open_to:
             yield f"{at.address}: not sent, since JOIN {open_to[at]} is still open for them"

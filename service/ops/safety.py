@@ -25,13 +25,16 @@ def _find(work: Work, typed: str) -> tuple[int | None, set[str]]:
         player_id = players.find(work, typed)
         return player_id, safety.fingerprints(work, player_id)
     if address := addresses.email(typed) or (typed.startswith("+") and addresses.phone(typed)):
-        return None, {safety.fingerprint(address)}
+        return None, {safety.fingerprint(work, address)}
     raise RequestRefused(f"No player has the address {typed}. Give a whole email address, or a number with its +.")
 
 
 def block(work: Work, typed: str) -> bool:
     """Returns whether there is a diary, which is kept."""
-    player_id, fingerprints = _find(work, typed)
+    return keep_out(work, *_find(work, typed))
+
+
+def keep_out(work: Work, player_id: int | None, fingerprints: set[str]) -> bool:
     blocks.add(work, None, player_id, fingerprints)
     if player_id:
         blocks.close_reports(work, player_id)
@@ -68,14 +71,23 @@ def open_reports(work: Work) -> list[list[Heard]]:
     return list(found.values())
 
 
+def _said(report: list[Heard]) -> list[Heard]:
+    return [one for one in report if one.name]
+
+
+def _reasons(report: list[Heard]) -> list[str]:
+    return [" ".join(one.line.split()) for one in report if not one.name]
+
+
 def listing(work: Work) -> Iterator[str]:
     reports = open_reports(work)
     for report in reports:
-        last = report[-1]
+        last = _said(report)[-1]
         yield f"{_when(last.reported_at or 0)}  {_who(work, last.player_id)} reported {_who(work, last.speaker_id)}:"
-        for heard in [one for one in report if one.line] or [last]:
+        for heard in [one for one in _said(report) if one.line] or [last]:
             said = f"{heard.name}: {heard.line}" if heard.line else f"{heard.name} (only the name; no line was sent)"
             yield f"  {_when(heard.heard_at)}  {said}"
+        yield from (f"  Reason given: {reason}" for reason in _reasons(report))
         yield ""
     if reports:
         yield "`darkdiaries players block ID` keeps a player out. `players reports --dismiss ID` closes a report alone."
@@ -89,8 +101,9 @@ def as_data(work: Work) -> list[dict[str, object]]:
             "at": datetime.fromtimestamp(int(report[-1].reported_at or 0), UTC),
             "by": report[-1].player_id,
             "about": report[-1].speaker_id,
-            "name": report[-1].name,
-            "lines": [heard.line for heard in report if heard.line],
+            "name": _said(report)[-1].name,
+            "lines": [heard.line for heard in _said(report) if heard.line],
+            **({"reasons": reasons} if (reasons := _reasons(report)) else {}),
         }
         for report in open_reports(work)
     ]

@@ -1,8 +1,8 @@
 """Keeping people apart: who may not meet or join, and hiding a blocked player's lines."""
 
+import hmac
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from hashlib import sha256
 
 from engine.events import Event, Fact, Refusal
 from service import addresses
@@ -15,18 +15,19 @@ HIDDEN = "safety.hidden"
 """A scene that has no words. Its one part is the scene that it hides, less the line, which `heard` names."""
 
 
-def fingerprint(address: str) -> str:
-    """How a block names an address, so that it can outlast the account without holding the address itself."""
-    return sha256(addresses.mailbox(address).encode()).hexdigest()
+def fingerprint(work: Work, address: str) -> str:
+    """How a block names an address, so as to outlast the account. It is keyed, as every phone number can be tried."""
+    return hmac.new(work.secret.encode(), f"block {addresses.mailbox(address)}".encode(), "sha256").hexdigest()
 
 
 def fingerprints(work: Work, player_id: int) -> set[str]:
     """Every one that a player is known by, even if they have been erased since somebody blocked them."""
-    return {*map(fingerprint, blocks.addresses_of(work, player_id)), *blocks.fingerprints_of(work, player_id)}
+    present = (fingerprint(work, address) for address in blocks.addresses_of(work, player_id))
+    return {*present, *blocks.fingerprints_of(work, player_id)}
 
 
 def require_welcome(work: Work, address: str) -> None:
-    if None in blocks.blockers(work, None, [fingerprint(address)]):
+    if None in blocks.blockers(work, None, [fingerprint(work, address)]):
         raise Refusal("safety.not_admitted")
 
 
@@ -41,7 +42,7 @@ def apart_from(work: Work, player: Player) -> set[int]:
 
 
 def _has_blocked(work: Work, player: Player, other: Player) -> bool:
-    theirs = [fingerprint(contact.address) for contact in other.contacts]
+    theirs = [fingerprint(work, contact.address) for contact in other.contacts]
     return player.id in blocks.blockers(work, other.id, theirs)
 
 

@@ -1,6 +1,6 @@
-"""Who has been erased and who has stopped, kept outside the database so that restoring a backup cannot undo it.
+"""Who has been erased, has stopped or is blocked, kept outside the database so that a restore cannot undo it.
 
-The file is in the data folder and beside the backups. It holds players' numbers and messages' ids, and no address.
+The file is in the data folder and beside the backups. It holds ids and keyed fingerprints, and no address.
 """
 
 import fcntl
@@ -10,7 +10,7 @@ import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -34,6 +34,14 @@ _MESSAGES_KEPT_FOR = 400 * DAY
 
 
 @dataclass(frozen=True)
+class Blocked:
+    by: str | None
+    """A player's `mark`, or None for the operator."""
+    player_id: int | None
+    fingerprints: list[str]
+
+
+@dataclass(frozen=True)
 class Ledger:
     """A player is known by their `mark`."""
 
@@ -42,6 +50,7 @@ class Ledger:
     """With the channel and key of their last messages, which a provider may still hold."""
     stopped: dict[str, dict[str, str]]
     """With the reason, by channel."""
+    blocked: list[Blocked] = field(default_factory=list)
 
 
 _LEDGER = TypeAdapter(Ledger)
@@ -94,7 +103,17 @@ def _current(work: Work) -> Ledger:
     stopped: dict[str, dict[str, str]] = {}
     for row in work.connection.execute(stops.where(contacts.player_id == players.id, contacts.stopped.is_not(None))):
         stopped.setdefault(mark(row.id, row.joined_at), {})[row.channel] = row.stopped
-    return Ledger(work.now, erased, stopped)
+    return Ledger(work.now, erased, stopped, _blocked(work))
+
+
+def _blocked(work: Work) -> list[Blocked]:
+    every = select(tables.blocks, tables.players.c.joined_at).outerjoin(tables.players).order_by(tables.blocks.c.id)
+    found: dict[tuple[str | None, int | str], Blocked] = {}
+    for row in work.connection.execute(every):
+        by = mark(row.player_id, row.joined_at) if row.player_id else None
+        block = found.setdefault((by, row.blocked_id or row.fingerprint), Blocked(by, row.blocked_id, []))
+        block.fingerprints.append(row.fingerprint)
+    return list(found.values())
 
 
 def _messages(stored: str) -> list[tuple[str, str]]:
@@ -147,9 +166,9 @@ def _load(file: Path) -> Ledger:
 
 
 def find(secret: str, folders: Iterable[Path]) -> Ledger | None:
-    """Every erasure that the ledgers in these folders know, with the stops of the newest."""
+    """Every erasure that the ledgers in these folders know, with the stops and blocks of the newest."""
     files = filter(Path.exists, (folder / file_name(secret) for folder in folders))
     if not (found := sorted(map(_load, files), key=lambda ledger: ledger.written_at)):
         return None
     erased = {known: messages for ledger in found for known, messages in ledger.erased.items()}
-    return Ledger(found[-1].written_at, erased, found[-1].stopped)
+    return Ledger(found[-1].written_at, erased, found[-1].stopped, found[-1].blocked)
