@@ -10,6 +10,7 @@ from engine.cards import RANK, SUIT, SUITS, Card
 from engine.diary import Page
 from engine.insomnia import conflict, night
 from engine.insomnia.character import InsomniaDiary
+from engine.insomnia.chat import without_filler
 from engine.insomnia.conflict import Terms
 from engine.insomnia.table import Table
 from templates import asking, gsm, naming
@@ -46,6 +47,7 @@ def _pools() -> dict[str, Any]:
 @lru_cache(maxsize=4096)
 def clipped(answer: str, most: int = _LONGEST_ANSWER) -> str:
     """The start of a set-up answer, fit to stand inside quotation marks."""
+    answer = without_filler(answer)
     first = _CLAUSE_END.split(answer.translate(_INNER_QUOTES), maxsplit=1)[0].strip(" .!,") or answer
     short = shorten(first, most, placeholder="...")
     return first[: most - 3] + "..." if short == "..." else short.replace(",...", "...")

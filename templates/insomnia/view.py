@@ -6,7 +6,8 @@ from typing import Any
 from engine.cards import SUIT
 from engine.diary import Page
 from engine.events import Event
-from engine.insomnia import night
+from engine.grammar import Reading
+from engine.insomnia import choosing, night
 from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.conflict import RESPONSE_KINDS
 from templates.insomnia import conflict, prompt, sparks, suggestions
@@ -61,6 +62,12 @@ class InsomniaView(View[Character]):
             if told.facts["on"] == "discipline":
                 blocks.append(Block("spark", sparks.chosen(diary).get("after reflection", "")))
         return blocks
+
+    def reread(self, diary: InsomniaDiary, text: str, reading: Reading) -> Reading:
+        if not (diary.page.cards and diary.hand_is_seen):
+            return reading
+        troubles = {card: trouble for card, (_, trouble) in sparks.troubles(diary).items()}
+        return choosing.read(text, diary.page, troubles, reading)
 
     def needed(self, diary: InsomniaDiary, brief: bool) -> str:
         return "" if diary.page.played else phrase("insomnia.play.needed", brief, hand=diary.page.cards)
