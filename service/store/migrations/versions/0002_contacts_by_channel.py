@@ -1,5 +1,10 @@
 """Key contacts by channel and address, remember replaced addresses, and store why a send failed as a value."""
 
+import json
+from datetime import date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -123,6 +128,7 @@ def upgrade() -> None:
     _add_blocks()
     _add_bundles()
     _count_past_usage()
+    _number_open_pages_by_the_calendar()
 
 
 def _add_blocks() -> None:
@@ -183,3 +189,58 @@ def _count_past_usage() -> None:
         ("received_at", "segments_received", "COUNT(*)", "inbox WHERE channel = 'sms'"),
     ):
         op.get_bind().exec_driver_sql(_USAGE.format(at=at, measure=measure, total=total, rows=rows))
+
+
+_LIVE_DIARIES = "SELECT diaries.id, state, zone FROM players JOIN diaries ON diaries.id = players.diary_id"
+_DATE_BEFORE = "SELECT date FROM pages WHERE diary_id = :diary AND number = :old - 1"
+_LETTERS = "SELECT id, kind, written_at FROM outbox WHERE diary_id = :diary AND page = :old ORDER BY id"
+_RENUMBERING = (
+    "UPDATE diaries SET state = :state WHERE id = :diary",
+    "UPDATE pages SET number = :new, data = :page WHERE diary_id = :diary AND number = :old",
+    "UPDATE passages SET number = :new WHERE diary_id = :diary AND number = :old",
+    "UPDATE photos SET number = :new WHERE diary_id = :diary AND number = :old",
+)
+
+
+def _execute(statement: str, **values: object) -> sa.CursorResult[Any]:
+    return op.get_bind().execute(sa.text(statement), values)
+
+
+def _number_open_pages_by_the_calendar() -> None:
+    """An unplayed page kept its number while its date moved on. Give each date that it passed a number of its own.
+
+    Pages that have been played keep the numbers by which their players know them.
+    """
+    for diary_id, state, zone in _execute(_LIVE_DIARIES).all():
+        diary = json.loads(state)
+        if not (diary.get("ended") or diary["page"].get("played")):
+            _renumber(diary_id, diary, ZoneInfo(zone))
+
+
+def _renumber(diary_id: int, diary: dict[str, Any], zone: ZoneInfo) -> None:
+    page = diary["page"]
+    old = page["number"]
+    before = _execute(_DATE_BEFORE, diary=diary_id, old=old).scalar()
+    days = (date.fromisoformat(page["date"]) - date.fromisoformat(str(before or diary["began"]))).days
+    ages = {letter: min(age, days) for letter, age in _ages(diary_id, old, zone).items()}
+    carried = max(ages.values(), default=0)
+    skipped = max(carried, days - 1 if before else days)
+    if skipped <= 0:
+        return
+    new = old + skipped
+    page.update(number=new, carried=carried, skipped=skipped)
+    for statement in _RENUMBERING:
+        _execute(statement, diary=diary_id, old=old, new=new, state=json.dumps(diary), page=json.dumps(page))
+    for letter, age in ages.items():
+        _execute("UPDATE outbox SET page = :page WHERE id = :letter", page=new - age, letter=letter)
+
+
+def _ages(diary_id: int, number: int, zone: ZoneInfo) -> dict[int, int]:
+    """For each letter about a page, how many days the page has moved since. Only a prompt moved it."""
+    dates = {}
+    day = None
+    for letter, kind, written_at in _execute(_LETTERS, diary=diary_id, old=number).all():
+        if day is None or kind == "prompt":
+            day = datetime.fromtimestamp(written_at, zone).date()
+        dates[letter] = day
+    return {letter: (max(dates.values()) - then).days for letter, then in dates.items()}
