@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import bursts, company, operating, reading, report, storage, turns
+from tests.bench import bursts, company, heavy, operating, reading, report, storage, turns
 from tests.bench.bench import Bench
 from tests.bench.report import Absent, Figure
 
@@ -21,7 +21,16 @@ QUICK_SCALE = 0.16
 REST = (
     *(bursts.delay, turns.reply_in_burst, bursts.million, turns.long_diary, bursts.memory, operating.help_text),
     *(bursts.digests, bursts.insomnia, company.meetings, company.table, reading.web, reading.exports),
-    *(operating.upkeep, storage.storage, bursts.telegram, bursts.postgres_bursts, turns.postgres_turn, bursts.celery),
+    *(
+        operating.upkeep,
+        storage.storage,
+        heavy.big_book,
+        heavy.big_mail,
+        bursts.telegram,
+        bursts.postgres_bursts,
+        turns.postgres_turn,
+        bursts.celery,
+    ),
 )
 MEASUREMENTS = {measure.__name__: measure for measure in (*QUICK, *REST)}
 

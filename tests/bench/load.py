@@ -82,9 +82,13 @@ def webmail_reply(raw, text, photos=()):
     return mail
 
 
+def unstuffed(sent):
+    return sent.removesuffix(b".\r\n").replace(b"\r\n..", b"\r\n.")
+
+
 def reply(sent, text, photos=()):
     """The SMTP commands of such an answer, to a mail as the provider received it."""
-    mail = webmail_reply(sent.removesuffix(b".\r\n").replace(b"\r\n..", b"\r\n."), text, photos)
+    mail = webmail_reply(unstuffed(sent), text, photos)
     return (
         f"MAIL FROM:<{mail['From']}>\r\n".encode(),
         f"RCPT TO:<{mail['To']}>\r\n".encode(),

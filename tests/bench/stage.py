@@ -81,6 +81,10 @@ class Stage:
         self._pids.append(self._server.pid)
         self.settle()
 
+    @property
+    def pid(self):
+        return self._server.pid
+
     def add_worker(self):
         log = self._start(process.COMMAND, "worker")[1]
         wait_until(lambda: "The worker is ready" in log.read_text(), 90)
@@ -182,6 +186,12 @@ class Stage:
         while any(map(self.rows, owed)) and time.monotonic() < deadline:
             time.sleep(0.003)
         return time.time(), self.providers.take()
+
+    def wait_until_idle(self, address):
+        """Until nothing from this address waits to be read, and nothing to it to be sent."""
+        unread = select(inbox.c.id).where(inbox.c.due_at.is_not(None), inbox.c.sender == address)
+        unsent = select(outbox.c.id).where(outbox.c.due_at.is_not(None), outbox.c.address == address)
+        wait_until(lambda: not self.rows(unread.union(unsent)), 900)
 
     def make_due(self, ids):
         if self._textbook:
