@@ -55,6 +55,7 @@ SAYING = r"\s*+:\s*+(.+)"
 """The rest of a verb such as `SHARE: any words`."""
 
 _FIRST_WORD = re.compile(r"[a-z]+", re.IGNORECASE)
+_NO_COLON = re.compile(r"([a-z]+)(?: ?[=–—-] ?| )((?:[\w'’]+,? ){0,5}[\w'’]+) *", re.IGNORECASE)
 _UNSEEN = "\u200b\u200e\u200f\u2060\ufeff\ufffc"
 _TYPED = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")} | {ord(c): ord(" ") for c in _UNSEEN}
 
@@ -101,6 +102,12 @@ class Vocabulary:
         if first and verbs and not verbs[0].inline and (first[0].isupper() or len(line.split(maxsplit=3)) <= 3):
             return verbs[0].word
         return None
+
+    def without_colon(self, story: str) -> str | None:
+        """`DREAD: the cellar`, if a story's first line is that but for the colon."""
+        found = _NO_COLON.fullmatch(story.partition("\n")[0])
+        line = f"{found[1].upper()}: {found[2]}" if found else ""
+        return line if self.within(line) and not line.startswith("GONE") else None
 
     def misspelt(self, text: str) -> str | None:
         """The command that a message of one bare word nearly is."""
@@ -153,16 +160,26 @@ def card(text: str) -> Card:
     return _RANKS[parts["rank"].casefold()] + _SYMBOLS.get(suit, suit.upper())
 
 
+PART_OF_A_CARD = rf"(?:{'|'.join(_RANK_WORDS)}|10|[4-9]|{_SUIT_WORD})"
+"""A rank or a suit by itself. 1, 2 and 3 are left out, since they are places in the hand."""
+
+
+def has_part(whole: Card, part: str) -> bool:
+    part = part.casefold()
+    return whole != JOKER and (whole[:-1] == _RANKS[part] if part in _RANKS else whole[-1] == part[0].upper())
+
+
 _LEAD_IN = re.compile(
     r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?=[\s:])"
     r"|ok(?:ay)?|k|u+m+|u+h+|h+m+|e+r+m*|oh|so|well|right|alright"
-    r"|yeah|yes|sure|fine|then|today|tonight"
+    r"|yeah|ye[hps]|sure|fine|then|today|tonight|omg|ugh|wait"
+    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|said|picked)|(?:like |as )?i said|i told you"
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"
     r"|hi|hey|hello|sorry|oops"
     r"|lol|ha(?:ha)+|actually|maybe|i guess|i think|how about|let['’]?s (?:do|go with|go|try|say)|going with|go with"
     r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play"
     r"|(?:my )?(?:cards?|picks?)(?: are)?"
-    r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!…–—-]*+){1,5}",
+    r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!?…–—-]*+){1,5}",
     re.IGNORECASE,
 )
 

@@ -23,7 +23,7 @@ _ROLE_FIRST = re.compile(
 _ROLE_LAST = re.compile(
     rf"{_PICK}(?: is| as| for)?(?: (?:the|my))?[ :=(-]*+{_ROLE}(?: (?:card|one)\b)?\)?", re.IGNORECASE
 )
-_BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|then)\s++|[&/]\s*+)?", re.IGNORECASE)
+_BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|n|then)\s++|[&/]\s*+)?", re.IGNORECASE)
 _PAUSE = re.compile(r"[^\S\n]*+(?:$|\n|[:;,.!–—-])")
 _BY_PLACE = re.compile(_PLACE)
 _ONE_CARD = re.compile(grammar.CARD, re.IGNORECASE)
@@ -45,6 +45,15 @@ _HEADING = re.compile(
     rf"(?:(?P<before>{_LABEL})(?: card)?(?: is)?[ :=(-]*+)?(?P<card>{grammar.CARD})\)?"
     rf"(?:(?: is| as| for)?[ (]*+(?P<after>{_LABEL})\b(?: card)?\)?(?= ?[:,.–—-]|$))?(?: ?[:,.–—-]+)?",
     re.IGNORECASE | re.MULTILINE,
+)
+_PART = rf"(?:the )?(?P<part>{grammar.CARD}|{grammar.PART_OF_A_CARD})(?: one| card)?"
+_CLAUSE_END = r"(?= and\b| n\b| ?[,.;:!]|$)"
+_DESCRIBED = (
+    re.compile(
+        rf"\b{_PART} (?:for|as|is) (?:the |my )?(?P<role>good|bad)(?: one| card)?(?= and\b| n\b| ?[,.;:!]|$)",
+        re.IGNORECASE | re.MULTILINE,
+    ),
+    re.compile(rf"\b(?P<role>good|bad)(?: one| card)? is {_PART}{_CLAUSE_END}", re.IGNORECASE | re.MULTILINE),
 )
 _COUNTED = re.compile(
     r" (?:times|days?|nights?|weeks?|months?|years?|hours?|minutes?|mins?|seconds?"
@@ -105,6 +114,7 @@ def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, s
     yield from _headings(text, hand)
     yield from _last_sentence(text, hand)
     yield from _spelled_out(text, hand)
+    yield from _described(text, hand)
 
 
 def _story_after(text: str, end: int) -> str:
@@ -151,6 +161,22 @@ def _spelled_out(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, 
             is_all_play = set(re.findall(r"[^\W_]+", _ANY_CARD.sub("", sentence[0]).lower())) <= _PLAY_WORDS
             rest = text[: sentence.start()] + text[sentence.end() :].lstrip(" ") if is_all_play else text
             yield cards[0], cards[1], re.sub(r" *\n(?: *\n){2,}", "\n\n", rest).strip()
+
+
+def _described(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
+    """`jack for good and the spade for bad`, where each of those can be only one card of the hand."""
+    if not _ANY_ROLE.search(text, 0, _SEARCHED):
+        return
+    found = sorted((one for form in _DESCRIBED for one in form.finditer(text, 0, _SEARCHED)), key=re.Match.start)
+    meant = {one["role"].lower(): [card for card in hand if _fits(card, one["part"])] for one in found}
+    if len(found) == len(meant) == 2 and all(len(cards) == 1 for cards in meant.values()):
+        first, second = found
+        is_opening = first.start() <= grammar.lead_in(text) and _BETWEEN.fullmatch(text, first.end(), second.start())
+        yield meant["good"][0], meant["bad"][0], grammar.story_after(text, second.end()) if is_opening else text
+
+
+def _fits(card: Card, typed: str) -> bool:
+    return grammar.card(typed) == card if _ONE_CARD.fullmatch(typed) else grammar.has_part(card, typed)
 
 
 def _headings(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:

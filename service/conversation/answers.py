@@ -3,10 +3,12 @@
 import re
 
 from service.conversation import recognise
+from service.places import times
 
 LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _LONGEST_ANSWER = 600
+_FEWEST_WORDS_OF_STORY = 12
 _AROUND_A_NAME = re.compile(
     r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|oh|well|so|just|maybe|idk|sorry(?: about that)?|how about"
     r"|let['’]?s (?:go with|say|do|use)|i['’]?ll (?:go with|be|use)|i['’]?m|i am|it['’]?s|it is|put|use"
@@ -59,3 +61,13 @@ def says_yes(text: str) -> bool:
     if recognise.is_agreement(text.partition("\n")[0]):
         return True
     return bool(_A_YES.search(text[:_LONGEST_ANSWER])) and not re.search(r"\d|\b(?:but|not|no)\b", text, re.IGNORECASE)
+
+
+def gives_a_time(line: str) -> bool:
+    steers = any(recognise.means_in_setup(word, line) for word in ("go", "auto"))
+    return steers or says_yes(line) or bool(times.within(line))
+
+
+def is_story(text: str) -> bool:
+    """Whether words that answer nothing are too many to be a slip or a signature."""
+    return len(text.split()) >= _FEWEST_WORDS_OF_STORY

@@ -72,6 +72,10 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
             setup.ask(turn, making)
     elif making and not turn.answers:
         _set_up(turn, making, text, parts)
+        if photos and turn.player.setup:
+            turn.say("making.no_page_for_photos", count=len(photos))
+        elif photos and not turn.erased:
+            story.write(turn, "", photos)
     elif text or photos:
         _act(turn, parts, photos)
     elif not turn.heard.files:
@@ -90,6 +94,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     elif parts.before and not parts.story:
         _obey(turn, _grammar(turn.player)[1], parts.before)
     elif has_asked and setup.can_take(turn, making, rest):
+        setup.reassure(turn, making)
         _take_answer(turn, making, rest)
     elif has_asked or (parts.enquiry and not parts.story):
         turn.player.offer_to_keep(inside)
@@ -115,6 +120,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
 def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = False) -> None:
     turn.player.offer_to_keep(None)
     rest = text.partition("\n")[2].strip()
+    is_time_below = making.question == "time" and not answers.gives_a_time(text.partition("\n")[0])
     # Whoever is about to be seated plays no hand of their own, unless the seat is refused.
     seats = any(kind.news and kind.rulebook == making.rulebook for kind in GATHERING_KINDS.values())
     holds_hand = bool(making.then) and seats
@@ -123,12 +129,16 @@ def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool =
             _obey(turn, ALWAYS, [Command("join", (making.then,))])
         if holds_hand and not turn.player.table_id:
             turn.deal(Step(turn.notebook.diary))
-        # Under a mail's answer there is only a signature.
-        if rest and not turn.contact.medium.has_reply_tokens:
+        if making.story:
+            story.write(turn, making.story, (), Reading(making.story))
+        # A few words under a mail's answer are a signature.
+        if rest and (not turn.contact.medium.has_reply_tokens or (answers.is_story(rest) and not is_time_below)):
             _write(turn, rest, ())
     elif recognise.means_in_setup("go", rest) and (further := setup.of(turn.player)) and further != making:
         turn.blocks = []
         _take_answer(turn, further, rest)
+    elif making.question != "time":
+        setup.hold_story(turn, making, text if turn.declined else rest)
 
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
@@ -172,6 +182,8 @@ def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
             text = last
     if word := vocabulary.near_miss(text):
         turn.say("page.near_miss", word=word)
+    elif line := vocabulary.without_colon(text):
+        turn.say("page.no_colon", line=line)
     story.write(turn, text, photos)
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.

@@ -121,7 +121,8 @@ def _less_asides(rulebook: str, text: str) -> tuple[str, str, list[Enquiry]]:
         return text, "", []
     story = "".join(sentence for sentence, enquiry in each if not enquiry).strip()
     asked = "".join(sentence for sentence, enquiry in each if enquiry).strip()
-    most = _MOST_WORDS_OF_EXCUSE if any(one.command for one in enquiries) else _MOST_WORDS_BESIDE
+    is_excuse = any(one.command for one in enquiries) and recognise.is_an_excuse(story)
+    most = _MOST_WORDS_OF_EXCUSE if is_excuse else _MOST_WORDS_BESIDE
     rest = unwrapped(story) if unwrapped(text) != asked else ""
     if len(rest.split()) <= most and not _HOLDS_A_PLAY.search(story):
         return "", text, enquiries

@@ -177,13 +177,14 @@ def _one_enquiry(rulebook: str, text: str) -> Enquiry | None:
         return Enquiry(Asks.WHAT_TO_DO) if is_marked else None
     if not is_marked and _run_of(("question", "courtesy")).fullmatch(words + " "):
         return Enquiry(Asks.NOTHING)
-    if command := _request(bare) if not _is_narration(bare) else "":
+    is_one_sentence = len(sentences(text)) == 1
+    if command := _request(bare) if is_one_sentence and not _is_narration(bare) else "":
         return Enquiry(Asks.FOR_A_COMMAND, command=command)
     if entry := _topic(rulebook, bare) or _defined(rulebook, bare, is_marked):
         return Enquiry(Asks.ABOUT_A_WORD, entry)
     if (bare or is_marked) and any(map(_whole("question", "confusion").fullmatch, (bare, words))):
         return Enquiry(Asks.WHAT_TO_DO)
-    if len(sentences(text)) == 1 and (found := aside(rulebook, text)) and found.entry:
+    if is_one_sentence and (found := aside(rulebook, text)) and found.entry:
         return found
     is_question = is_marked or _somewhere("question", "openings").match(bare)
     game_word = _somewhere("question", "game_words").search(bare)
@@ -245,6 +246,10 @@ def means_in_setup(word: str, line: str) -> bool:
 def is_agreement(line: str) -> bool:
     words = _words(line.replace("👍", " ok ")) if _is_short(line) else ""
     return bool(words) and "?" not in line and bool(_run_of(("setup", "agree")).fullmatch(words + " "))
+
+
+def is_an_excuse(text: str) -> bool:
+    return bool(_somewhere("excuse", "excuse").search(_words(text)))
 
 
 def sentences(text: str) -> list[str]:

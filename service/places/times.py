@@ -45,13 +45,14 @@ _SPELLED = re.compile(
 )
 _CLOCK = r"""
     (?:(?:at|around|about)\ )*
-    (?:(?:a\ )?(?P<shift>half|quarter|[0-5]?\d)[ -](?P<way>past|after|to)[ -])?
+    (?:(?:a\ )?(?P<shift>half|quarter|[0-5]?\d)[ -](?P<way>past|after|to)[ -]|(?P<half_past>half)\ )?
     (?:
         (?:12(?::00)?\ ?)?(?P<named>noon|midday|midnight)
     |
         (?P<hour>\d\d?)(?:(?P<mark>\ ?[:.h]\ ?|[ -])?(?P<minute>[0-5]\d)(?::00)?)?
         (?:\ ?(?:(?P<military>h|hrs)|(?P<oclock>uhr|o['\ ]?clock)))?
         (?:\ ?(?P<half>[ap])\.?\ ?m|(?<=\d)(?P<letter>[ap]))?
+        (?:[ -]?ish)?
         (?:,?\ (?:(?:in\ the|at|every|each|this)\ |to)?(?P<part>morning|afternoon|evening|night)s?)?
     )
 """
@@ -59,7 +60,9 @@ _TIME_FIRST = re.compile(rf"{_CLOCK}\b(?P<place>.*)", re.VERBOSE)
 _TIME_LAST = re.compile(rf"(?P<place>.*?[ ,]){_CLOCK}\b(?P<after>\D*)", re.VERBOSE)
 _ANY_TIME = re.compile(rf"\b{_CLOCK}\b", re.VERBOSE)
 _EARLY = re.compile(r"\b(?:mornings?|before work|breakfast|wake up)\b")
-_LATE = re.compile(r"\b(?:evenings?|nights?|after (?:work|school|dinner|tea)|dinner|supper|bed|bedtime|later)\b")
+_LATE = re.compile(
+    r"\b(?:evenings?|nights?|after (?:my )?(?:work|shift|school|dinner|tea)|dinner|supper|bed|bedtime|later)\b"
+)
 _WHERE = re.compile(r"\b(?:in|from|near) (?!the )([a-z]+(?: [a-z]+){0,2})")
 _NEXT_WORDS = re.compile(r"^,? ([a-z/_]{3,}(?: [a-z]+){0,2})")
 
@@ -91,9 +94,11 @@ def read(text: str, hint: str | None = None) -> When | Unclear:
 def within(text: str) -> str:
     """The time and place in a sentence such as `after work, like 7, I'm in Ohio`, as `7pm ohio`. Empty with no time."""
     text = _plain(text[: 4 * _LONGEST])
-    clock = next((found for found in _ANY_TIME.finditer(text) if _minutes(found)), None)
-    if not clock:
+    clocks = [found for found in _ANY_TIME.finditer(text) if _minutes(found)]
+    if not clocks:
         return ""
+    # In `I'm at work at 8, so 5pm`, the one that is meant is the one that is said in full.
+    clock = min(clocks, key=lambda found: len(_minutes(found)))
     minutes = _minutes(clock)
     if len(minutes) > 1 and bool(_EARLY.search(text)) != bool(_LATE.search(text)):
         minutes = minutes[:1] if _EARLY.search(text) else minutes[1:]
@@ -124,10 +129,12 @@ def _digits(number: re.Match[str]) -> str:
 def _minutes(clock: re.Match[str]) -> list[int]:
     """Every minute of the day that this could be: none, one, or morning and evening."""
     shift = {None: 0, "quarter": 15, "half": 30}.get(clock["shift"])
-    if shift is None:
+    if clock["half_past"]:
+        shift = 30
+    elif shift is None:
         shift = int(clock["shift"])
     # "5 past 8:30" is no time, and "3 hrs" is a length of it.
-    if (clock["way"] and clock["minute"]) or (clock["military"] == "hrs" and not clock["minute"]):
+    if (shift and clock["minute"]) or (clock["military"] == "hrs" and not clock["minute"]):
         return []
     past = int(clock["minute"] or 0) + (-shift if clock["way"] == "to" else shift)
     return sorted((hour * 60 + past) % _DAY for hour in _hours(clock))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from engine.cards import SUIT, SUITS
+from engine.cards import JOKER, SUIT, SUITS
 from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
 from engine.dark_diaries.sheet import CAST_SUIT, KINDS, RESERVE, Character
@@ -63,7 +63,8 @@ class DarkDiariesView(View[Character]):
             return ""
         if not diary.page.cards:
             return prompt.own_cards(diary, brief)
-        return phrase("play.needed", brief, hand=diary.page.cards, example=prompt.example(diary.page))
+        hand = tuple(card for card in diary.page.cards if card != JOKER)
+        return phrase("play.needed", brief, hand=hand, example=prompt.example(diary.page))
 
     def how_to_play(self, brief: bool) -> str:
         return phrase("how_to_play", brief)

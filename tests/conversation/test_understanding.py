@@ -172,6 +172,10 @@ def test_naming_todays_cards_is_always_answered(room):
         ("wait how did i lose", "20:00", "active", "reserves"),
         ("LMAO whats 7h is that 7 hours", "20:00", "active", "7 of hearts"),
         ("Hello,\nGot me out of what, sorry? I wasnt in anything.\nDennis", "20:00", "active", "start you off"),
+        ("Sorry I'm a bit lost with all the numbers and letters. Do I just pick two?", "20:00", "active", "7H"),
+        ("lead what past? i dont get it", "20:00", "active", "KEEP"),
+        ("can you change my time to half 7 in the evening", "19:30", "active", "7:30pm"),
+        ("can you send these later, like 9ish after my shift", "21:00", "active", "9pm"),
         ("also can u change my talent to just yapping", "20:00", "active", "cannot do that"),
     ],
 )
@@ -215,9 +219,67 @@ def test_stories_that_look_like_them(room, text):
         ),
         (f'7H QS\nWhat does "diamond pairs add Skills again" mean by the way? {GATE}', GATE),
         (f"7H QS {GATE} Can you change the time to 9pm?", GATE),
+        (f"seven for good and the queen for bad. {GATE}", GATE),
+        (f"7h n qs {GATE}", GATE),
+        ("i already did?? 7h qs", None),
+        ("I thought I did! 7H QS", None),
+        ("oh yeh sorry 7h good and qs bad", None),
+        ("Ellie rang, so the seven for good. Bad one is the spades, my cooker.",) * 2,
     ],
 )
 def test_a_play_in_a_polite_letter(room, text, story):
     mara = room.mailbox().join()
     mara.say(text)
     assert (mara.page["positive"], mara.page["negative"], mara.page["story"]) == ("7H", "QS", story)
+
+
+@pytest.mark.parametrize("text", ["I lost the seven for good. The queen is bad news.", "The seven for good, I said."])
+def test_half_a_description_plays_nothing(room, text):
+    mara = room.phone().join()
+    mara.say(text)
+    assert (mara.page["positive"], mara.page["story"]) == (None, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"), [("dread the bell", "DREAD: the bell"), ("Object - a key", "OBJECT: a key")]
+)
+def test_a_missing_colon_is_pointed_out(room, text, meant):
+    mara = room.phone().join()
+    assert meant in mara.say(text)
+    assert mara.page["story"] == text
+
+
+def test_a_story_beside_a_request_is_filed(room):
+    mara = room.phone().join()
+    story = "Sandra at the boiler place put me on hold for twenty minutes."
+    assert "7:30pm" in mara.say(f"{story} Can you change my time to 7.30pm please")
+    assert mara.page["story"] == story
+
+
+@pytest.mark.parametrize("way", ["phone", "mailbox"])
+def test_story_that_comes_during_set_up_reaches_the_first_page(room, way):
+    early = "Last night the gate stood open, and there were wet footprints all the way to my door."
+    late = "This morning the footprints led away again, and they were very much smaller than before."
+    mara = getattr(room, way)()
+    mara.say("JOIN")
+    mara.say("Mara")
+    assert "first page" in mara.say(early)
+    for answer in ("4", "1", "OK"):
+        mara.say(answer)
+    mara.say(f"20:00 UTC\n\n{late}")
+    assert mara.page["story"] == f"{early}\n\n{late}"
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("like 9ish after my shift im in leeds", "21:00"),
+        ("what cards? im at work at 8 so like 5pm, im in philly", "17:00"),
+        ("What cards? I'm in Leeds not Chicago! About half 7 in the evening is best, after tea", "19:30"),
+    ],
+)
+def test_a_time_among_other_words(room, text, time):
+    mara = room.phone()
+    for answer in ("JOIN", "Mara", "4", "1", "OK", text):
+        mara.say(answer)
+    assert mara.export()["player"]["time"] == time

@@ -5,7 +5,7 @@ import engine
 
 ALLOWED = {
     *("bisect", "collections", "contextlib", "dataclasses", "datetime", "enum", "fractions", "functools"),
-    *("itertools", "math", "random", "re", "typing", "engine"),
+    *("difflib", "itertools", "math", "random", "re", "typing", "engine"),
 }
 
 

@@ -11,7 +11,7 @@ from engine.cast import Cast
 from engine.diary import Question, Step
 from engine.events import Fact, Refusal, event
 from engine.grammar import SAYING
-from service.conversation import answers, dating, heirs, recognise
+from service.conversation import answers, dating, heirs, recognise, story
 from service.conversation.answers import LONGEST_NAME
 from service.conversation.commands import account
 from service.conversation.turn import Commands, Turn
@@ -34,6 +34,8 @@ class Setup:
     cast: Cast = ()
     then: str | None = None
     """A code to redeem once there is a character."""
+    story: str = ""
+    """What was written before there was a page. It goes on the first."""
 
     @property
     def game(self) -> Game:
@@ -89,6 +91,22 @@ def explain(turn: Turn, setup: Setup) -> None:
     turn.say("making.a_question", question=setup.question)
     turn.blocks += question_blocks(turn.player, setup, brief=False)
     turn.note("making.keep_it")
+
+
+def reassure(turn: Turn, setup: Setup) -> None:
+    """Answer a question that came with an answer. It is mostly how many are left, or what the cards are."""
+    turn.say("making.asked_too", left=len(setup.keys) - len(setup.answers) - 1)
+
+
+def hold_story(turn: Turn, before: Setup, words: str) -> None:
+    setup = of(turn.player)
+    if not setup or not answers.is_story(words) or turn.player.keepable:
+        return
+    is_the_answer = " ".join(words.split())[:20] in " ".join(setup.answers.get(before.question, "").split())
+    held = f"{setup.story}\n\n{words}".strip()
+    if not is_the_answer and story.has_room(turn, len(held)):
+        turn.player.setup = _SETUP.dump_json(replace(setup, story=held)).decode()
+        turn.note("making.story_held")
 
 
 def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
@@ -208,7 +226,9 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
     if not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
-        account.change_time(turn.player, line if turn.brief else text)
+        first = times.read(line, turn.player.zone)
+        is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
+        account.change_time(turn.player, line if turn.brief or is_whole else text)
 
 
 def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast = ()) -> Step[Any]:

@@ -162,9 +162,11 @@ class Trimmer:
         if len(filled) > 1 and _GREETING.fullmatch(lines[filled[0]].text.strip()):
             lines = lines[filled[1] :]
         first = next((line.text for line in lines if not line.blank), "")
-        if had_answered and len(first.split()) > 4 and not _MARKS.match(first):
-            return lines  # A long answer, from a client whose signature is known and already off.
-        return lines[: _end_of_answer(lines)]
+        end = _end_of_answer(lines)
+        is_long = len(first.split()) > 4 and not _MARKS.match(first)
+        has_story = bool(_filled(lines[end:])) and _is_prose(lines[end:])
+        # The signature of a client that has answered before is known, and already off.
+        return lines if had_answered and (is_long or has_story) else lines[:end]
 
     def under_join(self, lines: list[Line], is_join: Callable[[str], object]) -> None:
         asked = [at for at in _filled(lines)[:_LINES_OF_A_JOIN] if is_join(lines[at].text)]
