@@ -1,9 +1,10 @@
 """Whether the public address leads here."""
 
+import logging
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,6 +20,8 @@ from service.inbox.receive import Receiver
 from service.settings import Settings, is_loopback
 from service.store.context import Context
 from service.web import health, webhooks
+
+log = logging.getLogger(__name__)
 
 _HERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -58,11 +61,14 @@ def _port(context: Context, serving: bool) -> Finding:
     host = _HERE.get(settings.host, settings.host)
     if not serving:
         return ok(f"{place} is free for `darkdiaries serve`.")
-    with requests.Session() as direct, suppress(requests.RequestException):
+    with requests.Session() as direct:
         direct.trust_env = False
         url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}/healthz"
-        if direct.get(url, timeout=settings.provider_timeout).headers.get(health.MARK) == health.mark(context):
-            return ok(f"`darkdiaries serve` answers on {place}.")
+        try:
+            if direct.get(url, timeout=settings.provider_timeout).headers.get(health.MARK) == health.mark(context):
+                return ok(f"`darkdiaries serve` answers on {place}.")
+        except requests.RequestException as error:
+            log.warning("%s did not answer: %s", url, error)
     return fail(
         f"DARKDIARIES_HOST and DARKDIARIES_PORT: {place} cannot be listened on, and this service does not answer "
         "there. Stop what holds it, such as the practice room, or choose another."

@@ -7,7 +7,6 @@ import logging
 import re
 import ssl
 import time
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from email.parser import BytesHeaderParser
 from email.utils import mktime_tz, parsedate_tz
@@ -166,9 +165,11 @@ class _Place:
 
 
 def _date(text: str) -> int | None:
-    with suppress(ValueError, OverflowError):
+    try:
         if parts := parsedate_tz(text):
             return mktime_tz(parts)
+    except (ValueError, OverflowError) as error:
+        log.warning("the date of a mail cannot be read: %s", error)
     return None
 
 
