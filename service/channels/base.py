@@ -60,6 +60,8 @@ class Sent:
     letter: Letter
     lost_at: float | None = None
     """When it was written, if a restore has lost it. Its token still proves `to`; it has no id, words or page."""
+    written_at: float | None = None
+    """When it was written, if we still have it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -116,6 +117,8 @@ class Turn(Reply):
         self.answers = answers
         self.answers_lost = False
         """It answers a prompt that a restore has lost, so nobody knows its cards."""
+        self.for_date: date | None = None
+        """The date that its next words are about, if their page was chosen by date."""
         self.today = player.today(work.now)
         self.confirming = player.confirming
         player.confirming = None

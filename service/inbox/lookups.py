@@ -35,7 +35,7 @@ def _sent(context: Context, entry: OutboxEntry) -> Sent:
     except ValidationError:
         log.warning("%s %d is damaged, so an answer to it is read without it", entry.kind, entry.id)
         letter = _NO_LETTER
-    return Sent(entry.id, entry.address, entry.token or "", letter)
+    return Sent(entry.id, entry.address, entry.token or "", letter, written_at=entry.written_at)
 
 
 class Lookups:
