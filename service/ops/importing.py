@@ -21,7 +21,7 @@ from service.store.inbox import InboxState
 from service.store.records import Contact, Notebook, Player
 from service.store.work import Work
 
-Line = tuple[Rebuilt, list[Rebuilt]]
+Lineage = tuple[Rebuilt, list[Rebuilt]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ def _require_unused(work: Work, at: Address) -> None:
 
 
 def _add(
-    data: ExportData, at: Address, lines: Sequence[Line], checked: dict[bytes, CleanPhoto], work: Work
+    data: ExportData, at: Address, lines: Sequence[Lineage], checked: dict[bytes, CleanPhoto], work: Work
 ) -> Imported:
     _require_unused(work, at)
     hours, minutes = map(int, data.player.time.split(":"))

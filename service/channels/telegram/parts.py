@@ -25,7 +25,7 @@ def _units(text: str) -> int:
 
 
 @dataclass
-class Part:
+class MessagePart:
     """One message: a text, or a picture of cards with its caption."""
 
     cards: tuple[str, ...] = ()
@@ -46,13 +46,13 @@ class Part:
         self._length += len(gap) + length
 
 
-def of(letter: Letter) -> list[Part]:
+def of(letter: Letter) -> list[MessagePart]:
     """A hand is a picture. Its caption has the cards' questions, and as much of the rest as fits in order."""
     laid_out = [list(_runs(block)) for block in letter.blocks]
     at = next((at for at, block in enumerate(letter.blocks) if _is_a_hand(block, letter)), None)
     if at is None:
         return _flow([], laid_out)
-    picture = Part(tuple(row[0] for row in letter.blocks[at].rows))
+    picture = MessagePart(tuple(row[0] for row in letter.blocks[at].rows))
     if picture.has_room(run for runs in laid_out[: at + 1] for run in runs):
         return _flow([picture], laid_out)
     return _flow([*_flow([], laid_out[:at]), picture], laid_out[at:])
@@ -65,21 +65,21 @@ def _is_a_hand(block: Block, letter: Letter) -> bool:
     return letter.blocks[0].kind == "title" or any(len(row) > 2 for row in block.rows)
 
 
-def _flow(parts: list[Part], blocks: Sequence[Sequence[_Run]]) -> list[Part]:
+def _flow(parts: list[MessagePart], blocks: Sequence[Sequence[_Run]]) -> list[MessagePart]:
     """A block stays whole if any message could hold it."""
     for runs in filter(None, blocks):
-        if not parts or (not parts[-1].has_room(runs) and Part().has_room(runs)):
-            parts.append(Part())
+        if not parts or (not parts[-1].has_room(runs) and MessagePart().has_room(runs)):
+            parts.append(MessagePart())
         for piece in (piece for run in runs for piece in _pieces(run)):
             if not parts[-1].has_room([piece]):
-                parts.append(Part())
+                parts.append(MessagePart())
             parts[-1].add(piece)
     return parts
 
 
 def _pieces(run: _Run, gaps: Sequence[str] = ("\n\n", "\n", " ")) -> Iterator[_Run]:
     """One that is too long is cut at paragraphs, or failing that at lines, at words, or anywhere."""
-    if Part().has_room([run]):
+    if MessagePart().has_room([run]):
         if run.text.strip():
             yield run
     elif gaps:

@@ -11,7 +11,7 @@ from telegram.error import TelegramError
 
 from service.channels.base import Fate, File, Outcome, Outgoing, Sender
 from service.channels.telegram import api, keyboard, parts, picture
-from service.channels.telegram.parts import Part
+from service.channels.telegram.parts import MessagePart
 from service.settings import Settings
 
 _STILL_TIMELY = 3600
@@ -29,7 +29,7 @@ class TelegramSender(Sender):
         return api.connect(self._settings)
 
     async def send(self, message: Outgoing) -> Outcome:
-        every: list[Part | File] = [*parts.of(message.letter), *message.files]
+        every: list[MessagePart | File] = [*parts.of(message.letter), *message.files]
         went = message.provider_id.split()[: len(every) - 1]
         is_late = not message.is_reply and time.time() - message.written_at > _STILL_TIMELY
         for at in range(len(went), len(every)):
@@ -47,7 +47,7 @@ class TelegramSender(Sender):
                 return replace(outcome, provider_id=" ".join(went))
         return Outcome(Fate.SENT, provider_id=" ".join(went))
 
-    async def _send(self, chat: str, part: Part | File, options: dict[str, Any]) -> Message:
+    async def _send(self, chat: str, part: MessagePart | File, options: dict[str, Any]) -> Message:
         if isinstance(part, File):
             return await self._bot.send_document(chat, InputFile(part.data, part.name), api_kwargs=options)
         if part.cards:

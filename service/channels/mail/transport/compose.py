@@ -21,7 +21,7 @@ _LINE = re.compile(rb".{1,76}", re.DOTALL)
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
 
-Part = list[bytes]
+MimePart = list[bytes]
 """In pieces that are joined only once, since a book is 20 MB."""
 
 
@@ -71,7 +71,7 @@ def _headers(headers: Iterable[tuple[str, str]]) -> str:
     return "".join([f"{name}: {value}\n" for name, value in headers])
 
 
-def _multipart(subtype: str, boundary: str, parts: list[Part]) -> Part:
+def _multipart(subtype: str, boundary: str, parts: list[MimePart]) -> MimePart:
     pieces = [_lines(f'Content-Type: multipart/{subtype}; boundary="{boundary}"\n')]
     for part in parts:
         pieces += [_lines(f"\n--{boundary}\n"), *part]
@@ -100,12 +100,12 @@ def _quoted(text: str) -> str:
     return binascii.b2a_qp(text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")).decode()
 
 
-def _body(subtype: str, payload: str, encoding: str) -> Part:
+def _body(subtype: str, payload: str, encoding: str) -> MimePart:
     headers = f'Content-Type: text/{subtype}; charset="utf-8"\nContent-Transfer-Encoding: {encoding}\n'
     return [_lines(f"{headers}\n{payload}")]
 
 
-def _attachment(file: File) -> Part:
+def _attachment(file: File) -> MimePart:
     part = Message()
     part["Content-Type"] = file.media_type
     if part.get_content_maintype() == "text":
