@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple
 
 from engine.diary import C, Diary, Page, Scores
 from engine.events import Event
+from engine.grammar import Reading
 from templates import gsm
 from templates.book.wording import MEETINGS
 from templates.letter import Block, Letter
@@ -66,6 +67,10 @@ class View(ABC, Generic[C]):
     def tell(self, diary: Diary[C], told: Event, brief: bool) -> list[Block]:
         """An event, given the diary as it left it. By SMS, a note is sent only if it adds no segment."""
         return [Block("text", say(told, brief))]
+
+    def reread(self, diary: Diary[C], text: str, reading: Reading) -> Reading:
+        """The rulebook's reading of a message for the open hand, in the light of how that hand was worded."""
+        return reading
 
     @abstractmethod
     def needed(self, diary: Diary[C], brief: bool) -> str:

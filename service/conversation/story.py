@@ -126,6 +126,8 @@ def _hand(turn: Turn, notebook: Notebook, page: Page) -> Page:
 def _read(notebook: Notebook, page: Page, text: str, title: str) -> Reading:
     """A title is the story's first line. The play may be in either."""
     reading = notebook.game.rules.read(text, page)
+    if page is notebook.diary.page and not page.played:
+        reading = notebook.game.view.reread(notebook.diary, text, reading)
     if not title:
         return reading
     if reading.play or reading.problem:
