@@ -67,6 +67,11 @@ class Mail(Channel):
 
         return reading.whole_text(arrival)
 
+    def without_pictures(self, raw: bytes) -> bytes:
+        from service.channels.mail.parse import slimming
+
+        return slimming.without_pictures(raw)
+
     def is_proven(self, arrival: Arrival, records: Records) -> bool:
         from service.channels.mail.parse import reading
 

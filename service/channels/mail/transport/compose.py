@@ -63,7 +63,8 @@ def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> byt
 
 
 def _lines(text: str) -> bytes:
-    return text.encode("ascii").replace(b"\n", b"\r\n")
+    """A lone CR could be taken for the end of a line, and a dot after it for the end of the mail."""
+    return text.encode("ascii").replace(b"\r", b" ").replace(b"\n", b"\r\n")
 
 
 def _headers(headers: Iterable[tuple[str, str]]) -> str:

@@ -4,7 +4,8 @@ import asyncio
 import logging
 import os
 import ssl
-from typing import cast
+from io import BytesIO
+from typing import AnyStr, cast
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
@@ -19,6 +20,41 @@ log = logging.getLogger(__name__)
 MOST_CONNECTIONS = 100
 MOST_MAILS_IN_MEMORY = 1.4
 """One of the largest size, with room for ordinary ones beside it."""
+_MOST_SENT_UNASKED = 1_000_000
+"""Bytes, from a caller who does not wait to be asked for the mail."""
+_END = b".\r\n"
+
+
+class _Content:
+    """A mail as it comes. aiosmtpd would keep an object for each line, which takes five times its size, or far more."""
+
+    def __init__(self) -> None:
+        self._kept = BytesIO()
+        self._tail = b"\r\n"
+        self.is_cut = False
+        self.is_whole = False
+
+    def take(self, data: bytes) -> bytes:
+        """Gives back the line that ends the mail, once that has come, with whatever follows it."""
+        seen = self._tail + data
+        self._tail = seen[-4:]
+        if self._kept.tell() <= limits.MAIL_BYTES + len(_END):
+            self._kept.write(data)
+        else:
+            self.is_cut = True
+        if (at := seen.find(b"\r\n" + _END)) < 0:
+            return b""
+        rest = seen[at + 2 :]
+        if not self.is_cut:
+            self._kept.truncate(self._kept.tell() - len(rest))
+        self.is_whole = True
+        return rest
+
+    def raw(self) -> bytes:
+        self.is_whole = True
+        with self._kept:
+            stuffed = self._kept.getvalue()
+        return stuffed.removeprefix(b".").replace(b"\r\n.", b"\r\n")
 
 
 class _Connection(SMTP):
@@ -28,6 +64,8 @@ class _Connection(SMTP):
     line_length_limit = limits.MAIL_BYTES
     buffered: dict["_Connection", int]
     """The listener's connections, the longest silent first, each with the bytes of its unfinished mail."""
+    content: _Content | None = None
+    _last_line = b""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -38,9 +76,21 @@ class _Connection(SMTP):
     def data_received(self, data: bytes) -> None:
         # Of a mail that is too large no more is kept, and its sender must hear the refusal.
         self.buffered[self] = min(self.buffered.pop(self, 0) + len(data), limits.MAIL_BYTES)
-        super().data_received(data)
+        if self.content and not self.content.is_whole:
+            data = self.content.take(data)
+        elif self.buffered[self] > _MOST_SENT_UNASKED and not self.content:
+            self.turn_away()
+            return
+        if data:
+            self._last_line = (self._last_line + data)[-6:]
+            super().data_received(data)
         if sum(self.buffered.values()) > MOST_MAILS_IN_MEMORY * limits.MAIL_BYTES:
             max(self.buffered, key=self.buffered.__getitem__).turn_away()
+
+    async def push(self, status: AnyStr) -> None:
+        if isinstance(status, str) and status.startswith("354") and self._last_line.upper() == b"DATA\r\n":
+            self.content = _Content()
+        await super().push(status)
 
     def connection_lost(self, error: Exception | None) -> None:
         self.buffered.pop(self, None)
@@ -69,10 +119,15 @@ class _Handler:
         return "250 OK"
 
     async def handle_DATA(self, server: _Connection, session: Session, envelope: Envelope) -> str:
-        raw = envelope.original_content or b""
-        await asyncio.to_thread(self._intake.store, raw, envelope.rcpt_tos[0], envelope.mail_from == "<>")
-        if server in server.buffered:
-            server.buffered[server] = 0
+        try:
+            raw = (envelope.original_content or b"") + (server.content.raw() if server.content else b"")
+            if len(raw) > limits.MAIL_BYTES or (server.content and server.content.is_cut):
+                return "552 5.3.4 The mail is too large"
+            await asyncio.to_thread(self._intake.store, raw, envelope.rcpt_tos[0], envelope.mail_from == "<>")
+        finally:
+            server.content = None
+            if server in server.buffered:
+                server.buffered[server] = 0
         # Mail that does not concern us gets the same answer, or anyone could ask who plays here.
         return "250 OK"
 

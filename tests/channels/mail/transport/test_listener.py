@@ -95,6 +95,41 @@ def crowded(callers, sent=b""):
     return asyncio.run(serve())
 
 
+@pytest.mark.parametrize("piece", [1, 2, 3, 7, 10_000])
+@pytest.mark.parametrize("waits", [True, False])
+def test_two_mails_are_whole_however_they_are_cut_up(piece, waits):
+    port, inbox = free_port(), MemoryInbox()
+    mails = [mail(body) + b"\r\n" for body in (".\r\n..\r\nDATA\r\nends.", "a\n.\nQUIT")]
+
+    async def serve():
+        async with await listen(mail_settings(smtp_listen=f"{HOST}:{port}"), inbox):
+            reader, writer = await asyncio.open_connection(HOST, port)
+            writer.write(b"HELO client.test\r\n")
+            for raw in mails:
+                stuffed = raw.replace(b"\r\n.", b"\r\n..") + b".\r\n"
+                writer.write(f"MAIL FROM:<{PLAYER}>\r\nRCPT TO:<{US}>\r\nDATA\r\n".encode())
+                if waits:
+                    await reader.readuntil(b"354 ")
+                for at in range(0, len(stuffed), piece):
+                    writer.write(stuffed[at : at + piece])
+                    if waits or at:
+                        await asyncio.sleep(0)
+            writer.write(b"QUIT\r\n")
+            await reader.read()
+            writer.close()
+
+    asyncio.run(asyncio.wait_for(serve(), 30))
+    assert [arrival.raw for arrival in inbox.arrivals] == mails
+
+
+def test_a_mail_that_states_no_size_is_refused_once_it_is_too_large(monkeypatch):
+    monkeypatch.setattr(limits, "MAIL_BYTES", 1000)
+    monkeypatch.setattr(smtplib.SMTP, "has_extn", lambda *_: False)
+    with pytest.raises(smtplib.SMTPDataError) as refusal:
+        deliver(inbox := MemoryInbox(), mail(".\r\n" * 200_000))
+    assert (refusal.value.smtp_code, inbox.arrivals) == (552, [])
+
+
 def test_idle_callers_make_way_for_mail(monkeypatch):
     monkeypatch.setattr(listener, "MOST_CONNECTIONS", 4)
     assert crowded(10) == [True] * 7 + [False] * 3
