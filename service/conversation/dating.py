@@ -168,6 +168,7 @@ def _turn_to(turn: Turn, day: date) -> None:
 
 def page_on(turn: Turn, day: date) -> Page:
     """The page for words about a date. If the diary has no place for that date, the newest."""
+    turn.for_date = day
     notebook = turn.notebook
     newest = notebook.diary.page
     if day > newest.date:
@@ -185,10 +186,33 @@ def locate(turn: Turn) -> tuple[Notebook, Page]:
 
 
 def locate_for_writing(turn: Turn) -> tuple[Notebook, Page]:
-    """The same, but that after a rest a page is begun for today."""
+    """The same, but that after a rest a page is begun for today. Says so if the words cannot have their date."""
     if not turn.answers and _is_rested(turn.notebook):
         _turn_to(turn, written_on(turn))
-    return locate(turn)
+    notebook, page = locate(turn)
+    wanted = turn.for_date
+    turn.for_date = None
+    if not wanted and (asked_on := _asked_before(turn, notebook, page)):
+        own = pages.on_date(turn.work, notebook, asked_on)
+        if not own:
+            wanted = asked_on
+        elif own.number == 0:
+            # Any other number stands for a letter of its own, and the date differs only by a change of time zone.
+            page = own
+            turn.answers = notebook.id, own.number
+    if wanted and wanted != page.date:
+        today = turn.today.isoformat()
+        turn.say("page.no_such_date", wanted=wanted.isoformat(), date=page.date.isoformat(), today=today)
+    return notebook, page
+
+
+def _asked_before(turn: Turn, notebook: Notebook, page: Page) -> date | None:
+    """The date of the letter that is answered, if its page has a later one. The first release moved pages' dates."""
+    letter = turn.heard.answers
+    if turn.heard.is_new or not (turn.answers and letter and letter.written_at):
+        return None
+    day = turn.player.today(letter.written_at)
+    return day if notebook.diary.began <= day < page.date else None
 
 
 def require_hand(turn: Turn) -> None:
