@@ -151,11 +151,12 @@ class Receiver:
         self._context.write(job)
         return [None] * len(group)
 
-    def _read_stored(self, entry: InboxEntry, arrival: Arrival) -> None:
+    def _read_stored(self, entry: InboxEntry, arrival: Arrival, size: int) -> None:
+        """Of a large message this has only the opening. A child process reads the whole."""
         try:
             if entry.attempts > _ATTEMPTS:
                 raise PlainError("it was started on too often")
-            if len(arrival.raw) > limits.MAIL_BYTES:
+            if size > limits.MAIL_BYTES:
                 raise Unreadable("it is too large")
             if entry.has_files:
                 if found := files.read(self._context, entry, arrival):
@@ -168,7 +169,9 @@ class Receiver:
         except Unavailable:
             raise
         except Exception as error:
-            aside.set_aside(self._context, entry, arrival, error)
+            with self._context.read() as work:
+                whole = inbox.arrival(work, entry.id)
+            aside.set_aside(self._context, entry, whole, error)
 
 
 def _has_files(decoded: Decoded) -> bool:
@@ -190,13 +193,14 @@ def _store(work: Work, arrival: Arrival) -> int | None:
     return message_id
 
 
-def _start(message_id: int, work: Work) -> tuple[InboxEntry, Arrival] | None:
+def _start(message_id: int, work: Work) -> tuple[InboxEntry, Arrival, int] | None:
     """Count a try, and put off the next. Whatever becomes of this one, other senders' messages are then read first."""
     if not (entry := inbox.count_attempt(work, message_id)):
         return None
     wait = work.settings.poll_seconds * 2 ** min(entry.attempts - 1, _ATTEMPTS)
     inbox.put_off(work, message_id, work.now + wait)
-    return entry, inbox.arrival(work, message_id)
+    opening = inbox.opening(work, message_id)
+    return entry, opening, inbox.size(work, message_id, opening)
 
 
 def _take_stored(
@@ -231,7 +235,8 @@ def _take(
     _record(work, message_id, result)
     is_proven = vouched_by or (isinstance(decoded, Incoming) and decoded.proven)
     if CHANNELS[arrival.channel].needs_proof and not is_proven and result.state is not InboxState.ERASED:
-        quota.charge(work, message_id, arrival.raw, held=result.state is InboxState.HELD)
+        whole = inbox.arrival(work, message_id) if inbox.is_cut(arrival) else arrival
+        quota.charge(work, message_id, whole.raw, held=result.state is InboxState.HELD)
 
 
 def _record(work: Work, message_id: int, result: Result) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from service.channels.registry import CHANNELS
 from service.errors import PlainError, Unavailable
 from service.isolation import Isolated
-from service.store import bundles, child
+from service.store import bundles, child, inbox
 from service.store.bundles import Bundle
 from service.store.context import Context
 from service.store.counters import DAY
@@ -50,10 +50,12 @@ def _filled(work: Work, bundle: Bundle, members: list[bundles.Member]) -> Bundle
     """This bundle with the first of these, or a new one if it has room for none."""
     read = 0
     for member in members:
-        channel, content = bundles.content_of(work, member)
-        read += len(content)
-        if channel in CHANNELS:
-            content = CHANNELS[channel].without_pictures(content)
+        if member.is_arrival:
+            arrival = inbox.arrival(work, member.id)
+            read += len(arrival.raw)
+            content = CHANNELS[arrival.channel].without_pictures(arrival.raw)
+        else:
+            content = bundles.loose_letter(work, member)
         if bundle.size + len(content) > bundles.FULL:
             if bundle.added:
                 break

@@ -20,7 +20,7 @@ from service.inbox import file_readers
 from service.inbox.receive import Receiver
 from service.logs import guarded
 from service.outbox.send import SendLoop, run_loop
-from service.schedule import broker, cleanup, clock, heartbeats
+from service.schedule import broker, bundling, cleanup, clock, heartbeats
 from service.server import worker
 from service.server.long_polls import LongPoll
 from service.store import inbox
@@ -124,6 +124,7 @@ class Background:
             tick = partial(self._waker.wake, *broker.jobs(context.settings))
         self._every(context.settings.poll_seconds, heartbeats.SCHEDULE, tick)
         self._every(_SWEEP_SECONDS, "cleanup", partial(context.write, cleanup.sweep))
+        self._every(_SWEEP_SECONDS, "bundling", partial(bundling.run, context, self._stopping))
         self._read_inbox()
 
     def _read_inbox(self) -> None:

@@ -31,6 +31,10 @@ class Member(NamedTuple):
     id: int
 
     @property
+    def is_arrival(self) -> bool:
+        return self.table is inbox
+
+    @property
     def name(self) -> str:
         return f"{self.table.name}/{self.id}"
 
@@ -99,12 +103,9 @@ def loose(work: Work, player_id: int, addresses: list[str], before: float) -> li
     return [member for _, member in sorted(found, key=lambda pair: pair[0])]
 
 
-def content_of(work: Work, member: Member) -> tuple[str | None, bytes]:
-    """A loose message, with its channel if it is one that came to us."""
-    if member.table is inbox:
-        row = work.connection.execute(select(inbox.c.channel, inbox.c.raw).where(inbox.c.id == member.id)).one()
-        return row.channel, row.raw
-    return None, work.connection.execute(select(outbox.c.letter).where(outbox.c.id == member.id)).scalar_one().encode()
+def loose_letter(work: Work, member: Member) -> bytes:
+    letter: str = work.connection.execute(select(outbox.c.letter).where(outbox.c.id == member.id)).scalar_one()
+    return letter.encode()
 
 
 def newest(work: Work, player_id: int) -> Bundle:
@@ -125,8 +126,8 @@ def save(work: Work, player_id: int, bundle: Bundle, packed: bytes) -> bool:
     kept = (as_read if bundle.id else insert(bundles)).returning(bundles.c.id)
     if not (bundle_id := work.connection.scalar(kept, values)):
         return False
-    arrivals = inbox.c.id.in_([member.id for member in bundle.added if member.table is inbox])
-    letters = [(one.id, bundle.contents[one.name].decode()) for one in bundle.added if one.table is outbox]
+    arrivals = inbox.c.id.in_([member.id for member in bundle.added if member.is_arrival])
+    letters = [(one.id, bundle.contents[one.name].decode()) for one in bundle.added if not one.is_arrival]
     unchanged = outbox.c.id.in_(dict(letters)) & tuple_(outbox.c.id, outbox.c.letter).in_(letters)
     _shrink(work, inbox, arrivals & _LOOSE_ARRIVAL, bundle_id=bundle_id, raw=b"")
     _shrink(work, outbox, unchanged & _LOOSE_LETTER, bundle_id=bundle_id, letter="")
@@ -134,7 +135,10 @@ def save(work: Work, player_id: int, bundle: Bundle, packed: bytes) -> bool:
 
 
 def _shrink(work: Work, table: Table, chosen: ColumnElement[bool], **values: object) -> None:
-    """The rows are written anew under their ids. After an UPDATE, SQLite would never use the room that they left."""
+    """The rows are written anew under their ids. After an UPDATE, SQLite would never use the room that they left.
+
+    The rest of a large message goes with its old row.
+    """
     rows = work.connection.execute(delete(table).where(chosen).returning(table)).mappings().all()
     if rows:
         work.connection.execute(insert(table), [{**row, **values} for row in rows])

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, delete, exists, func, insert, select, update
 
 from service.channels.base import Address, Arrival
 from service.store import bundles
 from service.store.statements import earliest, is_at, retryable, upsert
-from service.store.tables import inbox
+from service.store.tables import inbox, inbox_rests
 from service.store.work import Work
+
+OPENING = 1_100_000
+"""The bytes of a message that are in its row. The rest is read only by those who need it."""
 
 
 class InboxState(StrEnum):
@@ -102,17 +105,36 @@ def add(work: Work, arrival: Arrival, received_at: float, *, has_files: bool = F
         "key": arrival.key,
         "sender": arrival.sender,
         "recipient": arrival.recipient,
-        "raw": arrival.raw,
+        "raw": arrival.raw[:OPENING],
         "received_at": received_at,
         "state": InboxState.NEW,
         "due_at": work.now,
         "attempts": 0,
         "has_files": has_files,
     }
-    return work.connection.execute(_ADD(work.connection), row).scalar()
+    message_id: int | None = work.connection.execute(_ADD(work.connection), row).scalar()
+    if message_id and len(arrival.raw) > OPENING:
+        work.connection.execute(insert(inbox_rests), {"message_id": message_id, "raw": arrival.raw[OPENING:]})
+    return message_id
 
 
 def arrival(work: Work, message_id: int) -> Arrival:
+    found = opening(work, message_id)
+    rest = select(inbox_rests.c.raw).where(inbox_rests.c.message_id == message_id)
+    return replace(found, raw=found.raw + (work.connection.scalar(rest) or b"")) if is_cut(found) else found
+
+
+def is_cut(opened: Arrival) -> bool:
+    return len(opened.raw) == OPENING
+
+
+def size(work: Work, message_id: int, opened: Arrival) -> int:
+    rest = select(func.length(inbox_rests.c.raw)).where(inbox_rests.c.message_id == message_id)
+    return len(opened.raw) + ((work.connection.scalar(rest) or 0) if is_cut(opened) else 0)
+
+
+def opening(work: Work, message_id: int) -> Arrival:
+    """The message, or the start of a large one."""
     bundle_id, *fields = work.connection.execute(_ARRIVAL, {"this": message_id}).one()
     found = Arrival(*fields)
     if bundle_id:
@@ -228,16 +250,25 @@ def _read_again(work: Work, *chosen: ColumnElement[bool]) -> int:
 # Erasing.
 
 
+def _drop_rests(work: Work) -> None:
+    """Of the messages that have lost their openings."""
+    is_whole = exists().where(inbox.c.id == inbox_rests.c.message_id, func.length(inbox.c.raw) == OPENING)
+    work.connection.execute(delete(inbox_rests).where(~is_whole))
+
+
 def erase(work: Work, message_id: int) -> None:
     work.connection.execute(_CHANGE, {"this": message_id, **_ERASED})
+    _drop_rests(work)
 
 
 def cut_short(work: Work, message_id: int, opening: bytes) -> None:
     work.connection.execute(_CHANGE, {"this": message_id, "raw": opening})
+    _drop_rests(work)
 
 
 def erase_player(work: Work, player_id: int, addresses: Collection[Address]) -> None:
     work.connection.execute(update(inbox).where(_theirs(player_id, addresses)).values(_ERASED))
+    _drop_rests(work)
 
 
 def sweep(work: Work, before: float) -> None:
@@ -246,6 +277,7 @@ def sweep(work: Work, before: float) -> None:
     from_strangers = inbox.c.player_id.is_(None) & (inbox.c.state == InboxState.DONE)
     work.connection.execute(old.where((inbox.c.state == InboxState.IGNORED) | from_strangers).values(_ERASED))
     work.connection.execute(old.where(inbox.c.state == InboxState.ASKED, inbox.c.raw != b"").values(raw=b""))
+    _drop_rests(work)
 
 
 def remove(work: Work, ids: Collection[int]) -> None:

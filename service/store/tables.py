@@ -241,6 +241,14 @@ inbox = Table(
     sqlite_autoincrement=True,
 )
 
+# What follows the opening of a large message. SQLite copies a whole row to change any of it, so this is kept apart.
+inbox_rests = Table(
+    "inbox_rests",
+    metadata,
+    _part_of("inbox", "message_id", primary_key=True),
+    Column("raw", LargeBinary, nullable=False),
+)
+
 outbox = Table(
     "outbox",
     metadata,

@@ -127,6 +127,13 @@ def upgrade() -> None:
     op.drop_column("diaries", "line_page")
     _add_blocks()
     _add_bundles()
+    op.create_table(
+        "inbox_rests",
+        sa.Column("message_id", ID, nullable=False),
+        sa.Column("raw", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["message_id"], ["inbox.id"], name="fk_inbox_rests_message_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message_id", name="pk_inbox_rests"),
+    )
     _count_past_usage()
     _number_open_pages_by_the_calendar()
 
@@ -202,7 +209,7 @@ _RENUMBERING = (
 )
 
 
-def _execute(statement: str, **values: object) -> sa.CursorResult[Any]:
+def _execute(statement: str, **values: object) -> sa.CursorResult[*tuple[Any, ...]]:
     return op.get_bind().execute(sa.text(statement), values)
 
 
