@@ -43,7 +43,7 @@ RESTORED = "restored"
 
 _MARKS = {"diaries": 0x44447631, "practice": 0x44447072}
 """SQLite's `application_id`, by the database that a backup is of."""
-_AT_ONCE = {"photos": 8, "inbox": 2, "bundles": 2}
+_AT_ONCE = {"photos": 8, "inbox": 2, "inbox_rests": 1, "bundles": 2}
 """Rows held in memory, in tables where one may be many megabytes."""
 _BOOKKEEPING = (tables.notes, tables.counters)
 

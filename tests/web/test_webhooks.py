@@ -215,6 +215,14 @@ def test_a_strangers_mail_is_dropped_without_retries(post, inbox):
     assert (post(data=mail("Buy", sender="seller@example.com"), **BASIC), inbox.arrivals) == (200, [])
 
 
+def test_a_large_post_is_unpacked_as_a_small_one_is(post, inbox):
+    large = mail("x" * 1_100_000)
+    assert post(**multipart(mailgun(large))) == 200
+    assert post(json={"RawEmail": large.decode()}, **BASIC) == 200
+    assert post(json={"Other": large.decode()}, **BASIC) == 400
+    assert {arrival.raw for arrival in inbox.arrivals} == {large}
+
+
 def test_oversized_mail(post, inbox, monkeypatch):
     monkeypatch.setattr(limits, "MAIL_BYTES", 1000)
     monkeypatch.setattr(limits, "POSTED_BYTES", 4000)

@@ -3,22 +3,37 @@
 import hashlib
 import hmac
 import json
+import shutil
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, TypeVar
 from urllib.parse import parse_qsl
 
 from werkzeug import Request
 from werkzeug.datastructures import Headers
 from werkzeug.formparser import MultiPartParser
 
+from service import limits
 from service.channels.base import Inbox
+from service.errors import PlainError, Unavailable
+from service.isolation import Isolated
 
 FORMS = {"multipart/form-data", "application/x-www-form-urlencoded"}
 MOST_FIELDS = 1000
 MAILGUN_SECONDS = 9 * 3600
 """How long a signature is good for. Mailgun retries for eight hours."""
 
+_LARGE = 1_000_000
+"""Unpacking a post takes many times its size in memory, so a larger one is left to a child process."""
+_WANTED = ("body-mime", "recipient", "sender", "email", "envelope", "timestamp", "token", "signature")
+UNPACKERS = Isolated(at_once=1, megabytes=1000, seconds=60)
+
+T = TypeVar("T")
 Form = dict[str, bytes]
 _CLAIMS = threading.Lock()
 
@@ -35,19 +50,44 @@ class _ByteParser(MultiPartParser):
         return "latin-1"
 
 
+def _unpacked(request: Request, unpack: Callable[[IO[bytes]], T]) -> T:
+    if (request.content_length or 0) <= _LARGE:
+        return unpack(request.stream)
+    with NamedTemporaryFile(prefix="darkdiaries-") as file:
+        shutil.copyfileobj(request.stream, file)
+        file.flush()
+        try:
+            return UNPACKERS.run(_from_file, unpack, Path(file.name))
+        except Unavailable:
+            raise
+        except PlainError as error:
+            raise ValueError(str(error)) from None
+
+
+def _from_file(unpack: Callable[[IO[bytes]], T], path: Path) -> T:
+    with path.open("rb") as file:
+        return unpack(file)
+
+
 def form(request: Request) -> Form:
     """A form's fields as bytes. `request.form` takes them for UTF-8, which would ruin mail in any other charset."""
-    if request.mimetype == "multipart/form-data":
-        boundary = request.mimetype_params.get("boundary", "").encode()
-        texts, files = _ByteParser(max_form_parts=MOST_FIELDS).parse(request.stream, boundary, request.content_length)
+    is_multipart = request.mimetype == "multipart/form-data"
+    boundary = request.mimetype_params.get("boundary", "").encode() if is_multipart else None
+    return _unpacked(request, partial(_wanted_fields, boundary))
+
+
+def _wanted_fields(boundary: bytes | None, body: IO[bytes]) -> Form:
+    if boundary is None:
+        text = body.read().decode("latin-1")
+        pairs = parse_qsl(text, keep_blank_values=True, encoding="latin-1", max_num_fields=MOST_FIELDS)
+        fields = {name: value.encode("latin-1") for name, value in pairs}
+    else:
+        texts, files = _ByteParser(max_form_parts=MOST_FIELDS).parse(body, boundary, None)
         fields = {name: value.encode("latin-1") for name, value in texts.items()}
         for name, file in files.items(multi=True):
             with file.stream:
                 fields.setdefault(name, file.read())
-        return fields
-    body = request.stream.read().decode("latin-1")
-    pairs = parse_qsl(body, keep_blank_values=True, encoding="latin-1", max_num_fields=MOST_FIELDS)
-    return {name: value.encode("latin-1") for name, value in pairs}
+    return {name: fields[name][: limits.MAIL_BYTES + 1] for name in _WANTED if name in fields}
 
 
 def of_raw(body: bytes) -> Posted:
@@ -68,11 +108,17 @@ def of_form(fields: Form) -> Posted:
     raise ValueError
 
 
-def of_json(body: bytes) -> Posted:
+def of_json(request: Request) -> Posted:
     """Postmark's. Raises `ValueError` for anything else."""
-    match json.loads(body):
+    return _unpacked(request, _in_json)
+
+
+def _in_json(body: IO[bytes]) -> Posted:
+    match json.load(body):
         case {"RawEmail": str(raw), **rest} if raw:
-            return Posted(raw.encode(errors="replace"), str(rest.get("OriginalRecipient") or ""))
+            return Posted(
+                raw.encode(errors="replace")[: limits.MAIL_BYTES + 1], str(rest.get("OriginalRecipient") or "")
+            )
     raise ValueError
 
 

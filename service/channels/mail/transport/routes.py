@@ -46,7 +46,7 @@ def add(hooks: Blueprint, secret: str, intake: Intake) -> None:
                 if not has_secret() and not posted.claim_signature(intake.inbox, fields, found):
                     return _answer(STOP_MAILGUN, "This signature came with another mail.")
             else:
-                found = posted.of_json(request.get_data()) if request.is_json else posted.of_raw(request.get_data())
+                found = posted.of_json(request) if request.is_json else posted.of_raw(request.get_data())
         except RequestEntityTooLarge:
             status = STOP_MAILGUN if is_form else STOP_POSTMARK if request.is_json else 413
             return _answer(status, f"A mail may be at most {limits.MAIL_BYTES:,} bytes.")
