@@ -7,7 +7,7 @@ from functools import cache
 from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import answers, dating, edits, recognise, story, tapping
+from service.conversation import answers, complaints, dating, edits, recognise, story, tapping
 from service.conversation.commands import helping, safety, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
@@ -58,6 +58,7 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
     if parts.is_noise:
         player.confirming = turn.confirming
         return Result(InboxState.IGNORED, player)
+    parts = parts if reading else complaints.reread(turn, text, parts)
     dating.place(turn, text)
     consent.heard_from(turn.work, player, turn.contact)
     making = setup.of(player)
@@ -192,6 +193,8 @@ def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
 
 
 def _overhear(turn: Turn, text: str) -> None:
+    if complaints.withholds(turn, text):
+        return
     for kind in GATHERING_KINDS.values():
         if turn.player.table_id and kind.overhear:
             kind.overhear(turn, text)
