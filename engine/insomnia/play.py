@@ -102,7 +102,7 @@ def _find_after_lead_in(text: str, hand: tuple[Card, ...]) -> _Found | None:
     start = grammar.lead_in(text)
     if sigh := _EXASPERATED.match(grammar.plain(text[:_LONGEST]), start):
         end = sigh.end() + grammar.lead_in(text[sigh.end() :])
-        # `Again? 3` and `I said ah` may be story, so only a card that is no other word will do.
+        # `Again? 3` and `ugh, ah` may be story, so only a card that is no other word will do.
         if (card := _ANY_CARD.match(text, end)) and not _is_a_word(card) and _is_set_apart(text[card.end() :]):
             start = end
     if facing := _FACING.match(grammar.plain(text[: start + _LONGEST]), start):
