@@ -14,8 +14,8 @@ from tests.bench.report import Absent
 from tests.bench.stage import Stage
 from tests.servers import postgres, redis
 
-WARM_UP = 16
-"""Players who go first, untimed, so that nobody's lazy imports are measured."""
+WARM_UP = 48
+"""Players who go first, untimed, so that nobody's lazy imports and compiling of templates are measured."""
 
 
 def with_warm_up(count, **traits):

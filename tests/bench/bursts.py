@@ -6,9 +6,12 @@ from service.games import INSOMNIA
 from tests.bench import seed
 from tests.bench.bench import with_warm_up
 from tests.bench.report import Figure
+from tests.bench.stage import CONNECTIONS
 
 CHANNELS = ("email", "sms")
 _DELAY = 0.05
+_THREADS = {"email": CONNECTIONS, "sms": 10, "telegram": 10}
+"""The textbook's: as many as our connections, or APScheduler's ten, whichever makes it faster."""
 _DIGEST_DAY = {"days": (7, 10), "digest_due": True, "in_full": True}
 
 
@@ -21,7 +24,7 @@ def _burst(bench, count=None, *, textbook=False, workers=0, traits=None, **optio
     """Its rate, its cost and its size."""
     crowd, first, rest = with_warm_up(count or bench.size(5000), **traits or {})
     with bench.stage(crowd, broker=bool(workers), **options) as stage:
-        stage.run_textbook() if textbook else stage.serve()
+        stage.run_textbook(_THREADS[options["channel"]]) if textbook else stage.serve()
         for _ in range(workers):
             stage.add_worker()
         stage.prompt(first, others=crowd.digest_due * len(first))

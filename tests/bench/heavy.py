@@ -49,6 +49,7 @@ def _watched(stage, other, name, figures):
         watcher.join()
     ended, received = stage.drain(len(asked))
     answered = [at for at, address, _ in received if address == "player2@example.org"]
+    assert len(answered) == len(asked), (stage.folder / "serve.log").read_text()
     waits = [at - since for at, since in zip(answered, asked, strict=True)]
     figures += [
         Figure(f"{name}_seconds", ended - began, "s"),

@@ -90,8 +90,8 @@ class Stage:
         wait_until(lambda: "The worker is ready" in log.read_text(), 90)
         self.settle()
 
-    def run_textbook(self):
-        self._textbook = self._start(sys.executable, "-m", "tests.bench.textbook")[0]
+    def run_textbook(self, threads):
+        self._textbook = self._start(sys.executable, "-m", "tests.bench.textbook", str(threads))[0]
 
     def run_bare(self):
         child, log = self._start(sys.executable, "-m", "tests.bench.bare")

@@ -4,7 +4,7 @@ One APScheduler job a player, misfires off, an ORM session a job, and an EmailMe
 synchronous Twilio client or a python-telegram-bot `Bot`, with the product's own picture and layout. Its commits queue
 on a lock, which is quicker than SQLite's busy handler.
 As in the product, a hand is durable before it is sent, and the sending is recorded afterwards.
-Each line of standard input lists the players who are now due.
+Its argument is the number of threads. Each line of standard input lists the players who are now due.
 """
 
 import asyncio
@@ -71,7 +71,7 @@ class Player(Model):
 
 
 settings, chance, threads = load(), Chance(SystemRandom()), threading.local()
-THREADS = settings.connections
+THREADS = int(sys.argv[1])
 engine = create_engine(database_url(settings), connect_args={"timeout": 120}, pool_size=THREADS)
 Session = sessionmaker(engine, expire_on_commit=False, autoflush=False)
 writing = threading.Lock()
