@@ -1,5 +1,6 @@
 """python -m tests.bench"""
 
+import compileall
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ import click
 from tests.bench import bursts, company, heavy, operating, reading, report, storage, turns
 from tests.bench.bench import Bench
 from tests.bench.report import Absent, Figure
+from tests.bench.stage import ROOT
 
 QUICK = (bursts.email, bursts.sms, bursts.digest, turns.turn, turns.mail)
 QUICK_SCALE = 0.1
@@ -57,6 +59,9 @@ def main(names, quick, scale, as_json, profile):
         profile.write_text("")
     # So that a run which is stopped still ends its processes and removes its databases.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # As installing does. Where Python may not write bytecode itself, every process would start by compiling it all.
+    for package in ("engine", "service", "templates"):
+        compileall.compile_dir(ROOT / package, quiet=2)
     names = names or [name for name, measure in MEASUREMENTS.items() if measure in QUICK or not quick]
     scale, began = scale or (QUICK_SCALE if quick else 1), time.monotonic()
     about = {"hardware": report.hardware(), "scale": scale, "load_before": round(os.getloadavg()[0], 1), "skipped": {}}

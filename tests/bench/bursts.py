@@ -10,7 +10,7 @@ from tests.bench.stage import CONNECTIONS
 
 CHANNELS = ("email", "sms")
 _DELAY = 0.05
-_THREADS = {"email": CONNECTIONS, "sms": 10, "telegram": 10}
+_THREADS = {"email": CONNECTIONS, "sms": 10, "telegram": CONNECTIONS}
 """The textbook's: as many as our connections, or APScheduler's ten, whichever makes it faster."""
 _DIGEST_DAY = {"days": (7, 10), "digest_due": True, "in_full": True}
 
@@ -115,8 +115,8 @@ def _small_and_large(bench, name, unit, traits):
 
 
 def digest(bench):
-    """Digest day for 2,000 by mail: a week's digest with its photos and a prompt, against the textbook's prompts."""
-    ours = _burst(bench, bench.size(2000), channel="email", traits=_DIGEST_DAY)
+    """Digest day for 1,500 by mail: a week's digest with its photos and a prompt, against the textbook's prompts."""
+    ours = _burst(bench, bench.size(1500), channel="email", traits=_DIGEST_DAY)
     yield from _figures("digest", ours, "players/s")
     yield Figure("digest_vs_textbook", ours[0] / textbook(bench, "email")[0], "times as fast")
 

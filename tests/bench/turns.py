@@ -86,11 +86,11 @@ def postgres_turn(bench):
 
 
 def mail(bench):
-    """2,000 replies over SMTP from 8 clients, until their receipts are sent, against texted ones."""
+    """1,500 replies over SMTP from 8 clients, until their receipts are sent, against texted ones."""
     crowd = bench.town
     with bench.stage(crowd, channel="email", keep=True) as stage:
         stage.serve()
-        answers = _answers(stage, range(1, WARM_UP + bench.size(2000) + 1))
+        answers = _answers(stage, range(1, WARM_UP + bench.size(1500) + 1))
         alone = [_take(stage, "email", [answer], clients=1)[2] for answer in answers[:WARM_UP]]
         calls, cost, seconds = _take(stage, "email", answers[WARM_UP:])
     yield Figure("mail_accepted_per_second", calls.rate, "mails/s")
