@@ -90,7 +90,7 @@ def big_book(bench):
 
 
 def big_mail(bench):
-    """Two mails of 24 MB running, each with as many photos as fit, by each way that a mail can be handed to us."""
+    """Two mails of over 20 MB running, each with as many photos as fit, by each way that a mail can be handed to us."""
     photo = seed.camera_jpeg()
     photos = [(f"{number}.jpg", photo) for number in range(bench.size(17_500_000) // len(photo))]
     ways = {
