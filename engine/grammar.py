@@ -173,7 +173,7 @@ _LEAD_IN = re.compile(
     r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?=[\s:])"
     r"|ok(?:ay)?|k|u+m+|u+h+|h+m+|e+r+m*|oh|so|well|right|alright"
     r"|yeah|ye[hps]|sure|fine|then|today|tonight|omg|ugh|wait"
-    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|said|picked)|(?:like |as )?i said|i told you"
+    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|said|picked)|(?:like |as )?i (?:said|did say)|i told you"
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"
     r"|hi|hey|hello|sorry|oops"
     r"|lol|ha(?:ha)+|actually|maybe|i guess|i think|how about|let['’]?s (?:do|go with|go|try|say)|going with|go with"

@@ -222,9 +222,7 @@ class Settings(BaseModel):
     """The mailbox is also somebody's own, so only what is addressed to the game is read."""
 
     telegram_token: (
-        Annotated[
-            str, _matching(r"[0-9]+:[A-Za-z0-9_-]+", "copy all of it from @BotFather: digits, a colon and more")
-        ]
+        Annotated[str, _matching(r"[0-9]+:[A-Za-z0-9_-]+", "copy all of it from @BotFather: digits, a colon and more")]
         | None
     ) = Field(default=None, repr=False)
     telegram_url: WebAddress | None = None

@@ -27,11 +27,13 @@ CAPITALS = {
 FIRST_MARKS: tuple[Mark, ...] = ("highlight", "pen", "pen", "pencil", "pencil")
 SUGGESTED_MARKS = "spades avoid,clubs sacrifice,hearts sacrifice,diamonds advantage,diamonds acquisition"
 _NUMBERS = ("one", "two", "three", "four", "five")
+_RELATIVES = re.compile(r"\b(?:m[ou]m|mam|mother|dad|father|parent|sister|brother|gran\w*|nan|wife|husband)s?\b")
 
 
 def _menu(key: str, options: list[str]) -> Question:
     def read(text: str) -> str:
-        words = set(re.findall(r"\w+", text.partition("\n\n")[0][:300].lower()))
+        typed = text.partition("\n\n")[0][:300].lower()
+        words = set(re.findall(r"\w+", typed))
         spellings = {option: {str(n), _NUMBERS[n - 1], *option.split()} for n, option in enumerate(options, 1)}
         named = [
             option for option in options if any(get_close_matches(word, option.split(), 1, 0.76) for word in words)
@@ -41,6 +43,8 @@ def _menu(key: str, options: list[str]) -> Question:
             by_number if len(by_number) == 1 else [one for one in options if words - {"one"} & spellings[one]] or named
         )
         meant = meant or [option for option in options if words & spellings[option]]
+        if not meant and "family" in options and _RELATIVES.search(typed) and len(words) < 8:
+            return "family"
         if len(meant) != 1:
             raise Refusal("making.pick_one")
         return meant[0]

@@ -10,16 +10,17 @@ _MOST_WORDS_IN_A_NAME = 4
 _LONGEST_ANSWER = 600
 _FEWEST_WORDS_OF_STORY = 12
 _AROUND_A_NAME = re.compile(
-    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|oh|well|so|just|maybe|idk|sorry(?: about that)?|how about"
+    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|o+h|well|so|just|maybe|idk|sorry(?: about that)?|how about"
     r"|let['’]?s (?:go with|say|do|use)|i['’]?ll (?:go with|be|use)|i['’]?m|i am|it['’]?s|it is|put|use"
     r"|(?:you can |please )?call (?:me|her|him|them)|(?:(?:my|her|his|their|the) )?"
     r"(?:character['’]?s? )?name(?: is|['’]s))"
     r"\b[\s,.!:]+)+(?=\S)"
     r"|(?:[\s,.]+(?:i guess|ig|i suppose|i think|is fine|is good|will do(?: fine)?|works"
-    r"|please|thanks|then|lol|haha))+[.!]*$"
+    r"|please|thanks|then|lol|haha|mate))+[.!]*$"
     r"|[?!]+$",
     re.IGNORECASE,
 )
+_PROPOSAL = re.compile(r"(?:can|could) (?:you|u|we|i) (?:do|make it|have|say)\b|(?:how|what) about\b", re.IGNORECASE)
 _PREFERRED = re.compile(r"(?:\bbut|[,.;]) ")
 _NAMING = re.compile(r"\b(?:name is|call me|will do|is fine|it['’]?s|just|i['’]?m|i am)\b", re.IGNORECASE)
 _HEDGES = re.compile(
@@ -36,9 +37,20 @@ def without_questions(rulebook: str, text: str) -> tuple[str, bool]:
     """What is left once anything that it asks is taken out, and whether it asked anything."""
     if len(text) > _LONGEST_ANSWER:
         return text, False
-    kept = [one for one in recognise.sentences(text) if not recognise.is_question(rulebook, one)]
+    kept = [
+        one for one in recognise.sentences(text) if _proposes_a_time(one) or not recognise.is_question(rulebook, one)
+    ]
     rest = "".join(kept).strip()
     return rest, rest != text.strip()
+
+
+def _proposes_a_time(sentence: str) -> bool:
+    return bool(_PROPOSAL.match(sentence) and times.within(sentence))
+
+
+def gives_a_name(text: str) -> bool:
+    """Whether it says that it does, as `call me Jess` would."""
+    return bool(_NAMING.search(text) and name_in(text))
 
 
 def name_in(text: str) -> str | None:

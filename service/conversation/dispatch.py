@@ -95,7 +95,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     elif parts.before and not parts.story:
         _obey(turn, _grammar(turn.player)[1], parts.before)
     elif has_asked and setup.can_take(turn, making, rest):
-        setup.reassure(turn, making)
+        setup.reassure(turn, making, inside)
         _take_answer(turn, making, rest)
     elif has_asked or (parts.enquiry and not parts.story):
         turn.player.offer_to_keep(inside)

@@ -26,9 +26,9 @@ _CARD = re.compile(rf"{grammar.CARD}|[123]\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w))+[.!?]*[\"”’)]*\s*|[.!?\s]+")
 _LONGEST_WITH_ASIDES = 2000
 _HINT_OF_AN_ASIDE = re.compile(
-    r"\?|\b(?:mean|wh?at|wdym|how|why|did|can|could|would|may|like to|please|pls|help|pause|time)", re.IGNORECASE
+    r"\?|\b(?:mean|wh?at|wdym|how|why|when d|did|can|could|would|may|like to|please|pls|help|pause|time)", re.IGNORECASE
 )
-_TOPICS_IN_ANY_PLACE = {"time", "pause", "name", "undo", "link"}
+_TOPICS_IN_ANY_PLACE = {"time", "pause", "name", "undo", "link", "joker"}
 _ANYONES = {"play", "Shatter", "meet", "deck", "say", "talk", "leave", "rest", "use", "give", "class"}
 _APOSTROPHE = re.compile(r"['’‘`]")
 
@@ -277,7 +277,7 @@ def aside(rulebook: str, sentence: str) -> Enquiry | None:
     if "?" in sentence and " " in words and _somewhere("aside", "puzzled").search(words):
         return Enquiry(Asks.ABOUT_OUR_QUESTION)
     entry = _topic(rulebook, words)
-    if entry and entry.word in _TOPICS_IN_ANY_PLACE and words.startswith(("how", "can", "could")):
+    if entry and entry.word in _TOPICS_IN_ANY_PLACE and words.startswith(("how", "can", "could", "when d")):
         return Enquiry(Asks.ABOUT_A_WORD, entry)
     for key, asks in (("arrived", Asks.IF_IT_ARRIVED), ("confusion", Asks.WHAT_TO_DO)):
         if _somewhere("aside", key).search(words):
@@ -291,7 +291,7 @@ def _is_quoted(sentence: str) -> bool:
 
 def _term_in(rulebook: str, words: str) -> Entry | None:
     """The first of the game's own terms among these words. `time` or `story` is anyone's word."""
-    for word in words.split():
+    for word in (words, *words.split()):
         entry = glossary.exact(rulebook, "suit" if _CARD.fullmatch(word) and not word.isdecimal() else word)
         if entry and (entry in glossary.section(rulebook) or entry.word == "suit") and entry.word not in _ANYONES:
             return entry

@@ -125,7 +125,7 @@ def test_a_full_page_refuses_more_and_keeps_it(room):
 def test_too_many_messages_get_one_refusal_and_stop_still_works(room, monkeypatch):
     mara = room.phone().join()
     monkeypatch.setattr(limits, "MESSAGES_A_DAY", 6)
-    assert [mara.say(text)[:12] for text in ("Kept.", "Over.", "Over again.")] == ["Filed.\nStill", "That is over", ""]
+    assert [mara.say(text)[:12] for text in ("Kept.", "Over.", "Over again.")] == ["Filed.\nNow p", "That is over", ""]
     mara.say("STOP")
     assert (mara.page["story"], mara.export()["player"]["status"]) == ("Kept.", "stopped")
 

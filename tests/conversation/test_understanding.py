@@ -221,6 +221,11 @@ def test_stories_that_look_like_them(room, text):
         (f"7H QS {GATE} Can you change the time to 9pm?", GATE),
         (f"seven for good and the queen for bad. {GATE}", GATE),
         (f"7h n qs {GATE}", GATE),
+        (f"seven for good, queen of spades bad. {GATE}", GATE),
+        (f"7H QS {GATE} whats a bad diamond tho", GATE),
+        (f"7H QS {GATE} when does it get spooky", GATE),
+        (f"7H QS {GATE}\nHow do I see what Ive written so far?", GATE),
+        ("I did say. 7H QS", None),
         ("i already did?? 7h qs", None),
         ("I thought I did! 7H QS", None),
         ("oh yeh sorry 7h good and qs bad", None),
@@ -274,6 +279,7 @@ def test_story_that_comes_during_set_up_reaches_the_first_page(room, way):
     ("text", "time"),
     [
         ("like 9ish after my shift im in leeds", "21:00"),
+        ("can u do 9 at night? im in milwaukee", "21:00"),
         ("what cards? im at work at 8 so like 5pm, im in philly", "17:00"),
         ("What cards? I'm in Leeds not Chicago! About half 7 in the evening is best, after tea", "19:30"),
     ],
@@ -283,3 +289,15 @@ def test_a_time_among_other_words(room, text, time):
     for answer in ("JOIN", "Mara", "4", "1", "OK", text):
         mara.say(answer)
     assert mara.export()["player"]["time"] == time
+
+
+@pytest.mark.parametrize(
+    "text", ["ooh ok uhh call me jess. is this free btw", "Jess will do mate. Does this cost anything?"]
+)
+def test_a_name_with_a_question_is_taken_and_answered(room, text):
+    mara = room.phone()
+    mara.say("JOIN")
+    assert "charges nothing" in mara.say(text)
+    for answer in ("like 3 or 4?? prob 4", "damn ok. my mom mostly", "okk sure", "8pm UTC"):
+        mara.say(answer)
+    assert mara.diary["name"] == "Jess"

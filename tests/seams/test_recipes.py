@@ -62,7 +62,7 @@ def test_a_third_rulebook(room, candle, way):
     room.tomorrow()
     reader = Reader(room)
     today = reader.get(link_in(mara.say("LINK")))
-    assert "7 wax is left" in today.press("Play and save", play="burn", text="On the web.").text
+    assert "7 wax is left" in today.press("Save", play="burn", text="On the web.").text
     for path in ("contents", "settings", "1/pages", "1/1", "1/sheet", "1/1/edit", "book.pdf", "book.epub"):
         assert reader.get(f"/diary/{path}").status == 200
 

@@ -145,7 +145,9 @@ def test_two_servers_need_no_broker_and_share_one_cap(tmp_path, database_url, tw
     with crowd(tmp_path, database_url, phones(300)) as context, serving(tmp_path, env), serving(tmp_path, env):
         make_due(context)
         settled = select(outbox.c.address, outbox.c.state, outbox.c.segments).where(outbox.c.due_at.is_(None))
-        wait_until(lambda: len(rows(context, settled)) == 300, 120)
+        wait_until(lambda: len(rows(context, settled.where(outbox.c.kind == "prompt"))) == 300, 120)
+        # Those who were left out are told so, within the same cap.
+        wait_until(lambda: not rows(context, select(outbox.c.id).where(outbox.c.due_at.is_not(None))))
         went = [row for row in rows(context, settled) if row.state == "sent"]
     assert sorted(text.to for text in twilio.sent) == sorted(row.address for row in went)
     assert 95 < sum(row.segments for row in went) <= 100

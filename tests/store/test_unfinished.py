@@ -3,8 +3,6 @@
 That release wrote the two `unfinished-0001` files, so they are never made again.
 """
 
-from service.store import codes
-from service.channels.base import Address
 import json
 import sqlite3
 from contextlib import closing
@@ -12,7 +10,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from service.channels.base import Address
 from service.settings import Settings
+from service.store import codes
 from tests.fixtures.make import FOLDER
 from tests.room import HAND, MARKS, MONDAY, Room
 from tests.web.support import Reader
@@ -62,5 +62,7 @@ def test_half_made_characters(room):
 
 def test_a_delete_code_that_was_stored(room):
     odile = room.phone("+12025550103")
-    code = room.context.write(lambda work: codes.issue(work, "delete", work.player_at(Address("sms", odile.address)), 60))
+    code = room.context.write(
+        lambda work: codes.issue(work, "delete", work.player_at(Address("sms", odile.address)), 60)
+    )
     assert ("erased" in odile.say(f"DELETE {code}"), odile.export()) == (True, None)

@@ -93,9 +93,13 @@ def explain(turn: Turn, setup: Setup) -> None:
     turn.note("making.keep_it")
 
 
-def reassure(turn: Turn, setup: Setup) -> None:
-    """Answer a question that came with an answer. It is mostly how many are left, or what the cards are."""
-    turn.say("making.asked_too", left=len(setup.keys) - len(setup.answers) - 1)
+def reassure(turn: Turn, setup: Setup, text: str) -> None:
+    """Answer a question that came with an answer. Most ask how many are left, or what the cards are."""
+    asked = (recognise.enquiry(setup.rulebook, sentence.strip()) for sentence in recognise.sentences(text))
+    if entry := next((one.entry for one in asked if one and one.entry), None):
+        turn.blocks.append(Block("text", entry.means))
+    elif setup.question != "name":
+        turn.say("making.asked_too", left=len(setup.keys) - len(setup.answers) - 1)
 
 
 def hold_story(turn: Turn, before: Setup, words: str) -> None:
@@ -136,7 +140,7 @@ def can_take(turn: Turn, setup: Setup, text: str) -> bool:
         return bool(times.within(text))
     question = _question(setup)
     if not text or not question:
-        return False
+        return answers.gives_a_name(text)
     if _offers_ok(turn, setup) and answers.says_yes(text):
         return True
     try:

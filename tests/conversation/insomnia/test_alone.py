@@ -207,7 +207,7 @@ def test_each_question_by_mail_has_a_subject_in_words(room):
     assert [mail["subject"].removesuffix(" (Insomnia)") for mail in mara.received[:5]] == [
         "1. Your name",
         "2. What keeps you awake",
-        "3. Your Exhaustion talent",
-        "4. Your Madness talent",
-        "5. Your Responses",
+        "3. What you do when tired",
+        "4. The impossible thing",
+        "5. When you panic",
     ]
