@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Excerpt:
     """Words from a page, exactly as they were written."""
 
     text: str
@@ -26,7 +26,7 @@ class Asking:
     """As they were worded, each under a slot that the game names."""
     put: dict[str, int] = field(default_factory=dict)
     """The slots that even a text has carried, each with how much was written on the page by then."""
-    quote: Line | None = None
+    quote: Excerpt | None = None
     quote_slot: str = ""
     """The slot whose question is about that line."""
 
@@ -38,9 +38,9 @@ class Memory:
     """A short fingerprint of each recent question, oldest first."""
     called: dict[str, int] = field(default_factory=dict)
     """The last page on which a question named each of the cast."""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Excerpt, ...] = ()
     """Those that wait to be quoted."""
-    opening: Line | None = None
+    opening: Excerpt | None = None
     """From the first page, kept for the last."""
     quoted: str = ""
     """A fingerprint of each line that has been quoted."""

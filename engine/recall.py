@@ -7,7 +7,7 @@ from engine import cast, noticing
 from engine.cast import Member
 from engine.diary import C, Diary, Rulebook, Step
 from engine.events import Event, Refusal, event
-from engine.memory import Line, Memory
+from engine.memory import Excerpt, Memory
 
 READ_AT_MOST = 4000
 """Characters of one message."""
@@ -41,7 +41,7 @@ def filed(diary: Diary[C], number: int, text: str) -> Diary[C]:
 def _with_line(memory: Memory, number: int, story: str) -> Memory:
     """Keep one line a page, and only the best few pages' lines."""
     worth, text = noticing.best_line(story)
-    line = Line(text, number, worth)
+    line = Excerpt(text, number, worth)
     opening = memory.opening
     if worth > 0 and number <= _OPENING_PAGES and (not opening or (number, -worth) < (opening.page, -opening.worth)):
         return replace(memory, opening=line)
@@ -60,7 +60,7 @@ def struck(diary: Diary[C], number: int, texts: Sequence[str]) -> Diary[C]:
     memory = diary.memory
     story = "\n".join(texts)
 
-    def stays(line: Line | None) -> bool:
+    def stays(line: Excerpt | None) -> bool:
         return not line or bool(line.keeper) or line.page != number or line.text not in story
 
     pages = {name: tuple(n for n in seen if n != number or name not in story) for name, seen in memory.names.items()}

@@ -23,7 +23,7 @@ from typing import Any, Generic
 from engine.cast import Member
 from engine.diary import C, Diary, Page
 from engine.events import Fact
-from engine.memory import Asking, Line
+from engine.memory import Asking, Excerpt
 from templates import naming
 from templates.letter import Block
 from templates.own import with_own_questions
@@ -159,7 +159,7 @@ class Asker(Generic[C]):
 
         return _PLACEHOLDER.sub(fill, question)
 
-    def recall(self, room: Callable[[], int] | None = None) -> Line | None:
+    def recall(self, room: Callable[[], int] | None = None) -> Excerpt | None:
         """Give the page an older line to quote, if it is time and one is worth it. No line is ever given twice.
 
         `room` says how long a line today's text could carry. A longer one waits for another day.
@@ -247,16 +247,10 @@ def answered(
     return tuple(found)
 
 
-def quotation(diary: Diary[C], heading: Callable[[Page], str]) -> Block | None:
-    """The line that the open page asks about."""
-    line = asking(diary).quote
-    return quoted(diary, line, heading) if line else None
-
-
-def quoted(diary: Diary[C], line: Line, heading: Callable[[Page], str]) -> Block:
+def quoted(diary: Diary[C], line: Excerpt, heading: Callable[[Page], str]) -> Block:
     return Block("quote", line.text, ((phrase("prompt.quoted", **_source(diary, line, heading)),),))
 
 
-def _source(diary: Diary[C], line: Line, heading: Callable[[Page], str]) -> dict[str, Fact]:
+def _source(diary: Diary[C], line: Excerpt, heading: Callable[[Page], str]) -> dict[str, Fact]:
     when = heading(replace(diary.page, number=line.page, final=False))
     return {"keeper": line.keeper, "heading": when, "is_last": bool(line.keeper) and diary.page.hand == 1}

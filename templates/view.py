@@ -61,8 +61,8 @@ class View(ABC, Generic[C]):
         return ()
 
     @abstractmethod
-    def prompt(self, diary: Diary[C], news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
-        """A day's prompt. `earlier` quotes a line from an earlier page."""
+    def prompt(self, diary: Diary[C], news: Sequence[Event], brief: bool) -> Letter:
+        """A day's prompt."""
 
     def tell(self, diary: Diary[C], told: Event, brief: bool) -> list[Block]:
         """An event, given the diary as it left it. By SMS, a note is sent only if it adds no segment."""

@@ -10,7 +10,7 @@ from typing import Any
 from engine import cast
 from engine.diary import Diary, Page
 from service.book import mentions, review
-from service.book.model import Book, CastEntry, Fate, Leaf, Photo, Volume, Week
+from service.book.model import Book, CastEntry, CastFate, Leaf, Photo, Volume, Week
 from service.store import inbox, pages
 from service.store import leaves as stored
 from service.store.inbox import InboxEntry, InboxState
@@ -175,9 +175,9 @@ def _take_out(notebook: Notebook, words: str, shown: list[Leaf], start: int) -> 
     return False
 
 
-def _fates(whole: Volume, state: str, dread: str) -> Iterator[Fate]:
+def _fates(whole: Volume, state: str, dread: str) -> Iterator[CastFate]:
     written = sum(leaf.is_written for leaf in whole.leaves)
-    yield Fate(whole.name, "", phrase("fate.keeper", state=state, ended=whole.ended, pages=written))
+    yield CastFate(whole.name, "", phrase("fate.keeper", state=state, ended=whole.ended, pages=written))
     quoted = set()
     for entry in (*whole.cast, *[CastEntry("dread", dread, "", lost=False)] * bool(dread)):
         leaf, said = mentions.last(whole.leaves, entry) or (None, "")
@@ -186,7 +186,7 @@ def _fates(whole: Volume, state: str, dread: str) -> Iterator[Fate]:
             fate = phrase("fate.dread", keeper=whole.name, ended=whole.ended)
         else:
             fate = phrase("fate.cast", kind=entry.kind, lost=entry.lost, gone=entry.gone, ended=whole.ended, seen=seen)
-        yield Fate(_as_heading(entry.name), entry.about, fate, "" if said in quoted else said)
+        yield CastFate(_as_heading(entry.name), entry.about, fate, "" if said in quoted else said)
         quoted.add(said)
 
 

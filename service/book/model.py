@@ -67,7 +67,7 @@ class CastEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class Fate:
+class CastFate:
     """What became of the character, or of one of the cast."""
 
     name: str
@@ -103,7 +103,7 @@ class Volume:
     ended: bool = False
     opening: tuple[tuple[str, str], ...] = ()
     """In a book: the facts that were true on the first page, which give nothing away."""
-    fates: tuple[Fate, ...] = ()
+    fates: tuple[CastFate, ...] = ()
     """In a book that goes on to the diary's last page."""
 
     @property

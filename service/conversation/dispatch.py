@@ -153,17 +153,26 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
         parts = Parts()
     elif parts.story or parts.keepable:
         turn.player.offer_to_keep(parts.keepable)
-    # AUTO under a story is the play of that story, which must not be asked for one.
-    first = [*parts.before, *(command for command in parts.after if command.word == "auto")]
-    _obey(turn, commands, first)
+    _obey(turn, commands, parts.before)
+    after = parts.after
     if (parts.story or photos) and not turn.erased:
+        needed = _needed(turn) if any(command.word == "auto" for command in after) else ""
         _write(turn, parts.story, photos)
-    _obey(turn, commands, [command for command in parts.after if command not in first])
+        if needed:
+            # AUTO under a story is its play, unless the story made one.
+            turn.blocks = [block for block in turn.blocks if block.text != needed]
+            after = after if _needed(turn) == needed else [command for command in after if command.word != "auto"]
+    _obey(turn, commands, after)
     if parts.enquiry and not turn.erased:
         turn.place = turn.place or turn.answers
         helping.answer(turn, parts.enquiry, after_story=bool(parts.story))
     elif parts.keepable and (parts.story or parts.after) and not turn.erased:
         turn.note("help.taken_as_command", words=", ".join(parts.keepable.splitlines()))
+
+
+def _needed(turn: Turn) -> str:
+    notebook = turn.player.notebook
+    return notebook.game.view.needed(notebook.diary, turn.brief) if notebook else ""
 
 
 def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from engine import cast, noticing, recall
 from engine.diary import Diary, Step
 from engine.events import Refusal, event
-from engine.memory import Asking, Line, Memory
+from engine.memory import Asking, Excerpt, Memory
 from service.games import Game
 from service.store import pages
 from service.store.records import Notebook
@@ -39,7 +39,7 @@ def bequeath(work: Work, game: Game, step: Step[Any], inherited: Sequence[Notebo
     quote = None
     if stories:
         number = max(stories)
-        quote = Line(_ending(stories.pop(number)), number, keeper=keeper)
+        quote = Excerpt(_ending(stories.pop(number)), number, keeper=keeper)
     memory = Memory(Asking(1, quote=quote), lines=_best_lines(stories, keeper), quoted_on=1, keeper=keeper)
     diary = replace(step.diary, memory=memory)
 
@@ -60,10 +60,10 @@ def _ending(story: str) -> str:
     return tail[tail.index(whole[0], 1) :] if whole else "..." + tail.split(" ", 1)[-1]
 
 
-def _best_lines(stories: dict[int, str], keeper: str) -> tuple[Line, ...]:
+def _best_lines(stories: dict[int, str], keeper: str) -> tuple[Excerpt, ...]:
     """In the order in which they were written, so that the heir follows the last keeper down."""
     found = ((number, *noticing.best_line(story[: recall.READ_AT_MOST])) for number, story in stories.items())
-    lines = [Line(text, number, worth, keeper) for number, worth, text in found if worth >= noticing.WORTH_QUOTING]
+    lines = [Excerpt(text, number, worth, keeper) for number, worth, text in found if worth >= noticing.WORTH_QUOTING]
     return tuple(sorted(sorted(lines, key=lambda line: -line.worth)[:_LINES], key=lambda line: line.page))
 
 

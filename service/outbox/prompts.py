@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.events import Event
 from service.store.records import Notebook
-from templates import asking, gsm
+from templates import gsm
 from templates.letter import Letter
 
 
@@ -16,7 +16,7 @@ def prompt(notebook: Notebook, news: Sequence[Event], brief: bool) -> Letter:
     if brief:
         # A texted prompt is all GSM-7. A shared line that this would spoil was texted whole when it was shared.
         news = [told for told in news if "line" not in told.facts or gsm.survives(str(told.facts["line"]))]
-    return view.prompt(notebook.diary, news, asking.quotation(notebook.diary, view.heading), brief)
+    return view.prompt(notebook.diary, news, brief)
 
 
 def keep_questions(notebook: Notebook, brief: bool) -> None:

@@ -99,7 +99,7 @@ def _sparks(notebook: Notebook) -> list[Block]:
         return []
     if diary.page.parts or diary.ended:
         return [Block("spark", question) for question in view.answering(diary, False)]
-    return [block for block in view.prompt(diary, (), None, False).blocks if block.kind == "spark"]
+    return [block for block in view.prompt(diary, (), False).blocks if block.kind == "spark"]
 
 
 def _is_unfinished(step: Suggestion) -> bool:

@@ -41,7 +41,7 @@ class DarkDiariesView(View[Character]):
         suits = [SUIT[card] for part, card in diary.page.parts.items() if part != "discard"]
         return tuple(kind for kind, suit in CAST_SUIT.items() if suit in suits)
 
-    def prompt(self, diary: DarkDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+    def prompt(self, diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
         return prompt.letter(diary, news, brief)
 
     def tell(self, diary: DarkDiary, told: Event, brief: bool) -> list[Block]:

@@ -8,7 +8,7 @@ from engine.events import Event
 from engine.insomnia import conflict, night
 from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.sheet import MOST_EXHAUSTION, RESPONSES
-from engine.memory import Line
+from engine.memory import Excerpt
 from templates import asking, gsm
 from templates.insomnia import sparks
 from templates.letter import Block
@@ -107,7 +107,7 @@ def questions(diary: InsomniaDiary, brief: bool) -> list[Block]:
     return [Block("spark", question)] if question else []
 
 
-def quotation(diary: InsomniaDiary, line: Line, brief: bool) -> Block:
+def quotation(diary: InsomniaDiary, line: Excerpt, brief: bool) -> Block:
     quoted = asking.quoted(diary, line, sparks.heading)
     if not brief:
         return quoted

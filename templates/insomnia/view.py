@@ -45,7 +45,7 @@ class InsomniaView(View[Character]):
         kind = _CAST_KIND.get(SUIT.get(diary.page.parts.get("faced", ""), ""))
         return (kind,) if kind else ()
 
-    def prompt(self, diary: InsomniaDiary, news: Sequence[Event], earlier: Block | None, brief: bool) -> Letter:
+    def prompt(self, diary: InsomniaDiary, news: Sequence[Event], brief: bool) -> Letter:
         return prompt.letter(diary, news, brief)
 
     def tell(self, diary: InsomniaDiary, told: Event, brief: bool) -> list[Block]:

@@ -7,7 +7,7 @@ from io import BytesIO
 from PIL import Image
 
 from service.book import export
-from service.book.model import Book, CastEntry, Fate, Leaf, Photo, Volume
+from service.book.model import Book, CastEntry, CastFate, Leaf, Photo, Volume
 
 BEGAN = date(2031, 3, 3)
 STORY = (
@@ -66,7 +66,7 @@ def volume(*leaves, **changes):
         leaves=leaves,
         ended=True,
         opening=(("Class", "Working"), ("Capital", "Minority Independence")),
-        fates=(Fate("Mara", "", "Shattered at the last."), Fate("Ada", "my landlady", "Gone.", "Ada went up.")),
+        fates=(CastFate("Mara", "", "Shattered at the last."), CastFate("Ada", "my landlady", "Gone.", "Ada went up.")),
     )
     return replace(plain, **changes)
 
@@ -77,7 +77,7 @@ def telling(story):
 
 def saying_everywhere(text):
     page = leaf(story=text, scenes=(text,), changes=(text,), questions=(text,), reflection=(text, text))
-    theirs = {"name": text, "title": text, "opening": (("Talent", text),), "fates": (Fate(text, text, text, text),)}
+    theirs = {"name": text, "title": text, "opening": (("Talent", text),), "fates": (CastFate(text, text, text, text),)}
     return Book(text, (volume(page, **theirs, inherited=(volume(page, name=text),)),), unfiled=((BEGAN, text),))
 
 

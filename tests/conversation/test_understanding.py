@@ -301,3 +301,15 @@ def test_a_name_with_a_question_is_taken_and_answered(room, text):
     for answer in ("like 3 or 4?? prob 4", "damn ok. my mom mostly", "okk sure", "8pm UTC"):
         mara.say(answer)
     assert mara.diary["name"] == "Jess"
+
+
+@pytest.mark.parametrize(("text", "bad"), [(f"{GATE}\nAUTO", "3C"), (f"QS 7H {GATE}\nAUTO", "7H")])
+def test_auto_under_a_story_asks_for_neither_story_nor_cards(room, text, bad):
+    mara = room.phone().join()
+    answer = mara.say(text)
+    assert (answer.startswith("Filed."), "Now the story" in answer, "Now pick" in answer) == (True, False, False)
+    assert (mara.page["story"], mara.page["negative"]) == (GATE, bad)
+
+
+def test_the_erasing_of_an_account_teaches_no_rule(room):
+    assert "back on" not in room.mailbox().join().say("DELETE")

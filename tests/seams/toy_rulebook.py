@@ -60,7 +60,7 @@ class CandleView(View):
     def question(self, key, brief):
         return [Block("text", "Which room?")]
 
-    def prompt(self, diary, news, earlier, brief):
+    def prompt(self, diary, news, brief):
         return Letter(self.heading(diary.page), (Block("text", self.heading(diary.page)), *self.cards(diary, brief)))
 
     def needed(self, diary, brief):

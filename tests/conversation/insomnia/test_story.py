@@ -156,7 +156,7 @@ def test_a_page_keeps_the_trouble_and_the_question_that_it_answered(room, way):
 
 def test_a_mail_has_its_troubles_first_then_the_plays_and_the_ledger_last():
     book = on_night(5)
-    blocks = VIEW.prompt(book, (), None, False).blocks
+    blocks = VIEW.prompt(book, (), False).blocks
     assert [block.kind for block in blocks[2:5]] == ["cards", "spark", "choices"]
     assert [row[0] for row in blocks[4].rows][:2] == ["9S:", "9S major:"]
     assert blocks[-1].text.startswith("Dawn 0 of 150")
@@ -165,7 +165,7 @@ def test_a_mail_has_its_troubles_first_then_the_plays_and_the_ledger_last():
 @pytest.mark.parametrize("changes", [{}, {"exhaustion": 4, "hope": 1}, {"sleeper": True, "hope": 1}])
 def test_every_play_and_extra_that_is_offered_works(changes):
     book = on_night(5, **changes)
-    mailed = next(block for block in VIEW.prompt(book, (), None, False).blocks if block.kind == "choices")
+    mailed = next(block for block in VIEW.prompt(book, (), False).blocks if block.kind == "choices")
     extras = [f"9S {'mad 1 ' * (one.send == 'power')}{one.send}:" for one in VIEW.options(book)]
     for typed in [row[0] for row in mailed.rows] + [one.send for one in VIEW.suggestions(book) if one.is_play] + extras:
         play = simulate.RULES.read(f"{typed}\n\nI ran.", book.page).play

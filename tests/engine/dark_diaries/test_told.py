@@ -49,7 +49,7 @@ def read(random, brief, *, names=(), dread="", writes=True, jokers=None, name="M
     dealt = diary.Step(replace(with_cast(start, names), dread=dread))
     while True:
         notebook = VIEW.ask(dealt.diary, dealt.events)
-        prompt = VIEW.prompt(notebook, dealt.events, None, brief).blocks
+        prompt = VIEW.prompt(notebook, dealt.events, brief).blocks
         if notebook.ended:
             yield notebook, prompt, ()
             return

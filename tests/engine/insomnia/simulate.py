@@ -51,7 +51,7 @@ def play(way, seed, worded=False):
     step = begin(seed, chance)
     while step:
         book = VIEW.ask(step.diary, step.events) if worded else step.diary
-        texts = [VIEW.prompt(book, step.events, None, True).blocks] if worded else []
+        texts = [VIEW.prompt(book, step.events, True).blocks] if worded else []
         if not book.page.played:
             step = way(book, chance)
             book = VIEW.ask(step.diary, step.events) if worded else step.diary
