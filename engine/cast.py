@@ -12,7 +12,9 @@ LONGEST_DESCRIPTION = 500
 LONGEST_DREAD = 60
 MOST_GONE = 20
 
-_LINE = re.compile(rf"^[^\S\n]*+({'|'.join(KINDS)}|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE)
+_LINE = re.compile(
+    rf"^[^\S\n]*+({'|'.join(KINDS)}|thing|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +113,7 @@ def prose(story: str, cast: Cast = (), dread: str = "") -> str:
         else:
             name, about = _split(line[2])
             fits = len(name) <= LONGEST_NAME and len(about) <= LONGEST_DESCRIPTION
-            is_command = fits and (word.isupper() or find(cast, name) is not None)
+            is_command = fits and ((word.isupper() and word != "THING") or find(cast, name) is not None)
         return "" if is_command else line[0]
 
     kept = _LINE.sub(unless_command, story)

@@ -46,6 +46,7 @@ _OTHER_CAPITALS = """
     everybody people later even last told asked called rang met found heard
     """
 _NOT_NAMES = _PLAIN | frozenset(_OTHER_CAPITALS.split())
+_ENDS_A_PLACE = re.compile(r" (?:Street|Road|Avenue|Steps|Square|Bridge|Station|Market|Terrace|Quay|School|Hospital)$")
 _TITLES = frozenset(("mr", "mrs", "ms", "mx", "miss", "dr", "aunt", "auntie", "uncle"))
 _BEFORE_A_PLACE = re.compile(
     r"\b(?:in|at|on|the|a|an|near|into|(?:went|go|going|drove|walked|bus|train) to) $", re.IGNORECASE
@@ -96,7 +97,7 @@ def names(story: str, known: frozenset[str]) -> list[str]:
                 words = words[1:]
                 is_first = False
             name = " ".join(words)
-            if not words or words[-1].lower() in _NOT_NAMES or name.lower() in _TITLES:
+            if not words or words[-1].lower() in _NOT_NAMES or name.lower() in _TITLES or _ENDS_A_PLACE.search(name):
                 continue
             if is_first:
                 is_titled = words[0].lower().rstrip(".") in _TITLES

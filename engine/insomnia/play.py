@@ -17,6 +17,8 @@ _LONGEST = 200
 _ENDED = r" *+(?::|[.!,;]*+ *+$)"
 _PICK = re.compile(rf" *+(?:(?:[123][).] *+)?(?P<card>{CARD})|(?P<place>[123])(?![\w'’%])\)?)", re.IGNORECASE)
 _OPTIONS = re.compile(rf"(?:[ ,;.+–—-]++(?P<options>{RUN}))?(?={_ENDED})", re.IGNORECASE)
+_DICE_THEN_A_SENTENCE = re.compile(rf"[ ,]++(?P<options>(?i:{RUN}))(?<=\d)(?=\. ++[A-Z])")
+"""`7C major mad 2. A boy…` wants no colon: no story begins so."""
 _UNCLEAR = re.compile(
     rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
 )
@@ -131,7 +133,7 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
     card = grammar.card(pick["card"]) if pick["card"] else hand[int(pick["place"]) - 1]
     after = line[pick.end() :]
     typed = pick[0].strip()
-    if ended := _OPTIONS.match(line, pick.end()):
+    if ended := _OPTIONS.match(line, pick.end()) or _DICE_THEN_A_SENTENCE.match(line, pick.end()):
         following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST]).partition("\n")[0]
         doubt = "options" if _opens_with_options(following, after_colon=":" in after) else ""
         is_sentence = after.strip()[:1] not in ("", ":")

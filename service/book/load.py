@@ -87,7 +87,7 @@ def _outline(notebook: Notebook, shown: tuple[Leaf, ...]) -> Volume:
     outside = notebook.id, diary.name, view.title, diary.began, diary.page.date, (), ()
     if notebook.inherited == "sealed":
         return Volume(*outside, (), (), sealed=True)
-    members = tuple(CastEntry(one.kind, one.name, one.about, one.lost, one.gone) for one in diary.cast)
+    members = tuple(CastEntry(one.kind, one.name, one.about, one.lost, one.gone, one.doubted) for one in diary.cast)
     return Volume(*outside, members, shown, scenes_heading=view.scenes_heading, title=diary.title, ended=diary.ended)
 
 

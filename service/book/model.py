@@ -64,6 +64,7 @@ class CastEntry:
     about: str
     lost: bool
     gone: bool = False
+    doubted: bool = False
 
 
 @dataclass(frozen=True, slots=True)

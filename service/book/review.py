@@ -27,7 +27,7 @@ def of(week: Volume, earlier: str, before: Scores, after: Scores, mood: str, min
     written = [leaf for leaf in week.leaves if leaf.typed]
     lately = "\n".join([leaf.typed for leaf in written if written[-1].date - leaf.date < _QUIET_AFTER]).casefold()
     formerly = "\n".join([earlier, *(leaf.typed for leaf in written)]).casefold() if written else ""
-    people = [one for one in week.cast if one.kind == "person" and not (one.lost or one.gone)]
+    people = [one for one in week.cast if one.kind == "person" and not (one.lost or one.gone or one.doubted)]
     seen = [one.name for one in people if mentions.names(lately, one)]
     quiet = [one.name for one in people if one.name not in seen and mentions.names(formerly, one)]
     changes = [*_moods(week, mood.capitalize()), *_scores(before, after, minor)] or [phrase("week.unchanged")]

@@ -33,6 +33,7 @@ _OWN_TOPICS = (
 """What the player's own trouble is about, night after night: the first of each row that the diary can fill."""
 _NIGHTS_BETWEEN_ECHOES = 5
 _CLAUSE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?;](?:\s|$)|[。！？]")
+_DANGLING = re.compile(r" (?:(?:the|an?|my)(?: \w+)?|of|that|when|and|to|with)\.\.\.$")
 _INNER_QUOTES = str.maketrans('"“”', "'''")
 
 
@@ -50,6 +51,8 @@ def clipped(answer: str, most: int = _LONGEST_ANSWER) -> str:
     answer = without_filler(answer)
     first = _CLAUSE_END.split(answer.translate(_INNER_QUOTES), maxsplit=1)[0].strip(" .!,") or answer
     short = shorten(first, most, placeholder="...")
+    if short != first and short.count(" ") > 4:
+        short = _DANGLING.sub("...", short)
     return first[: most - 3] + "..." if short == "..." else short.replace(",...", "...")
 
 

@@ -8,6 +8,7 @@ from engine.cards import RANKS
 from engine.insomnia import choosing, play
 from templates import gsm
 from templates.insomnia import sparks
+from templates.insomnia.sparks import clipped
 from tests.conversation.insomnia.support import insomniac, join, rolling
 
 TROUBLES = {
@@ -152,3 +153,16 @@ def test_the_first_two_nights(room):
     receipt = rolling(jess, "3h push: priya from work thanks me", "111 3 522")
     assert "Each Despair can add a 6" in receipt
     assert "Hope" not in receipt
+
+
+def test_dice_that_end_in_a_full_stop_are_rolled(room):
+    room.stack("7C AH AC")
+    mara = room.mailbox()
+    for text in ("JOIN INSOMNIA", "Mara", "GO"):
+        mara.say(text)
+    answer = mara.say("7C mad 2. A boy holds out a lump of grey dough.")
+    assert ("Took 2 Madness dice" in answer, mara.page["story"]) == (True, "A boy holds out a lump of grey dough.")
+
+
+def test_a_long_answer_is_quoted_up_to_a_word_that_can_end_it():
+    assert clipped("the oven I left on the night the old bakery burned") == "the oven I left on the night..."

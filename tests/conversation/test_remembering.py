@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from engine import noticing
 from templates import asking
 
 HEARTS = "AH 2H JH"
@@ -150,3 +151,9 @@ def test_cast_lines_do_not_print_as_prose(mara):
     mara.say("7H QS I knocked.\nPERSON: Ada, my landlady\nDREAD: the hum\nShe did not come.")
     digest = mara.say("DIGEST")
     assert ("I knocked." in digest, "PERSON:" in digest, "DREAD:" in digest) == (True, False, False)
+
+
+def test_thing_names_an_object_and_a_street_is_nobody(room):
+    mara = room.phone().join()
+    assert "joins your cast" in mara.say("THING: the brass punch")
+    assert noticing.names("I followed Dennis down Chapel Steps.", frozenset()) == ["Dennis"]

@@ -50,3 +50,6 @@ def _change_cast(word: str, turn: Turn, text: str) -> None:
 
 for _word in (*cast.KINDS, "forget"):
     commands.on(_word, SAYING, inline=_word in cast.KINDS)(partial(_change_cast, _word))
+commands.on("thing", SAYING, inline=True, accepts=lambda line: line.startswith("THING"))(
+    partial(_change_cast, "object")
+)

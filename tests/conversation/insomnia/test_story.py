@@ -58,7 +58,7 @@ def test_a_players_answers_stand_only_in_quotation_marks():
     [
         ("The call I let ring out. He died that night.", "The call I let ring out"),
         ('What Dr. Osei called "the shadow"', "What Dr. Osei called 'the shadow'"),
-        ("Honestly it is mostly the rent, and my knee, and the news", "Honestly it is mostly the rent, and..."),
+        ("Honestly it is mostly the rent, and my knee, and the news", "Honestly it is mostly the rent..."),
         ("a" * 500, "a" * 37 + "..."),
     ],
 )
