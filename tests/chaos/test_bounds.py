@@ -122,10 +122,10 @@ def test_a_failure_in_setting_a_mail_aside_does_not_block_the_inbox(room, monkey
 def test_a_message_that_keeps_killing_its_reader_is_set_aside_and_holds_up_nobody_else(room, monkeypatch):
     mara, ines, read = room.phone().join(), room.phone().join(), receive.Receiver._read_stored
 
-    def deadly(self, entry, arrival):
+    def deadly(self, entry, arrival, *rest):
         if b"deadly" in arrival.raw and entry.attempts <= receive._ATTEMPTS:
             raise SystemExit
-        read(self, entry, arrival)
+        read(self, entry, arrival, *rest)
 
     monkeypatch.setattr(receive.Receiver, "_read_stored", deadly)
     receiver = room.practice.receiver

@@ -153,7 +153,9 @@ def test_a_missed_stop_stops(world):
 
 def test_a_text_being_retried_is_not_overtaken(world):
     mara = world.phone().join()
-    mara.say("TIME")
+    # The first answers also explain the words of the first prompt.
+    for _ in range(3):
+        mara.say("TIME")
     wait_until(world.is_quiet)
     before, time_is = len(mara.received), mara.received[-1].body
     world.twilio.fail(Fault(429, 20429), Fault(500))

@@ -37,7 +37,7 @@ def test_serve_opens_no_practice_room_in_place_of_the_real_service(real_room, da
 @pytest.mark.parametrize("options", [(), ("--practice",)])
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "diary.example.org"])
 def test_the_practice_room_listens_on_loopback_only(darkdiaries, tmp_path, monkeypatch, host, options):
-    monkeypatch.setattr("service.server.serve.create_server", lambda *_, **__: pytest.fail("it tried to listen"))
+    monkeypatch.setattr("service.server.http.create_server", lambda *_, **__: pytest.fail("it tried to listen"))
     refused = darkdiaries("serve", *options, host=host)
     assert (refused.exit_code, list(tmp_path.iterdir())) == (1, [])
     assert refused.stderr.startswith("Error: DARKDIARIES_HOST: the practice room has no sign-in")
