@@ -13,7 +13,7 @@ from PIL import Image
 from service import practice
 from service.book import downloads, handover, making
 from service.book.making import Order
-from service.channels.base import CastFate, Outcome
+from service.channels.base import Fate, Outcome
 from service.channels.mail.channel import MAIL
 from service.isolation import OverLimit
 from service.players import links
@@ -102,7 +102,7 @@ def test_a_server_that_refuses_less_than_it_stated_gets_less(mara, monkeypatch):
 
     async def strictly(self, message):
         too_large = sum(len(file.data) for file in message.files) > 2_000_000
-        return Outcome(CastFate.TOO_LARGE) if too_large else await send(self, message)
+        return Outcome(Fate.TOO_LARGE) if too_large else await send(self, message)
 
     monkeypatch.setattr(practice._Collector, "send", strictly)
     _, files = export(mara, monkeypatch, 20_000_000, "EXPORT EPUB")

@@ -20,7 +20,9 @@ def _pages(person):
             WHERE passages.diary_id = pages.diary_id AND passages.number = pages.number) AS story
         FROM pages JOIN diaries ON diaries.id = diary_id JOIN contacts USING (player_id)
         WHERE address = ? ORDER BY number"""
-    return [json.loads(row["data"]) | {"story": row["story"] or ""} for row in person.world.rows(query, person.address)]
+    defaults = {"final": False, "parts": {}}
+    rows = person.world.rows(query, person.address)
+    return [defaults | json.loads(row["data"]) | {"story": row["story"] or ""} for row in rows]
 
 
 def _days_ago(person, story):

@@ -71,7 +71,7 @@ def test_a_third_rulebook(room, candle, way):
         mara.say(f"BURN: Night {night}.")
     room.tomorrow()
     if way == "mailbox":
-        digest, book = (message for message in mara.received if message["files"])
+        _welcome, digest, book = (message for message in mara.received if message["files"])
         assert ("On the web." in digest["text"], "Night 6." in book["text"]) == (True, True)
     else:
         week, book = (link_in(message["text"]) for message in mara.received if "/r/" in message["text"])

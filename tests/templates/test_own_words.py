@@ -46,7 +46,8 @@ def test_a_player_meets_the_clubs_name_terms_phrases_and_questions(tmp_path):
         texts = [text(words) for words in ("JOIN", "Mara", "GO", "AUTO", "JOIN")]
     assert ("Hosted by" in texts[0], "Sit down" in texts[0], "Be kind" in texts[0]) == (True, False, False)
     assert "Who rang the club bell?" in texts[2] + texts[3]
-    assert texts[4] == "Once is enough."
+    # A game word from the first hand may be explained under it.
+    assert texts[4].partition("\n(")[0] == "Once is enough."
 
 
 @pytest.mark.parametrize("which", ["phrases", "questions"])
