@@ -14,7 +14,7 @@ _RECEIPT_SEGMENTS = 2
 
 
 def after_story(turn: Turn, number: int) -> None:
-    """For a message to the page with this number. Only a mail to someone with no cast both asks and invites."""
+    """For a message to the page with this number. An invitation only rides on an answer that asks nothing else."""
     notebook = turn.notebook
     if number != notebook.diary.page.number:
         _keep_on_earlier_page(turn, number)
@@ -22,8 +22,7 @@ def after_story(turn: Turn, number: int) -> None:
     prompts.keep_questions(notebook, turn.brief)
     diary = notebook.diary
     is_told = diary.page.played and diary.page.written
-    asks = any(block.kind == "spark" for block in turn.blocks)
-    if not (turn.blocks and is_told) or (asks and (turn.brief or diary.cast)):
+    if not (turn.blocks and is_told) or any(block.kind == "spark" for block in turn.blocks):
         return
     step = recall.invitation(notebook.game.rules, diary, notebook.game.view.cast_wanted(diary))
     if not step:
