@@ -50,7 +50,7 @@ _PART = rf"(?:the )?(?P<part>{grammar.CARD}|{grammar.PART_OF_A_CARD})(?: one| ca
 _CLAUSE_END = r"(?= and\b| n\b| ?[,.;:!]|$)"
 _DESCRIBED = (
     re.compile(
-        rf"\b{_PART} (?:(?:for|as|is) (?:the |my )?)?(?P<role>good|bad)(?: one| card)?(?= and\b| n\b| ?[,.;:!]|$)",
+        rf"\b{_PART} (?:(?:for|as|is) (?:the |my )?)?(?P<role>good|bad)(?: one| card)?{_CLAUSE_END}",
         re.IGNORECASE | re.MULTILINE,
     ),
     re.compile(rf"\b(?P<role>good|bad)(?: one| card)? is {_PART}{_CLAUSE_END}", re.IGNORECASE | re.MULTILINE),

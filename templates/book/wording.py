@@ -11,7 +11,6 @@ SHIFTS = "The week's change"
 SHIFT_COLUMNS = ("Score", "Start", "End")
 LOST = "lost"
 GONE = "gone"
-CHARACTER = "The character"
 UNFILED = "Words that found no page"
 CONTINUED = "continued"
 SEALED = "sealed"
