@@ -166,6 +166,14 @@ class FilesMissing(Unavailable):
         self.files = files
 
 
+class AskedToWait(Unavailable):
+    """A provider will give nothing more for so many seconds."""
+
+    def __init__(self, why: str, seconds: float) -> None:
+        super().__init__(why)
+        self.seconds = seconds
+
+
 Decoded = Incoming | Bounce | Ignored
 
 

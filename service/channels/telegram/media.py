@@ -2,7 +2,7 @@
 
 import logging
 
-from service.channels.base import Fate, File
+from service.channels.base import AskedToWait, Fate, File
 from service.channels.errors import ProviderError
 from service.channels.telegram import api, reading
 from service.errors import Unavailable
@@ -19,6 +19,8 @@ async def fetch(settings: Settings, file_id: str) -> File:
             # The library's own download would open a file on this machine, if the path happened to name one.
             data = await bot.request.retrieve(found.file_path or "")
     except ProviderError as error:
+        if error.outcome.retry_after:
+            raise AskedToWait(str(error), error.outcome.retry_after) from None
         if error.outcome.fate is not Fate.REFUSED:
             raise Unavailable(str(error)) from None
         log.warning("a picture was not fetched: %s", error)
