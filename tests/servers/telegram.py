@@ -229,7 +229,7 @@ class Telegram:
         content = {name: text, styles: entities, "reply_markup": markup}
         file = (upload.filename, upload.read()) if upload else None
         if "photo" in fields:
-            content["photo"] = [self.upload(file[1], width=696, height=328)]
+            content["photo"] = [self.upload(file[1], width=720, height=320)]
         elif upload:
             content["document"] = self.upload(file[1], file_name=file[0])
         message = self.message(chat_id, BOT, **{key: value for key, value in content.items() if value})

@@ -12,8 +12,8 @@ from twilio.base.exceptions import TwilioException
 from twilio.http import AsyncHttpClient, HttpClient
 from twilio.http.response import Response
 from twilio.rest import Client
-from yarl import URL
 
+from service.channels import http
 from service.channels.base import Fate, Outcome
 from service.channels.errors import ProviderError
 from service.channels.sms import codes
@@ -55,13 +55,12 @@ class _Http(HttpClient):  # type: ignore[misc]
 
 def session(settings: Settings) -> aiohttp.ClientSession:
     """Signed in, for the running loop."""
-    url = base_url(settings)
     credentials = aiohttp.encode_basic_auth(str(settings.twilio_account_sid), str(settings.twilio_auth_token))
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=settings.connections),
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"Authorization": credentials},
-        proxy=requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)),
+        proxy=http.proxy_for(base_url(settings)),
     )
 
 
@@ -74,8 +73,7 @@ class _AsyncHttp(AsyncHttpClient):  # type: ignore[misc]
     async def request(
         self, method: str, uri: str, params: Any = None, data: Any = None, headers: Any = None, **_: Any
     ) -> Response:
-        # aiohttp encodes a form in Python, which is a quarter of the cost of a text. Its URL library does it in C.
-        form = URL.build(query=data).raw_query_string.encode() if data else None
+        form = http.form(data) if data else None
         url = _target(self._settings, uri)
         answer = await self._session.request(
             method, url, params=params, data=form, headers=headers, allow_redirects=False
@@ -86,8 +84,8 @@ class _AsyncHttp(AsyncHttpClient):  # type: ignore[misc]
         await self._session.close()
 
 
-def _client(settings: Settings, http: HttpClient) -> Client:
-    return Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=http)
+def _client(settings: Settings, http_client: HttpClient) -> Client:
+    return Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=http_client)
 
 
 @contextmanager

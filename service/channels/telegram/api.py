@@ -3,6 +3,7 @@
 The token is in every URL, so no error's own text is ever passed on.
 """
 
+import json
 import os
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -10,11 +11,11 @@ from datetime import timedelta
 from typing import Any
 
 import aiohttp
-import requests
+import urllib3
 from telegram import Bot, error
 from telegram.request import BaseRequest, RequestData
 
-from service.channels import timeouts
+from service.channels import http, timeouts
 from service.channels.base import Fate, Outcome
 from service.channels.errors import ProviderError
 from service.settings import Settings, variable
@@ -24,6 +25,8 @@ os.environ["PTB_TIMEDELTA"] = "true"
 
 _TELEGRAM = "https://api.telegram.org"
 _TOO_LARGE = 413
+_SMALL_UPLOAD = 500_000
+"""Bytes that are quicker to copy into one body than to send part by part."""
 TOKEN = variable("telegram_token")
 WEBHOOK_IS_SET = (
     f"The bot in {TOKEN} has a webhook, so Telegram gives its messages to that. "
@@ -47,8 +50,9 @@ class _Transport(BaseRequest):
 
     def __init__(self, settings: Settings, url: str) -> None:
         self._timeout = settings.provider_timeout
-        proxy = requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url))
-        self._session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), proxy=proxy)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar(), proxy=http.proxy_for(url)
+        )
 
     @property
     def read_timeout(self) -> float:
@@ -70,13 +74,11 @@ class _Transport(BaseRequest):
         connect_timeout: Any = None,
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
-        form = aiohttp.FormData(request_data.json_parameters if request_data else {}, quote_fields=False)
         seconds = read_timeout if isinstance(read_timeout, int | float) else self._timeout
-        for field, (name, content, media_type) in request_data.multipart_data.items() if request_data else ():
-            form.add_field(field, content, filename=name, content_type=media_type)
+        if request_data and request_data.contains_files:
             seconds = timeouts.UPLOAD * self._timeout
         timeout = aiohttp.ClientTimeout(total=seconds, sock_connect=self._timeout / 2)
-        body = form if request_data else None
+        body = _body(request_data) if request_data else None
         try:
             async with self._session.request(
                 method, url, data=body, timeout=timeout, allow_redirects=False
@@ -88,6 +90,23 @@ class _Transport(BaseRequest):
             raise _NotConnected(type(failure).__name__) from None
         except (aiohttp.ClientError, TimeoutError) as failure:
             raise error.NetworkError(type(failure).__name__) from None
+
+
+def _body(request: RequestData) -> aiohttp.BytesPayload | aiohttp.FormData:
+    # Each of a request's `json_parameters` is encoded twice.
+    fields = {
+        name: value if isinstance(value, str) else json.dumps(value) for name, value in request.parameters.items()
+    }
+    if not request.contains_files:
+        return aiohttp.BytesPayload(http.form(fields), content_type=http.FORM)
+    files: dict[str, Any] = request.multipart_data
+    if sum(len(content) for _, content, _ in files.values()) <= _SMALL_UPLOAD:
+        whole, content_type = urllib3.encode_multipart_formdata(fields | files)
+        return aiohttp.BytesPayload(whole, content_type=content_type)
+    form = aiohttp.FormData(fields, quote_fields=False)
+    for field, (name, content, media_type) in files.items():
+        form.add_field(field, content, filename=name, content_type=media_type)
+    return form
 
 
 def connect(settings: Settings) -> Bot:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from templates import layout
@@ -21,7 +22,11 @@ class _Run(NamedTuple):
 
 def _units(text: str) -> int:
     """Telegram places styles by UTF-16, and no count of characters comes to more."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _size(runs: Iterable[_Run]) -> int:
+    return _units("".join([run.gap + run.text for run in runs]))
 
 
 @dataclass
@@ -33,11 +38,12 @@ class MessagePart:
     styles: list[dict[str, str | int]] = field(default_factory=list)
     _length: int = 0
 
-    def has_room(self, runs: Iterable[_Run]) -> bool:
-        most = LONGEST_CAPTION if self.cards else LONGEST_TEXT
-        return self._length + sum(len(run.gap) + _units(run.text) for run in runs) <= most
+    def has_room(self, size: int) -> bool:
+        return self._length + size <= (LONGEST_CAPTION if self.cards else LONGEST_TEXT)
 
     def add(self, run: _Run) -> None:
+        if not run.text.strip():
+            return
         gap = run.gap if self.text else ""
         length = _units(run.text)
         if run.style:
@@ -53,7 +59,7 @@ def of(letter: Letter) -> list[MessagePart]:
     if at is None:
         return _flow([], laid_out)
     picture = MessagePart(tuple(row[0] for row in letter.blocks[at].rows))
-    if picture.has_room(run for runs in laid_out[: at + 1] for run in runs):
+    if picture.has_room(_size(chain(*laid_out[: at + 1]))):
         return _flow([picture], laid_out)
     return _flow([*_flow([], laid_out[:at]), picture], laid_out[at:])
 
@@ -68,10 +74,12 @@ def _is_a_hand(block: Block, letter: Letter) -> bool:
 def _flow(parts: list[MessagePart], blocks: Sequence[Sequence[_Run]]) -> list[MessagePart]:
     """A block stays whole if any message could hold it."""
     for runs in filter(None, blocks):
-        if not parts or (not parts[-1].has_room(runs) and MessagePart().has_room(runs)):
+        size = _size(runs)
+        is_whole = size <= LONGEST_TEXT
+        if not parts or (is_whole and not parts[-1].has_room(size)):
             parts.append(MessagePart())
-        for piece in (piece for run in runs for piece in _pieces(run)):
-            if not parts[-1].has_room([piece]):
+        for piece in runs if is_whole else chain.from_iterable(map(_pieces, runs)):
+            if not (is_whole or parts[-1].has_room(_size([piece]))):
                 parts.append(MessagePart())
             parts[-1].add(piece)
     return parts
@@ -79,7 +87,7 @@ def _flow(parts: list[MessagePart], blocks: Sequence[Sequence[_Run]]) -> list[Me
 
 def _pieces(run: _Run, gaps: Sequence[str] = ("\n\n", "\n", " ")) -> Iterator[_Run]:
     """One that is too long is cut at paragraphs, or failing that at lines, at words, or anywhere."""
-    if MessagePart().has_room([run]):
+    if _size([run]) <= LONGEST_TEXT:
         if run.text.strip():
             yield run
     elif gaps:

@@ -33,6 +33,9 @@ class TelegramSender(Sender):
         went = message.provider_id.split()[: len(every) - 1]
         is_late = not message.is_reply and time.time() - message.written_at > _STILL_TIMELY
         for at in range(len(went), len(every)):
+            part = every[at]
+            if isinstance(part, MessagePart) and not picture.is_drawn(part.cards):
+                await asyncio.to_thread(picture.draw, part.cards)
             # A 429 does not say whether it is about one chat or all of them.
             if (wait := self._not_before - time.monotonic()) > 0:
                 return Outcome(Fate.LATER, "Telegram asks us to slow down.", " ".join(went), wait)
@@ -40,7 +43,7 @@ class TelegramSender(Sender):
             if at == len(every) - 1 and (rows := keyboard.rows(message.letter.buttons)):
                 options["reply_markup"] = {"inline_keyboard": rows}
             try:
-                went.append(str((await self._send(message.to, every[at], options)).message_id))
+                went.append(str((await self._send(message.to, part, options)).message_id))
             except TelegramError as failure:
                 outcome = api.explain(failure)
                 self._not_before = max(self._not_before, time.monotonic() + outcome.retry_after)
@@ -51,7 +54,7 @@ class TelegramSender(Sender):
         if isinstance(part, File):
             return await self._bot.send_document(chat, InputFile(part.data, part.name), api_kwargs=options)
         if part.cards:
-            photo = InputFile(await asyncio.to_thread(picture.hand, part.cards), "hand.jpg")
+            photo = InputFile(picture.hand(part.cards), "hand.jpg")
             options["caption_entities"] = part.styles
             return await self._bot.send_photo(chat, photo, part.text, api_kwargs=options)
         # To make a preview, Telegram would open the private link to a diary.

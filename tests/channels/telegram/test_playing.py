@@ -32,7 +32,7 @@ def test_eight_days_and_a_digest(bot):
     for label in ("4", "2", "OK", "OK"):
         mara.tap(label)
     picture, plays = mara.received[-2:]
-    assert Image.open(BytesIO(picture.file[1])).size == (696, 328)
+    assert Image.open(BytesIO(picture.file[1])).size == (720, 320)
     assert picture.text.count("If it is good:") == 3
     assert len(plays.buttons) == 6
     for day in range(1, 9):

@@ -1,13 +1,16 @@
 import asyncio
 import json
+import threading
 import time
 from contextlib import closing
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
-from service.channels.base import Fate, Outgoing
+from service.channels.base import Fate, File, Outgoing
 from service.channels.errors import ProviderError
-from service.channels.telegram import parts
+from service.channels.telegram import parts, picture
 from service.channels.telegram.updates import Updates
 from service.errors import Unavailable
 from templates.letter import Block, Letter
@@ -59,9 +62,9 @@ def test_a_429_is_waited_out_and_the_picture_is_not_sent_again(bot):
     assert ["photo" in sent.json for sent in mara.received[before:]] == [True, False]
 
 
-def send(bot, chat, times=1):
+def send(bot, chat, times=1, files=()):
     async def attempts():
-        message = Outgoing(1, chat.address, Letter("", (Block("text", "Hello"),)), "", time.time(), True)
+        message = Outgoing(1, chat.address, Letter("", (Block("text", "Hello"),)), "", time.time(), True, files=files)
         try:
             return [await bot.sender.send(message) for _ in range(times)]
         finally:
@@ -76,6 +79,46 @@ def test_a_429_holds_back_other_letters_too(bot):
     bot.server.set_status(chat.id, "member")
     assert [(one.fate, one.retry_after > 0) for one in send(bot, chat, 2)] == [(Fate.LATER, True)] * 2
     assert bot.server.calls["sendmessage"] == 1
+
+
+def test_a_429_holds_back_a_picture_that_was_being_drawn(bot, monkeypatch):
+    chat = bot.chat()
+    bot.server.set_status(chat.id, "member")
+    bot.server.faults["sendmessage"].append(flood(40))
+    refused = threading.Event()
+    monkeypatch.setattr(picture, "is_drawn", lambda cards: not cards)
+    monkeypatch.setattr(picture, "draw", lambda cards: refused.wait(5))
+
+    async def attempt(*blocks):
+        outcome = await bot.sender.send(Outgoing(1, chat.address, Letter("", blocks), "", time.time(), True))
+        refused.set()
+        return outcome
+
+    async def both():
+        hand = Block("title", "Day 1"), Block("cards", rows=(("7H", "Seven"),))
+        outcomes = await asyncio.gather(attempt(*hand), attempt(Block("text", "Hello")))
+        await bot.sender.close()
+        return outcomes
+
+    assert all(39 < outcome.retry_after <= 40 for outcome in asyncio.run(both()))
+    assert not bot.server.calls["sendphoto"]
+
+
+@pytest.mark.parametrize("cards", [("JK",), ("10H", "QS"), ("7H", "JK", "JK"), ("AC", "KD", "2S")])
+def test_a_hands_picture_is_its_faces_side_by_side(cards):
+    table, expected = Image.new("RGB", (240 * len(cards), 320)), BytesIO()
+    for at, card in enumerate(cards):
+        table.paste(picture.face(card), (240 * at, 0))
+    table.save(expected, "JPEG", quality=88)
+    assert Image.open(BytesIO(picture.hand(cards))).tobytes() == Image.open(expected).tobytes()
+
+
+@pytest.mark.parametrize("size", [10, 900_000])
+def test_a_file_of_any_size_arrives_whole_under_its_name(bot, size):
+    chat, file = bot.chat(), File("Zoë’s diary.pdf", "application/pdf", b"\r\n--%" * (size // 5))
+    bot.server.set_status(chat.id, "member")
+    assert send(bot, chat, files=(file,))[0].fate is Fate.SENT
+    assert chat.received[-1].file == (file.name, file.data)
 
 
 def test_what_each_failure_means(bot):
