@@ -1,6 +1,7 @@
 """What can be made out in a story by rule: its best line, the names in it, and who may have died."""
 
 import re
+from functools import lru_cache
 
 from engine.cast import Member
 
@@ -8,7 +9,8 @@ LONGEST_LINE = 130
 WORTH_QUOTING = 4
 
 _TITLE_STOP = r"\b(?:Mrs?|Ms|Mx|Dr|St)\."
-_SENTENCE = re.compile(rf"""(?:{_TITLE_STOP}|[^\n.!?。！？]|[.!?](?=\w))++[.!?。！？]*+["'”’)]*+""")
+# A run stops at the letters that may begin a title.
+_SENTENCE = re.compile(rf"""(?:[^\n.!?。！？MDS]++|{_TITLE_STOP}|[MDS]|[.!?](?=\w))++[.!?。！？]*+["'”’)]*+""")
 # Chinese, Japanese and Thai have no spaces, so a few characters stand for a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0e7f]{5}|[^\W\d_]{3,}")
 _PLAIN_WORDS = """
@@ -22,19 +24,19 @@ _PLAIN_WORDS = """
     breakfast ate slept sleep watched early late back now still well because maybe guess honestly basically actually
     """
 _PLAIN = frozenset(_PLAIN_WORDS.split())
+# These three are for a sentence in lower case, which is several times quicker than to ignore case.
 _STRIKING = re.compile(
     r"\b(?:nobody|no one|never|twice|wrong|someone|somebody|nearly|swear|remember\w*|forg[eo]t\w*|promis\w+|dream\w*"
-    r"|strange\w*|empty|cold|warm|wet|dark|door|voice|shadow|smell\w*|knock\w*|whisper\w*|without|instead|own)\b",
-    re.IGNORECASE,
+    r"|strange\w*|empty|cold|warm|wet|dark|door|voice|shadow|smell\w*|knock\w*|whisper\w*|without|instead|own)\b"
 )
-_LEANS_ON_THE_LAST = re.compile(r"(?:it|that|this|he|she|they|but|and|so|then|which|also|anyway)\b", re.IGNORECASE)
+_LEANS_ON_THE_LAST = re.compile(r"(?:it|that|this|he|she|they|but|and|so|then|which|also|anyway)\b")
 _NOT_TO_QUOTE = re.compile(
     # Addresses, talk of the game itself, and a hurt that no game should hand back to anyone.
-    r"://|www\.|@|\b(?:cards?|joker|prompt|auto|undo)\b|\b(?:10|[2-9JQK])[SDHC]\b"
-    r"|suicid|self.?harm|overdos|\brap(?:e|ed|ist)\b|\babus(?:e|ed|ive)\b|miscarr"
-    r"|\b(?:kill|hurt|cut|harm)\w* myself|\b(?:want|wanted|wish)\w* (?:to die|i was dead|i were dead)|\bend it all",
-    re.IGNORECASE,
+    r"://|www\.|@|suicid|self.?harm|overdos|miscarr"
+    r"|\b(?:(?:cards?|joker|prompt|auto|undo|(?:10|[2-9jqk])[sdhc]|rap(?:e|ed|ist)|abus(?:e|ed|ive))\b"
+    r"|(?:kill|hurt|cut|harm)\w* myself|(?:want|wanted|wish)\w* (?:to die|i was dead|i were dead)|end it all)"
 )
+_MOST_WORTH = 10
 
 _CAPITAL_WORD = "[A-ZÀ-Þ][a-zß-ž]{1,18}+"
 _SURNAME = rf"[ -](?!{_TITLE_STOP}|Mrs? ){_CAPITAL_WORD}"
@@ -56,34 +58,46 @@ _AS_PEOPLE_DO = re.compile(
     r"|thinks|wants|knocked|hung up|came (?:round|over|by)|swears|died|made me)\b"
 )
 
-_IS_GONE = (
+_IS_GONE = re.compile(
     r"(?:, [^,.]{1,40},)?(?: (?:has|had|is|was|are|were|went|been|just|still|now|found|finally)){0,3}"
     r" (?:died|passed away|murdered|vanished|disappeared|dead(?! (?:tired|right|wrong|set|serious|on|to))"
     r"|killed(?= (?:in|by|on|last)\b|[.,!]|$)|stolen(?! (?:my|the|a)\b)"
     r"|missing(?= (?:since|for|from)|[.,!]|$)|gone(?=[.,!]|$))\b"
-    r"|['’]s (?:funeral|wake|grave|death|ashes)\b"
+    r"|['’]s (?:funeral|wake|grave|death|ashes)\b",
+    re.MULTILINE,
 )
+_BURIED = re.compile(r"(?<=\bburied )")
+_WORD_EDGE = re.compile(r"\b")
+_NAME_ENDS = re.compile(r"\b(?!['’])")
+_ARTICLE = re.compile(r"^(?:the|an?|my|our) ")
 
 
-def sentences(story: str) -> list[str]:
-    return [found for match in _SENTENCE.finditer(story) if (found := match[0].strip())]
+@lru_cache(maxsize=1)
+def sentences(story: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, _SENTENCE.findall(story))))
 
 
-def worth(sentence: str) -> int:
+def _worth(sentence: str) -> int:
     """How well a sentence would bear being quoted alone, days later. Particular things count, and filler does not."""
-    if len(sentence) > LONGEST_LINE or sentence.isupper() or _NOT_TO_QUOTE.search(sentence):
+    if len(sentence) > LONGEST_LINE or sentence.isupper():
         return 0
-    particular = {word for word in _WORD.findall(sentence.lower()) if word not in _PLAIN}
+    lower = sentence.lower()
+    particular = set(_WORD.findall(lower)) - _PLAIN
     if len(particular) < 2:
         return len(particular)
-    striking = min(2, len(_STRIKING.findall(sentence)))
-    return min(6, len(particular)) + 2 * striking - 3 * bool(_LEANS_ON_THE_LAST.match(sentence))
+    striking = min(2, len(_STRIKING.findall(lower)))
+    return min(6, len(particular)) + 2 * striking - 3 * bool(_LEANS_ON_THE_LAST.match(lower))
 
 
 def best_line(story: str) -> tuple[int, str]:
-    """The worthiest sentence, after its worth. Of equals, the first."""
-    rated = ((worth(sentence), sentence) for sentence in sentences(story))
-    return max(rated, key=lambda pair: pair[0], default=(0, ""))
+    """The worthiest sentence, after its worth; or 0 and nothing. Of equals, the first."""
+    best = 0, ""
+    for sentence in sentences(story):
+        if (worth := _worth(sentence)) > best[0] and not _NOT_TO_QUOTE.search(sentence.lower()):
+            best = worth, sentence
+        if best[0] == _MOST_WORTH:
+            break
+    return best
 
 
 def names(story: str, known: frozenset[str]) -> list[str]:
@@ -111,8 +125,14 @@ def names(story: str, known: frozenset[str]) -> list[str]:
 
 def reads_as_gone(story: str, member: Member) -> bool:
     """Whether the story says, in so many words, that they have died or vanished."""
-    name = re.sub(r"^(?:the|an?|my|our) ", "", member.name, flags=re.IGNORECASE)
-    if member.kind == "ability" or name.casefold() not in story.casefold():
-        return False
-    name = re.escape(name)
-    return bool(re.search(rf"\b{name}(?:{_IS_GONE})|\bburied {name}\b(?!['’])", story, re.IGNORECASE | re.MULTILINE))
+    name = _ARTICLE.sub("", member.name.lower())
+    story = story.lower()
+    at = -1
+    # A pattern for each name would take longer to compile than the rest of the turn takes.
+    while member.kind != "ability" and (at := story.find(name, at + 1)) >= 0:
+        end = at + len(name)
+        if _WORD_EDGE.match(story, at) and _IS_GONE.match(story, end):
+            return True
+        if _BURIED.match(story, at) and _NAME_ENDS.match(story, end):
+            return True
+    return False

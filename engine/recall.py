@@ -27,15 +27,18 @@ def filed(diary: Diary[C], number: int, text: str) -> Diary[C]:
     for name in noticing.names(story, frozenset(names)):
         if name not in diary.name and not cast.find(diary.cast, name):
             names[name] = tuple(sorted({*names.pop(name, ()), number}))[-_PAGES_TO_RECUR:]
-    memory = replace(memory, names=dict(list(names.items())[-_NAMES_KEPT:]))
-    if cast.has_lines(text):
-        memory = replace(memory, invited_on=diary.page.number)
     members = tuple(
         replace(member, doubted=True) if not member.gone and noticing.reads_as_gone(story, member) else member
         for member in diary.cast
     )
     dead = [name for name in names if name in story and noticing.reads_as_gone(story, Member("person", name))]
-    return replace(diary, memory=_offered(memory, *dead), cast=members)
+    memory = replace(
+        memory,
+        names=dict(list(names.items())[-_NAMES_KEPT:]),
+        offered=_offered(memory, dead),
+        invited_on=diary.page.number if cast.has_lines(text) else memory.invited_on,
+    )
+    return replace(diary, memory=memory, cast=members)
 
 
 def _with_line(memory: Memory, number: int, story: str) -> Memory:
@@ -82,8 +85,8 @@ def struck(diary: Diary[C], number: int, texts: Sequence[str]) -> Diary[C]:
     return replace(diary, memory=memory, cast=members)
 
 
-def _offered(memory: Memory, *names: str) -> Memory:
-    return replace(memory, offered=tuple(dict.fromkeys((*memory.offered, *names)))[-_OFFERS_KEPT:])
+def _offered(memory: Memory, names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*memory.offered, *names)))[-_OFFERS_KEPT:]
 
 
 def invitation(rules: Rulebook[C], diary: Diary[C], wanted: Sequence[str]) -> Step[C] | None:
@@ -95,7 +98,7 @@ def invitation(rules: Rulebook[C], diary: Diary[C], wanted: Sequence[str]) -> St
         return len(cast.present(diary.cast, kind)) < rules.cast_limit(diary.character, kind)
 
     def invite(told: Event, *names: str) -> Step[C]:
-        return Step(replace(diary, memory=replace(_offered(memory, *names), invited_on=number)), (told,))
+        return Step(replace(diary, memory=replace(memory, offered=_offered(memory, names), invited_on=number)), (told,))
 
     if diary.ended or memory.invited_on == number:
         return None
