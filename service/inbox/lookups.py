@@ -51,6 +51,9 @@ class Lookups:
             return []
         with self._context.read() as work:
             found = {entry.token: entry for entry in outbox.by_token(work, self._channel, tokens[:_MOST_TOKENS])}
+            # Whoever it went to is about to be asked after, and a connection costs more than a query.
+            if (first := found.get(tokens[0])) and first.address not in self._writers:
+                self._writers[first.address] = aliases.writer(work, first.to)
         return [_sent(self._context, found[token]) for token in tokens if token in found]
 
     def by_provider_id(self, address: str, provider_id: str, sent_at: float) -> Sent | None:

@@ -190,7 +190,7 @@ _ON_CHANNEL = select(outbox).where(outbox.c.channel == bindparam("channel"))
 _BY_TOKEN = _ON_CHANNEL.where(outbox.c.token.in_(bindparam("tokens", expanding=True)))
 _LATEST = _ON_CHANNEL.where(outbox.c.address == bindparam("address")).order_by(outbox.c.id.desc())
 _LATEST = _LATEST.limit(bindparam("most"))
-_PLACES = select(outbox.c.diary_id, outbox.c.page).where(outbox.c.page.is_not(None))
+_PLACE = select(outbox.c.diary_id, outbox.c.page).where(outbox.c.id == bindparam("this"), outbox.c.page.is_not(None))
 
 
 def _entry(row: RowMapping) -> OutboxEntry:
@@ -405,7 +405,7 @@ def went_after(work: Work, entry: OutboxEntry) -> bool:
 
 
 def place_of(work: Work, message_id: int) -> Place | None:
-    row = work.connection.execute(_PLACES.where(outbox.c.id == message_id)).first()
+    row = work.connection.execute(_PLACE, {"this": message_id}).first()
     return (row.diary_id, row.page) if row else None
 
 

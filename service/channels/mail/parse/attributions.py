@@ -6,6 +6,7 @@ A story can hold lines of the same shape, so finding one proves nothing. `quotes
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from service.channels.mail.parse.lines import Line, ends_a_sentence, letters
@@ -195,11 +196,17 @@ def _runs_on(lines: Sequence[Line], rows: list[str], at: int) -> bool:
     return any("@" in rows[row] for row in below)
 
 
+@lru_cache(maxsize=1024)
+def _says_wrote(ending: str) -> bool:
+    """Most lines are our own, and end the same for everyone."""
+    return bool(_WROTE.search(ending))
+
+
 def _sentence(
     lines: Sequence[Line], rows: list[str], at: int, floor: int, addresses: Sequence[str]
 ) -> Attribution | None:
     has_colon = rows[at].endswith((":", "：", "--"))
-    if not has_colon and (not _WROTE.search(rows[at][-12:]) or _runs_on(lines, rows, at)):
+    if not has_colon and (not _says_wrote(rows[at][-12:]) or _runs_on(lines, rows, at)):
         return None
     start, text = _whole_sentence(lines, rows, at, floor, addresses)
     if not has_colon and not _DATE.search(text):

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from email.message import Message
+from functools import lru_cache
 
 from service import addresses
 from service.channels.base import Records, Sent
 from service.channels.mail.parse import mime
 
-TOKEN = re.compile(r"(?:(?<=%2[0b])|(?<![0-9a-f]))[0-9a-f]{24}(?![0-9a-f])", re.IGNORECASE)
+TOKEN = re.compile(r"[0-9a-fA-F](?:(?<=%2[0bB].)|(?<![0-9a-fA-F].))[0-9a-fA-F]{23}(?![0-9a-fA-F])")
 _MOST_TOKENS = 50
 _RECIPIENTS = ("To", "Cc", "Delivered-To", "X-Original-To")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]+")
@@ -19,8 +20,13 @@ _REPLY_PREFIX = re.compile(rf"(?:re|aw|sv|vs|r|res|odp|antw|回复|回覆|{_FORW
 
 def sender(head: Message) -> tuple[str, str]:
     """The name and the normalised address."""
+    return _sender(head.get("From", ""))
+
+
+@lru_cache(maxsize=16)
+def _sender(header: str) -> tuple[str, str]:
     try:
-        name, address = addresses.name_and_address(head.get("From", ""))
+        name, address = addresses.name_and_address(header)
         return mime.words(name), addresses.email(address) or ""
     except RecursionError:
         return "", ""

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import compress
 from typing import Literal
 
 from service.channels.mail.parse.lines import Line, letters, without_links
@@ -34,10 +35,10 @@ class _Stock:
         self._product = re.compile(rf"{word}{{1,16}}")
         self._details = re.compile(rf"(?:{_any_of(details)}|\d++)+")
         self._forms = [[letters(part) for part in _SLOT.split(form)] for form in forms]
-        self._fixed = re.compile(_any_of(max(form[::2], key=len) for form in self._forms))
+        self._fixed = [max(form[::2], key=len) for form in self._forms]
 
     def matches(self, run: str) -> bool:
-        return bool(self._fixed.search(run)) and any(self._fits(run, form) for form in self._forms)
+        return any(self._fits(run, form) for form in compress(self._forms, map(run.__contains__, self._fixed)))
 
     def _fits(self, run: str, form: list[str]) -> bool:
         """`form` is fixed words and slots by turns."""

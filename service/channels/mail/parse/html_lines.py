@@ -7,7 +7,7 @@ from itertools import groupby
 from urllib.parse import unquote
 
 from service.channels.mail.parse import html_tags
-from service.channels.mail.parse.html_tags import BLOCKS, Tag
+from service.channels.mail.parse.html_tags import Tag
 from service.channels.mail.parse.lines import Line, quote_depth
 
 _SPACES = re.compile(r"[ \t\n\f]{2,}|[\t\n\f]")
@@ -47,8 +47,10 @@ class _Reader:
         name = tag.name
         if name in ("p", "li") and self._open[-1].tag.name == name:
             self.end(name)
-        if name in BLOCKS or name == "br":
-            self.end_line(name == "br", tag.spaced)
+        if name == "br":
+            self.end_line(even_if_empty=True)
+        elif tag.block:
+            self.end_line(False, tag.spaced)
         parent = self._open[-1]
         if tag.emoji:
             self._write(tag.emoji)
@@ -80,7 +82,7 @@ class _Reader:
     def end(self, name: str) -> None:
         while self._open_names[name]:
             tag = self._open[-1].tag
-            if tag.name in BLOCKS:
+            if tag.block:
                 self.end_line(False, tag.spaced)
             elif tag.link:
                 self._show_address(self._open[-1])
@@ -100,7 +102,7 @@ class _Reader:
                 self.end_line(even_if_empty=True)
             self._write(text)
         elif self._pieces or text.strip(" \n"):
-            self._write(_SPACES.sub(" ", text))
+            self._write(_SPACES.sub(" ", text) if "  " in text or not text.isprintable() else text)
 
     def _show_address(self, element: _Element) -> None:
         """After a link's words, as plain text has it. Words that are the address need nothing more."""
@@ -164,9 +166,11 @@ def from_html(html: str) -> list[Line]:
     for text, tag in html_tags.stream(html):
         if text:
             reader.text(text)
-        if tag and (tag.opens or not tag.closes):
+        if not tag:
+            continue
+        if tag.opens or not tag.closes:
             reader.start(tag)
-        if tag and tag.closes:
+        if tag.closes:
             reader.end(tag.name)
     reader.end_line()
     return reader.lines

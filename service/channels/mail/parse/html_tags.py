@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
+from itertools import zip_longest
 
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6"}
 BLOCKS = _PARAGRAPHS | {
@@ -23,6 +24,8 @@ _KEEPS_SPACES = re.compile(r"white-space: ?(?:pre|break-spaces)")
 _SIGNATURE_FOLLOWS = "linebreakatbeginningofsignature"
 _ZOHO_SIGNATURE = "zm-_id_-sgn"
 _LONGEST_REMEMBERED = 400
+_LONGEST_SIGN = 20
+"""A text so short, such as the pip of a card, comes again and again."""
 
 # Each of these matches once it has begun, at the end of the text if not before, so nothing is scanned twice.
 _MARKUP = re.compile(
@@ -46,6 +49,7 @@ class Tag:
     opens: bool = False
     closes: bool = False
     """A tag such as `<br>` does neither, and one such as `<p/>` both."""
+    block: bool = False
     spaced: bool = False
     """A blank line shows above and below it."""
     signature: bool = False
@@ -65,9 +69,10 @@ def stream(html: str) -> Iterator[tuple[str, Tag | None]]:
     if pieces and not last and not pieces[-1].endswith("-->" if pieces[-1].startswith("<!--") else ">"):
         *pieces, before, last = pieces
         last = before + last
-    for text, markup in zip(pieces[::2], pieces[1::2], strict=True):
-        yield text and unescape(text), _remembered(markup) if len(markup) <= _LONGEST_REMEMBERED else _tag(markup)
-    yield unescape(last), None
+    runs = (*pieces[::2], last)
+    texts = [_unescaped(text) if len(text) <= _LONGEST_SIGN else unescape(text) for text in runs]
+    tags = [_remembered(markup) if len(markup) <= _LONGEST_REMEMBERED else _tag(markup) for markup in pieces[1::2]]
+    return zip_longest(texts, tags)
 
 
 def _tag(markup: str) -> Tag | None:
@@ -83,6 +88,7 @@ def _tag(markup: str) -> Tag | None:
         name,
         opens=name not in _EMPTY,
         closes=name not in _EMPTY and markup.endswith("/>") and not given.get("href", "").endswith("/"),
+        block=name in BLOCKS,
         spaced=name in _PARAGRAPHS and not _NO_MARGIN.search(f"{names} {style}"),
         signature="signature" in names or _ZOHO_SIGNATURE in names,
         signature_follows=_SIGNATURE_FOLLOWS in names,
@@ -97,3 +103,4 @@ def _tag(markup: str) -> Tag | None:
 
 
 _remembered = lru_cache(maxsize=512)(_tag)
+_unescaped = lru_cache(maxsize=256)(unescape)

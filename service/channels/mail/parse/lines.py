@@ -10,6 +10,8 @@ _ADDED_BY_CLIENTS = re.compile(
     r"|\[(?:image|img|bild|imagen) ?:[^\[\]]*+\]|\[\d\d?\]|^[> ]*+Links: *$",
     re.IGNORECASE,
 )
+_MAY_BE_ADDED = re.compile(r":(?:\S|(?<=(?i:links):))")
+"""With no bracket in a text, only such a colon can be part of any of those."""
 _BROKEN_LINK = re.compile(
     r"(?:<(?:https?://|mailto:)|[\[(]mailto:)(?:[^\s<>\[\]()]++\n(?:> ?)*+){1,20}[^\s<>\[\]()]++[>\])]"
 )
@@ -45,12 +47,12 @@ class Line:
 
 
 def quote_depth(text: str) -> int:
-    return marks[0].count(">") if (marks := _QUOTE_MARKS.match(text)) else 0
+    return marks[0].count(">") if ">" in text and (marks := _QUOTE_MARKS.match(text)) else 0
 
 
 def without_links(text: str) -> str:
     """Text less the link targets and picture names that clients write out, each in its own way."""
-    return _ADDED_BY_CLIENTS.sub("", text) if ":" in text or "[" in text else text
+    return _ADDED_BY_CLIENTS.sub("", text) if "[" in text or "<" in text or _MAY_BE_ADDED.search(text) else text
 
 
 def letters(text: str) -> str:

@@ -102,7 +102,7 @@ def words(header: str) -> str:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+    return text if text.replace("\n", "").isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def body(mail: Message) -> Body:

@@ -130,7 +130,7 @@ def _join(subject: str, kept: list[Line], said: Incoming, sender: str, records: 
 
 def _with_command(subject: str, text: str, as_sent: str, records: Records) -> str:
     """A new mail's subject stands for an empty body, and STOP, HELP or LINK in capitals stands above any."""
-    if records.is_stop(as_sent) and (not text or _UNSUBSCRIBE_BOILERPLATE.fullmatch(text)):
+    if (not text or _UNSUBSCRIBE_BOILERPLATE.fullmatch(text)) and records.is_stop(as_sent):
         return "STOP"
     if not text:
         return subject
