@@ -70,7 +70,8 @@ def _place_unnamed(turn: Turn, text: str) -> None:
     number = 0 if is_late else notebook.diary.seen
     dealt = newest.number
     if number < newest.number:
-        letters = sightings.as_of(turn.work, notebook.id, at)
+        work = turn.work
+        letters = sightings.as_of(work, notebook.id, at) if is_late else sightings.unseen_as_of(work, notebook, at)
         number = max(number, _last_shown(turn, text, letters))
         dealt = letters[0].page if letters and is_late else dealt
         note_seen(notebook, number)

@@ -23,9 +23,7 @@ def named_page(work: Work, heard: Incoming) -> Place | None:
 def crosses_a_prompt(work: Work, sender: Address) -> bool:
     """Whether a new page is being sent just now to someone whose messages do not say what they answer."""
     player = None if CHANNELS[sender.channel].has_reply_tokens else work.player_at(sender)
-    if not player or not (notebook := player.notebook) or notebook.diary.seen >= notebook.diary.page.number:
-        return False
-    return sightings.is_being_sent(work, notebook.id, notebook.diary.page.number)
+    return bool(player and player.notebook and sightings.is_being_sent(work, player.notebook))
 
 
 def wait_for_crossing(context: Context, entry: InboxEntry) -> None:

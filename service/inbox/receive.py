@@ -141,12 +141,10 @@ class Receiver:
             work.load_players_at(senders)
             behind = inbox.with_unread(work, senders)
             for arrival, decoded in group:
-                if not (message_id := _store(work, arrival)):
-                    continue
                 if arrival.source in behind or placing.crosses_a_prompt(work, arrival.source):
-                    work.wakes.add("inbox")
+                    _store_unread(arrival, work)
                 else:
-                    _take(work, message_id, arrival, decoded)
+                    _take_new(work, arrival, decoded)
 
         self._context.write(job)
         return [None] * len(group)
@@ -179,16 +177,17 @@ def _has_files(decoded: Decoded) -> bool:
 
 
 def _store_for_later(arrival: Arrival, context: Context) -> None:
-    def store(work: Work) -> None:
-        if _store(work, arrival):
-            work.wakes.add("inbox")
-
-    context.write(store)
+    context.write(partial(_store_unread, arrival))
 
 
-def _store(work: Work, arrival: Arrival) -> int | None:
+def _store_unread(arrival: Arrival, work: Work) -> None:
+    if _store(work, arrival):
+        work.wakes.add("inbox")
+
+
+def _store(work: Work, arrival: Arrival, done_for: int | None = None) -> int | None:
     received_at = CHANNELS[arrival.channel].sent_at(arrival) or work.now
-    if message_id := inbox.add(work, arrival, received_at, has_files=files.are_likely(arrival)):
+    if message_id := inbox.add(work, arrival, received_at, has_files=files.are_likely(arrival), done_for=done_for):
         usage.count_received(work, arrival)
     return message_id
 
@@ -201,6 +200,14 @@ def _start(message_id: int, work: Work) -> tuple[InboxEntry, Arrival, int] | Non
     inbox.put_off(work, message_id, work.now + wait)
     opening = inbox.opening(work, message_id)
     return entry, opening, inbox.size(work, message_id, opening)
+
+
+def _take_new(work: Work, arrival: Arrival, decoded: Decoded) -> None:
+    """Its row is written as nearly every turn leaves one, since to change a row is to write the message again."""
+    player = work.loaded_player_at(arrival.source)
+    stored_as = Result(InboxState.DONE, player) if player else None
+    if message_id := _store(work, arrival, done_for=player.id if player else None):
+        _take(work, message_id, arrival, decoded, stored_as=stored_as)
 
 
 def _take_stored(
@@ -217,8 +224,9 @@ def _take(
     decoded: Decoded,
     pictures: Sequence[CleanPhoto] = (),
     stored: InboxEntry | None = None,
+    stored_as: Result | None = None,
 ) -> None:
-    """`stored` is the entry of a message that has had to wait."""
+    """`stored` is the entry of a message that has had to wait, and `stored_as` what its row already says."""
     vouched_by = stored.player_id if stored else None
     if isinstance(decoded, Bounce):
         outcomes.report(work, decoded.about.id, decoded.outcome)
@@ -232,7 +240,8 @@ def _take(
         decoded = replace(decoded, received_at=stored.received_at) if stored else decoded
         place = placing.named_page(work, decoded)
         result = identify.take(work, Received(message_id, sender, decoded, pictures, place, vouched_by))
-    _record(work, message_id, result)
+    if result != stored_as:
+        _record(work, message_id, result)
     is_proven = vouched_by or (isinstance(decoded, Incoming) and decoded.proven)
     if CHANNELS[arrival.channel].needs_proof and not is_proven and result.state is not InboxState.ERASED:
         whole = inbox.arrival(work, message_id) if inbox.is_cut(arrival) else arrival

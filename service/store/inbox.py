@@ -98,8 +98,10 @@ def _from(addresses: Collection[Address]) -> ColumnElement[bool]:
 # Storing and reading.
 
 
-def add(work: Work, arrival: Arrival, received_at: float, *, has_files: bool = False) -> int | None:
-    """The new row's id, or None for a message that we have already."""
+def add(
+    work: Work, arrival: Arrival, received_at: float, *, has_files: bool = False, done_for: int | None = None
+) -> int | None:
+    """The new row's id, or None for a message that we have already. `done_for` settles it as that player's."""
     row = {
         "channel": arrival.channel,
         "key": arrival.key,
@@ -107,8 +109,9 @@ def add(work: Work, arrival: Arrival, received_at: float, *, has_files: bool = F
         "recipient": arrival.recipient,
         "raw": arrival.raw[:OPENING],
         "received_at": received_at,
-        "state": InboxState.NEW,
-        "due_at": work.now,
+        "state": InboxState.DONE if done_for else InboxState.NEW,
+        "due_at": None if done_for else work.now,
+        "player_id": done_for,
         "attempts": 0,
         "has_files": has_files,
     }

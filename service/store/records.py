@@ -27,6 +27,7 @@ _zone = cache(ZoneInfo)
 """`ZoneInfo` itself keeps only eight, and would read the others from their files each time."""
 
 
+@cache
 def game_of(rulebook: str) -> "Game":
     """The rulebooks and their views are slow to import, and a command such as `status` opens no diary."""
     import service.games

@@ -84,6 +84,8 @@ class Work:
         """Nobody is waiting for its letters, so none is texted at night."""
         self.wakes: set[str] = set()
         """Who has work once this commits: a channel's sender, "inbox", or "scrub" when a player has been erased."""
+        self.unseen_letters: dict[int, Sequence[Any]] = {}
+        """By diary, as `sightings` has read them."""
         # SQLite's writer has the whole database to itself.
         self.locking = writing and connection.dialect.name != "sqlite"
         self._deferred: list[tuple[Executable, Values]] = []
@@ -105,6 +107,9 @@ class Work:
     def loaded_player(self, player_id: int) -> Player | None:
         """The player, only if this work has them already."""
         return self._players.get(player_id)
+
+    def loaded_player_at(self, at: Address) -> Player | None:
+        return self._owners.get(at)
 
     def player_without_diary(self, player_id: int) -> Player | None:
         """For the operator, since a diary may be the very thing that is broken. Its `notebook` is None."""
@@ -224,7 +229,8 @@ class Work:
         people = self._players.values()
         self._write_changes(_PLAYER, people)
         self._write_changes(_CONTACT, (contact for player in people for contact in player.contacts))
-        self._write_notebooks()
+        self._write_changes(_NOTEBOOK, self._notebooks.values())
+        self._write_diaries()
         batches = defaultdict(list)
         for statement, row in self._deferred:
             batches[statement].append(row)
@@ -232,16 +238,13 @@ class Work:
         for statement, rows in batches.items():
             self.connection.execute(statement, rows)
 
-    def _write_notebooks(self) -> None:
+    def _write_diaries(self) -> None:
         changed_diaries = []
         changed_pages = []
         for notebook in self._notebooks.values():
-            values = _NOTEBOOK.values(notebook)
-            if notebook.diary is not self._stored_diaries[notebook.id] or values != self._stored[notebook]:
-                row = values | _NOTEBOOK.key(values) | {"state": notebook.game.codec.dump_json(notebook.diary).decode()}
-                del row["id"]
-                changed_diaries.append(row)
-                self._stored[notebook] = values
+            if notebook.diary is not self._stored_diaries[notebook.id]:
+                state = notebook.game.codec.dump_json(notebook.diary).decode()
+                changed_diaries.append({"key_id": notebook.id, "state": state})
                 self._stored_diaries[notebook.id] = notebook.diary
             for page in notebook.changed_pages.values():
                 data = PAGE.dump_json(page, exclude_defaults=True).decode()
@@ -252,7 +255,7 @@ class Work:
         if changed_pages:
             self.connection.execute(_KEEP_PAGE(self.connection), changed_pages)
 
-    def _write_changes(self, mapping: _Mapping, records: Iterable[Player | Contact]) -> None:
+    def _write_changes(self, mapping: _Mapping, records: Iterable[Record]) -> None:
         """Only the columns that changed. In a burst those are the same few for everyone, so they share a statement."""
         alike = defaultdict(list)
         for record in records:
