@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from service import limits, photos
-from service.channels.base import Arrival, Decoded, File, FilesMissing, Incoming
+from service.channels.base import Arrival, AskedToWait, Decoded, File, FilesMissing, Incoming
 from service.channels.registry import CHANNELS
 from service.errors import Unavailable
 from service.inbox.lookups import Lookups
@@ -64,6 +64,8 @@ def _fetch(context: Context, entry: InboxEntry, arrival: Arrival) -> tuple[File,
     except Unavailable as error:
         log.warning("the files of message %d were not fetched: %s", entry.id, error)
         if entry.attempts < _FETCH_ATTEMPTS:
+            if isinstance(error, AskedToWait):
+                context.write(partial(inbox.put_off, message_id=entry.id, until=context.clock() + error.seconds))
             return None
         return error.files if isinstance(error, FilesMissing) else (_LOST_FILE,)
 

@@ -6,6 +6,7 @@ from service.channels.base import Address
 from service.store import history
 from service.store.tables import metadata
 from tests.room import HAND, MARKS, QUIET, code_in
+from tests.servers.telegram import flood
 
 PLAY = "Q♠ good, 7♥ bad"
 
@@ -159,6 +160,17 @@ def test_photos_and_albums_join_the_page(bot):
     mara.say(document=bot.server.upload(jpeg("grey"), mime_type="image/jpeg"))
     assert mara.page["story"] == "The door."
     assert len(mara.page["photos"]) == 5
+
+
+def test_a_429_on_a_players_photo_is_waited_out(bot):
+    mara = bot.chat().join()
+    bot.server.faults["getfile"].append(flood(600))
+    mara.say(photo=photo(bot), caption="The door.")
+    for _ in range(9):
+        bot.wait(seconds=66)
+    assert bot.server.calls["getfile"] == 1
+    bot.wait(seconds=7)
+    assert len(mara.page["photos"]) == 1
 
 
 def test_what_it_cannot_take_gets_a_short_answer(bot):
