@@ -11,8 +11,9 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -22,7 +23,6 @@ from service.errors import PlainError, Unavailable
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_IDLE_SECONDS = 30
 _KEPT_MEGABYTES = 200
 
 
@@ -30,11 +30,49 @@ class OverLimit(PlainError):
     """The call took too long or too much memory, or its process crashed."""
 
 
+class Child:
+    """A process that has been taken for some calls."""
+
+    def __init__(self, process: subprocess.Popen[bytes], megabytes: int, seconds: float) -> None:
+        self.may_stay = False
+        self._process = process
+        self._megabytes = megabytes
+        self._seconds = seconds
+        self._deadline = time.monotonic() + seconds
+        self._released = threading.Event()
+        threading.Thread(target=self._kill_if_late, daemon=True).start()
+
+    def run(self, function: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+        """As `Isolated.run`."""
+        self.may_stay = False
+        self._deadline = time.monotonic() + self._seconds
+        try:
+            result, self.may_stay = _exchange(self._process, (function, args, options))
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise OverLimit(f"it crashed, or took over {self._seconds:g} s or {self._megabytes} MB") from None
+        if isinstance(result, PlainError):
+            raise result
+        return cast(T, result)
+
+    def release(self) -> None:
+        self._released.set()
+
+    def _kill_if_late(self) -> None:
+        while (left := self._deadline - time.monotonic()) > 0:
+            if self._released.wait(left):
+                return
+        self._process.kill()
+
+
 class Isolated:
     """Runs calls in child processes, `at_once` of them at a time. The rest wait their turn."""
 
-    def __init__(self, *, at_once: int, megabytes: int, seconds: float) -> None:
+    def __init__(
+        self, *, at_once: int, megabytes: int, seconds: float, idle_seconds: float = 30, niceness: int = 5
+    ) -> None:
         self.seconds = seconds
+        self._idle_seconds = idle_seconds
+        self._niceness = niceness
         self._megabytes = megabytes
         self._turns = threading.Semaphore(at_once)
         self._lock = threading.Lock()
@@ -43,23 +81,23 @@ class Isolated:
 
     def run(self, function: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
         """Raises `OverLimit`, any `PlainError` of the function's, or one that describes its other failure."""
+        with self.child() as child:
+            return child.run(function, *args, **options)
+
+    @contextmanager
+    def child(self) -> Iterator[Child]:
+        """One child for several calls in a row, each of which then starts without delay."""
         with self._turns:
-            child = self._take()
-            deadline = _after(self.seconds, child.kill)
-            may_stay = False
+            process = self._take()
+            child = Child(process, self._megabytes, self.seconds)
             try:
-                result, may_stay = _exchange(child, (function, args, options))
-            except (EOFError, OSError, pickle.UnpicklingError):
-                raise OverLimit(f"it crashed, or took over {self.seconds:g} s or {self._megabytes} MB") from None
+                yield child
             finally:
-                deadline.cancel()
-                if may_stay:
-                    self._keep(child)
+                child.release()
+                if child.may_stay:
+                    self._keep(process)
                 else:
-                    _end(child)
-        if isinstance(result, PlainError):
-            raise result
-        return cast(T, result)
+                    _end(process)
 
     def close(self) -> None:
         for child in list(self._idle):
@@ -73,7 +111,7 @@ class Isolated:
                 if child.poll() is None:
                     return child
                 _end(child)
-        program = f"from service.isolation import answer_calls; answer_calls({self._megabytes})"
+        program = f"from service.isolation import answer_calls; answer_calls({self._megabytes}, {self._niceness})"
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "2"}
         try:
             return subprocess.Popen(
@@ -84,7 +122,7 @@ class Isolated:
 
     def _keep(self, child: subprocess.Popen[bytes]) -> None:
         with self._lock:
-            self._idle[child] = _after(_IDLE_SECONDS, lambda: self._retire(child))
+            self._idle[child] = _after(self._idle_seconds, lambda: self._retire(child))
 
     def _retire(self, child: subprocess.Popen[bytes]) -> None:
         with self._lock:
@@ -114,14 +152,14 @@ def _end(child: subprocess.Popen[bytes]) -> None:
         child.kill()
 
 
-def answer_calls(megabytes: int) -> None:
+def answer_calls(megabytes: int, niceness: int) -> None:
     """The child's whole life. It ends when its parent does, which closes the pipe."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     # These reach the whole group, and the parent then finishes what is in flight.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
-    _confine(megabytes)
+    _confine(megabytes, niceness)
     calls = os.fdopen(0, "rb")
     while calls.peek(1):
         pickle.dump((_outcome(*pickle.load(calls)), _peak_megabytes() < _KEPT_MEGABYTES), answers)
@@ -139,14 +177,14 @@ def _outcome(function: Callable[..., object], args: tuple[object, ...], options:
         return PlainError(errors.describe(error))
 
 
-def _confine(megabytes: int) -> None:
+def _confine(megabytes: int, niceness: int) -> None:
     """Only Linux counts all of a process's memory against this limit."""
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 1_000_000,) * 2)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        os.nice(5)
+        os.nice(niceness)
 
 
 def _peak_megabytes() -> float:

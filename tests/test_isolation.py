@@ -31,6 +31,16 @@ def test_a_call_that_takes_too_long_is_ended(children):
         children.run(time.sleep, 600)
 
 
+def test_each_call_in_a_row_has_the_whole_time(children):
+    children.run(os.getpid)
+    children.seconds = 1
+    with children.child() as child:
+        for _ in range(3):
+            child.run(time.sleep, 0.4)
+        with pytest.raises(OverLimit):
+            child.run(time.sleep, 600)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
 def test_a_call_that_takes_too_much_memory_is_ended(children):
     with pytest.raises(OverLimit):

@@ -1,7 +1,7 @@
 """What the clock does: each player's day, and the gatherings whose time is up."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -32,6 +32,12 @@ _PUT_OFF = 900
 def run_some(context: Context) -> int:
     """Do one batch of whatever is due, and return its size."""
     return _batch(context, _GATHERINGS) or _batch(context, _PLAYERS)
+
+
+def batches(context: Context) -> Generator[int, None, None]:
+    """Do all that is due, stopping after each batch to give its size."""
+    while size := run_some(context):
+        yield size
 
 
 def next_due(work: Work) -> float | None:
