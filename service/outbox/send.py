@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 _GATHER = 0.025
 """The fewest seconds between small commits while replies come close together, so that they share one."""
 _LOOK_WHILE_SENDING = 0.25
+_GIVE_WAY = 0.002
+"""Seconds for the threads that waited on the same commit. A busy event loop lets go of the GIL too briefly for them."""
 
 Finished = list[tuple[Claim, Outcome]]
 
@@ -129,6 +131,8 @@ class SendLoop:
         self._may_be_mended = False
         self._is_busy = len(finished) + len(claimed) > 2
         del self._finished[: len(finished)]
+        if len(claimed) > self._window // 4 and not self._in_flight:
+            await asyncio.sleep(_GIVE_WAY)
         self._in_flight |= {asyncio.create_task(self._send(claim)) for claim in claimed}
         return wait
 
