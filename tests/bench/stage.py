@@ -56,6 +56,18 @@ class Burst:
         return self.count / self.seconds
 
 
+def _ticks(pid):
+    """The CPU time of a process and of all its children, living or ended."""
+    ticks = 0
+    with suppress(FileNotFoundError, ProcessLookupError):
+        ticks = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            # A thread may end meanwhile.
+            with suppress(FileNotFoundError, ProcessLookupError):
+                ticks += sum(map(_ticks, children.read_text().split()))
+    return ticks
+
+
 class Stage:
     def __init__(self, stack, folder, providers, env, profile):
         self._stack, self.folder, self.providers, self._profile = stack, folder, providers, profile
@@ -132,8 +144,7 @@ class Stage:
         wait_until(is_idle, 120)
 
     def _cpu(self):
-        stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in self._pids)
-        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+        return sum(map(_ticks, self._pids)) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self, field):
         """The server's VmRSS, which is its memory now, or VmHWM, which is the most that it has had."""
@@ -159,7 +170,7 @@ class Stage:
             return
         stacks = self.folder / "stacks"
         options = ["--pid", str(self._server.pid), "--format", "raw", "--output", stacks, "--nonblocking", "--function"]
-        options += ["--gil", "--rate", "400"]
+        options += ["--gil", "--subprocesses", "--rate", "400"]
         with subprocess.Popen(["py-spy", "record", *options], stdout=subprocess.PIPE) as spy:
             assert spy.stdout.readline(), "py-spy could not attach"
             try:
