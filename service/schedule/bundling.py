@@ -1,4 +1,4 @@
-"""Making old messages small. Every word is kept, but not a mail's copy of its pictures, which are on their pages."""
+"""Making old messages and pages small. Every word is kept, but not a mail's copy of its pictures."""
 
 import logging
 import threading
@@ -7,7 +7,7 @@ from functools import partial
 from service.channels.registry import CHANNELS
 from service.errors import PlainError, Unavailable
 from service.isolation import Isolated
-from service.store import bundles, child, inbox
+from service.store import bundles, child, inbox, old_pages
 from service.store.bundles import Bundle
 from service.store.context import Context
 from service.store.counters import DAY
@@ -26,6 +26,8 @@ def run(context: Context, stopping: threading.Event) -> None:
     with context.read() as work:
         owed = bundles.owed(work, work.now - _OWED_AFTER)
     for player_id, addresses in owed.items():
+        while not stopping.is_set() and context.write(partial(old_pages.pack_some, player_id=player_id)):
+            pass
         try:
             while not stopping.is_set() and child.run(BUNDLERS, context, partial(_bundle_some, player_id, addresses)):
                 pass

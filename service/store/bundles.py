@@ -1,15 +1,18 @@
 """A player's old messages, compressed together. Each day's repeat most of the last's, and so cost little more.
 
 A bundle is a `.tar.xz` with a member for each row, such as `inbox/17`. It is only ever added to.
+A mail's lines of base64 would hide what it repeats, so they are kept decoded, and the member's header says where.
 """
 
 import logging
 import lzma
+import re
 import tarfile
+from base64 import b64decode, encodebytes
 from collections import defaultdict
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from sqlalchemy import ColumnElement, Table, delete, insert, select, tuple_, update
 
@@ -20,7 +23,11 @@ log = logging.getLogger(__name__)
 
 FULL = 1_000_000
 """Bytes before compression. Reading one message opens its whole bundle."""
-_FILTERS = ({"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 2 * FULL},)
+_FILTERS = ({"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 2 * FULL, "nice_len": 128, "pb": 0},)
+_BASE64_LINES = re.compile(rb"((?:\r\n[A-Za-z0-9+/]{76}){4,})")
+"""Whole lines have no padding, so they are encoded again exactly."""
+_RUNS = "DARKDIARIES.runs"
+"""The lengths of a member's runs, which are plain and decoded by turns."""
 
 _LOOSE_ARRIVAL = inbox.c.bundle_id.is_(None) & inbox.c.state.in_(("done", "refused")) & inbox.c.player_id.is_not(None)
 _LOOSE_LETTER = outbox.c.bundle_id.is_(None) & outbox.c.due_at.is_(None) & outbox.c.player_id.is_not(None)
@@ -60,10 +67,20 @@ class Bundle:
         whole = BytesIO()
         with tarfile.open(fileobj=whole, mode="w") as tar:
             for name, content in self.contents.items():
+                runs = _BASE64_LINES.split(content)
+                runs[1::2] = map(b64decode, runs[1::2])
                 header = tarfile.TarInfo(name)
-                header.size = len(content)
-                tar.addfile(header, BytesIO(content))
+                header.size = sum(map(len, runs))
+                if len(runs) > 1:
+                    header.pax_headers = {_RUNS: " ".join(str(len(run)) for run in runs)}
+                tar.addfile(header, BytesIO(b"".join(runs)))
         return lzma.compress(whole.getbuffer(), filters=_FILTERS)
+
+
+def _as_it_came(header: tarfile.TarInfo, file: IO[bytes]) -> bytes:
+    runs = [file.read(int(length)) for length in header.pax_headers.get(_RUNS, str(header.size)).split()]
+    runs[1::2] = [(b"\n" + encodebytes(run)[:-1]).replace(b"\n", b"\r\n") for run in runs[1::2]]
+    return b"".join(runs)
 
 
 def contents(work: Work, bundle_id: int) -> dict[str, bytes]:
@@ -71,7 +88,7 @@ def contents(work: Work, bundle_id: int) -> dict[str, bytes]:
     data = work.connection.scalar(select(bundles.c.data).where(bundles.c.id == bundle_id))
     try:
         with tarfile.open(fileobj=BytesIO(lzma.decompress(data or b"")), mode="r:") as tar:
-            return {header.name: file.read() for header in tar if (file := tar.extractfile(header))}
+            return {header.name: _as_it_came(header, file) for header in tar if (file := tar.extractfile(header))}
     except (lzma.LZMAError, tarfile.TarError):
         log.warning("bundle %d is damaged, so the messages in it cannot be read", bundle_id)
         return {}
@@ -130,7 +147,7 @@ def save(work: Work, player_id: int, bundle: Bundle, packed: bytes) -> bool:
     letters = [(one.id, bundle.contents[one.name].decode()) for one in bundle.added if not one.is_arrival]
     unchanged = outbox.c.id.in_(dict(letters)) & tuple_(outbox.c.id, outbox.c.letter).in_(letters)
     _shrink(work, inbox, arrivals & _LOOSE_ARRIVAL, bundle_id=bundle_id, raw=b"")
-    _shrink(work, outbox, unchanged & _LOOSE_LETTER, bundle_id=bundle_id, letter="")
+    _shrink(work, outbox, unchanged & _LOOSE_LETTER, bundle_id=bundle_id, letter="", thread="")
     return True
 
 

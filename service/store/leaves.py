@@ -5,9 +5,23 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Table, bindparam, func, insert, literal_column, select, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    LargeBinary,
+    Table,
+    bindparam,
+    cast,
+    func,
+    insert,
+    literal_column,
+    null,
+    select,
+    union_all,
+)
 
 from engine.diary import Page
+from service.store import old_pages
 from service.store.records import Notebook
 from service.store.tables import PASSAGE_ORDER, pages, passages, photos
 from service.store.work import PAGE, Work
@@ -36,15 +50,18 @@ def _query(first: ColumnElement[int], last: ColumnElement[int], *, with_pages: b
         return (table.c.diary_id == bindparam("diary")) & table.c.number.between(start, last)
 
     none = [_constant(0)] * 3
+    unpacked = cast(null(), LargeBinary)
     sizes = photos.c.width, photos.c.height, func.length(photos.c.jpeg)
     parts = [
-        select(_constant(_PASSAGE), passages.c.number, PASSAGE_ORDER, passages.c.text, *none).where(
+        select(_constant(_PASSAGE), passages.c.number, PASSAGE_ORDER, passages.c.text, unpacked, *none).where(
             among(passages), passages.c.struck_by.is_(None)
         ),
-        select(_constant(_PHOTO), photos.c.number, photos.c.id, _constant(""), *sizes).where(among(photos)),
+        select(_constant(_PHOTO), photos.c.number, photos.c.id, _constant(""), unpacked, *sizes).where(among(photos)),
     ]
     if with_pages:
-        parts.append(select(_constant(_PAGE), pages.c.number, _constant(0), pages.c.data, *none).where(among(pages)))
+        parts.append(
+            select(_constant(_PAGE), pages.c.number, _constant(0), *old_pages.STORED, *none).where(among(pages))
+        )
     return union_all(*parts).order_by(literal_column("3"))
 
 
@@ -82,9 +99,9 @@ def add_story(work: Work, notebook: Notebook, number: int, story: str) -> None:
 
 def _read(work: Work, query: Executable, values: dict[str, object]) -> Contents:
     found = Contents()
-    for kind, number, row_id, text, width, height, size in work.connection.execute(query, values).all():
+    for kind, number, row_id, text, packed, width, height, size in work.connection.execute(query, values).all():
         if kind == _PAGE:
-            found.pages[number] = PAGE.validate_json(text)
+            found.pages[number] = PAGE.validate_json(old_pages.json_of(text, packed))
         elif kind == _PASSAGE:
             found.passages[number].append(text)
         else:

@@ -9,6 +9,7 @@ from sqlalchemy import Row, select
 
 from engine.diary import Scores
 from engine.events import Event
+from service.store import old_pages
 from service.store.records import Notebook
 from service.store.tables import pages, photos
 from service.store.work import Work
@@ -28,14 +29,13 @@ _EDGE = TypeAdapter(Edge)
 
 
 def edges(work: Work, notebook: Notebook) -> list[Edge]:
-    found = select(pages.c.data).where(pages.c.diary_id == notebook.id).order_by(pages.c.number)
-    return list(map(_EDGE.validate_json, work.connection.scalars(found).all()))
+    found = select(*old_pages.STORED).where(pages.c.diary_id == notebook.id).order_by(pages.c.number)
+    return [_EDGE.validate_json(old_pages.json_of(*row)) for row in work.connection.execute(found).all()]
 
 
 def with_scenes(work: Work, diary_ids: Collection[int]) -> list[tuple[int, Edge]]:
     """The pages on which something happened with other people, each with its diary's id."""
-    has_scenes = pages.c.data.contains('"scenes":[{')
-    found = select(pages.c.diary_id, pages.c.data).where(pages.c.diary_id.in_(diary_ids), has_scenes)
+    found = select(pages.c.diary_id, pages.c.data).where(pages.c.diary_id.in_(diary_ids), old_pages.HAS_SCENES)
     return [(diary_id, _EDGE.validate_json(data)) for diary_id, data in work.connection.execute(found)]
 
 

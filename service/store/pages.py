@@ -23,11 +23,12 @@ from sqlalchemy import (
 
 from engine import recall
 from engine.diary import Diary, Page, blank_before, without_hand
+from service.store import old_pages
 from service.store.records import Notebook
 from service.store.tables import PASSAGE_ORDER, inbox, pages, passages, photos
 from service.store.work import PAGE, Work
 
-_OF_DIARY = select(pages.c.data).where(pages.c.diary_id == bindparam("diary"))
+_OF_DIARY = select(*old_pages.STORED).where(pages.c.diary_id == bindparam("diary"))
 _NUMBERED = _OF_DIARY.where(pages.c.number.between(bindparam("first"), bindparam("last")))
 _DATED = _OF_DIARY.where(pages.c.date.between(bindparam("first"), bindparam("last")))
 _NEXT = _OF_DIARY.where(pages.c.number >= bindparam("first")).order_by(pages.c.number).limit(1)
@@ -52,7 +53,8 @@ def _order(table: Table) -> ColumnElement[Any]:
 
 def _as_they_stand(work: Work, notebook: Notebook, stored: Executable, **span: object) -> list[Page]:
     """Stored pages, with those that this work has changed and not yet written."""
-    found = map(PAGE.validate_json, work.connection.scalars(stored, {"diary": notebook.id, **span}))
+    rows = work.connection.execute(stored, {"diary": notebook.id, **span}).all()
+    found = (PAGE.validate_json(old_pages.json_of(*row)) for row in rows)
     by_number = {page.number: page for page in found} | notebook.changed_pages
     return [by_number[number] for number in sorted(by_number)]
 

@@ -140,6 +140,7 @@ pages = Table(
     Column("number", Integer, primary_key=True),
     Column("date", Date, nullable=False),
     Column("data", Text, nullable=False),
+    Column("packed", LargeBinary),  # In the place of `data`. See `old_pages`.
 )
 
 # A page's story is its passages that are not struck, in order. None is ever changed, so every version can be had.

@@ -1,4 +1,7 @@
 import threading
+from base64 import b64encode
+from email import message_from_bytes, policy
+from email.message import EmailMessage
 from io import BytesIO
 
 import pytest
@@ -7,7 +10,7 @@ from sqlalchemy import func, select, update
 
 from service.channels.mail.parse import mime, slimming
 from service.schedule import bundling, cleanup
-from service.store import bundles, inbox, outbox, tables
+from service.store import bundles, inbox, old_pages, outbox, tables
 from tests.bench.load import webmail_reply
 from tests.room import code_in
 
@@ -88,6 +91,65 @@ def test_an_old_mail_keeps_its_words_and_files_but_no_copy_of_its_photo(room):
     assert STORY in [line.text for line in body.lines]
     assert total(room, func.count(tables.photos.c.id)) == 1
     assert total(room, func.count(tables.previews.c.photo_id)) == 0
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\n"])
+@pytest.mark.parametrize("encoding", ["base64", "quoted-printable", "8bit"])
+def test_a_picture_in_a_data_address_goes_and_the_words_around_it_stay(encoding, ending):
+    address, typed = f"data:image/jpeg;base64,{b64encode(jpeg()).decode()}", "data:image/png;base64," + "A" * 2000
+    mail = EmailMessage(policy.default.clone(linesep=ending))
+    mail.set_content(f"{STORY}\n[{address}]\n{typed} \n", cte=encoding)
+    mail.add_alternative(f'<p>{STORY}</p>\n<img alt="door" src="{address}">\n<p>{typed}</p>', "html", cte=encoding)
+    mail.add_attachment(f'<img src="{typed}">', "html", filename="saved.html")
+    raw = mail.as_bytes()
+    slim = slimming.without_pictures(raw)
+
+    def parts(raw):
+        return [
+            part.get_content()
+            for part in message_from_bytes(raw, policy=policy.default).walk()
+            if part.get_content_maintype() == "text"
+        ]
+
+    assert parts(slim) == [part.replace(address, "data:image/jpeg;base64,") for part in parts(raw)]
+    assert len(slim) < len(raw) / 5
+    assert [file.name for _, file in mime.body(mime.parse(slim)).files] == ["saved.html"]
+
+
+def test_a_mail_in_base64_is_as_small_as_any_and_comes_back_to_the_byte(room):
+    ilse = room.mailbox().join()
+    reply = webmail_reply(ilse.received[-1]["raw"].encode(), STORY)
+    sizes = []
+    for encoding in ("8bit", "base64"):
+        for part in reply.iter_parts():
+            part.set_content(part.get_content(), part.get_content_subtype(), cte=encoding)
+        sizes.append(len(bundles.Bundle(contents={"inbox/1": reply.as_bytes()}).packed()))
+    assert sizes[1] < 1.15 * sizes[0]
+    room.post("mail", data=reply.as_bytes(), content_type="message/rfc822")
+    rest(room, ilse, 8)
+    bundle(room)
+    assert reply.as_bytes() in [one.raw for one in messages(room)[0].values()]
+
+
+def test_old_pages_are_packed_and_read_as_they_were_and_can_still_be_written_on(room):
+    ilse = room.mailbox().join()
+    prompt = ilse.received[-1]
+    ilse.say(f"QS 7H\n{STORY}")
+    room.tomorrow()
+    rest(room, ilse, 8)
+    before = ilse.diary["pages"]
+    bundle(room)
+    assert total(room, func.count(tables.pages.c.packed)) == 2
+    assert total(room, func.sum(func.length(tables.pages.c.data))) == 0
+    assert ilse.diary["pages"] == before
+    ilse.say("The door was open.", to=prompt)
+    assert ilse.diary["pages"][0] == before[0] | {"story": f"{STORY}\n\nThe door was open."}
+    assert total(room, func.count(tables.pages.c.packed)) == 1
+
+
+def test_a_page_that_was_packed_by_the_first_release_to_do_so_still_opens():
+    packed = bytes.fromhex("78f900cf3ba52390b26a019e7308a3")
+    assert old_pages.json_of("", packed) == b'{"number":1,"date":"2031-03-03"}'
 
 
 @pytest.mark.parametrize(
