@@ -123,7 +123,7 @@ def _lines(part: Message, files: list[tuple[str, File]]) -> list[Line]:
         return _lines_of_parts(part, files)
     name = words(part.get_filename(""))
     attached = part.get_content_disposition() == "attachment" and not _SPLIT_OFF_BY_EXCHANGE.fullmatch(name)
-    data = _bytes(part)
+    data = content(part)
     if attached or kind not in {"text/plain", "text/html"}:
         if data and kind not in _SEALS:
             files.append(("cid:" + part.get("Content-ID", "").strip("<>"), File(name, kind, data)))
@@ -156,7 +156,7 @@ def _lines_of_parts(whole: Message, files: list[tuple[str, File]]) -> list[Line]
     return chosen
 
 
-def _bytes(part: Message) -> bytes:
+def content(part: Message) -> bytes:
     """A part's content. An attached mail gives none, since it may be one of ours, token and all."""
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""

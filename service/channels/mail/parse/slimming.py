@@ -1,7 +1,11 @@
-"""A raw mail without the pictures that it carries. Every other byte stays as it came."""
+"""A raw mail without the pictures that it carries. Its words and its other files stay as they came."""
 
 import logging
 import mimetypes
+import quopri
+import re
+from base64 import encodebytes
+from collections.abc import Callable
 from email.message import Message
 
 from service.channels.base import Unreadable
@@ -11,20 +15,57 @@ log = logging.getLogger(__name__)
 
 _SMALLEST = 1000
 """Bytes. Less saves nothing, and could be found in the mail's words as well."""
+_MOST_DRAWN_IN = 100
 _PICTURES = ("image/", "video/")
+_DRAWN_IN = re.compile(
+    rb"""<img\s[^<>]*?\bsrc\s*+=\s*+["']?data:image/[\w.+-]++;base64,([\w+/=%\s]++)(?=["'>])""", re.IGNORECASE
+)
+_ENCODERS: dict[str, Callable[[bytes], bytes]] = {"base64": encodebytes, "quoted-printable": quopri.encodestring}
 
 
 def without_pictures(raw: bytes) -> bytes:
-    """Their parts remain, with their names and no content."""
+    """Their parts remain, with their names and no content, and so do the tags of those that were `data:` addresses."""
     try:
-        payloads = [part.get_payload() for part in mime.parse(raw).walk() if _is_picture(part)]
+        parts = list(mime.parse(raw).walk())
+        attached = [_as_sent(part) for part in parts if _is_picture(part)]
+        bodies = [(part, mime.content(part)) for part in parts if _is_body(part)]
     except (Unreadable, *mime.MALFORMED):
         log.info("a mail is kept whole, since its parts cannot be told apart")
         return raw
-    for payload in payloads:
-        if isinstance(payload, str) and len(payload) >= _SMALLEST and payload.isascii():
-            raw = raw.replace(payload.encode(), b"", 1)
+    for payload in attached:
+        if len(payload) >= _SMALLEST:
+            raw = raw.replace(payload, b"", 1)
+    pages = [content for part, content in bodies if part.get_content_subtype() == "html"]
+    drawn_in = [picture for page in pages for picture in _DRAWN_IN.findall(page) if len(picture) >= _SMALLEST]
+    for part, content in bodies:
+        raw = _without(drawn_in[:_MOST_DRAWN_IN], part, content, raw)
     return raw
+
+
+def _without(pictures: list[bytes], part: Message, content: bytes, raw: bytes) -> bytes:
+    """The mail, with these taken out of one part. A client may have copied their addresses into its plain text."""
+    slim = content
+    for picture in pictures:
+        slim = slim.replace(b";base64," + picture, b";base64,")
+    if slim == content:
+        return raw
+    if not (encode := _ENCODERS.get(part.get("Content-Transfer-Encoding", "").lower())):
+        return raw.replace(content, slim, 1)
+    sent = _as_sent(part)
+    encoded = encode(slim)
+    if b"\r\n" in sent and b"\r\n" not in encoded:
+        encoded = encoded.replace(b"\n", b"\r\n")
+    return raw.replace(sent, encoded, 1) if sent else raw
+
+
+def _as_sent(part: Message) -> bytes:
+    """Its content, still encoded. Nothing, if that is not ASCII as it should be."""
+    payload = part.get_payload()
+    return payload.encode() if isinstance(payload, str) and payload.isascii() else b""
+
+
+def _is_body(part: Message) -> bool:
+    return part.get_content_type() in ("text/plain", "text/html") and part.get_content_disposition() != "attachment"
 
 
 def _is_picture(part: Message) -> bool:
