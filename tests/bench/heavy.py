@@ -4,12 +4,14 @@ import json
 import re
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import requests
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from service.store import pictures, tables
 from tests.bench import load, seed
@@ -40,16 +42,16 @@ def _watched(stage, other, name, figures):
             most.append(_all_megabytes(stage.pid))
             asked.append(load.send(stage.settings, "email", [load.reply(other, "HELP")], clients=1).began)
 
-    watcher, began = threading.Thread(target=watch), time.time()
-    watcher.start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join()
+    with ThreadPoolExecutor(1) as pool:
+        watcher, began = pool.submit(watch), time.time()
+        try:
+            yield
+        finally:
+            done.set()
+    watcher.result()
     ended, received = stage.drain(len(asked))
     answered = [at for at, address, _ in received if address == "player2@example.org"]
-    assert len(answered) == len(asked), (stage.folder / "serve.log").read_text()
+    assert len(answered) == len(asked), _account_for(stage, "player2@example.org", len(asked), len(answered))
     waits = [at - since for at, since in zip(answered, asked, strict=True)]
     figures += [
         Figure(f"{name}_seconds", ended - began, "s"),
@@ -57,6 +59,14 @@ def _watched(stage, other, name, figures):
         Figure(f"{name}_all_mb", max(most), "MB at most, with its children"),
         Figure(f"{name}_others_wait_seconds", max(waits, default=0), "s at most for another's answer"),
     ]
+
+
+def _account_for(stage, address, asked, answered):
+    inbox, outbox = tables.inbox.c, tables.outbox.c
+    came, went = inbox["state", "reason"], outbox["kind", "state", "problem"]
+    received = stage.rows(select(*came, func.count()).where(inbox.sender == address).group_by(*came))
+    sent = stage.rows(select(*went, func.count()).where(outbox.address == address).group_by(*went))
+    return f"{answered} answers to {asked}. In: {received}. Out: {sent}.\n{(stage.folder / 'serve.log').read_text()}"
 
 
 def _add_photos(days, work):
@@ -121,3 +131,29 @@ def _post(request):
     with requests.Session() as session:
         session.trust_env = False
         session.send(request, timeout=60).raise_for_status()
+
+
+def hanging_mms(bench):
+    """The longest wait for another player's receipt, while 1 and then 40 players' pictures hang at Twilio."""
+    with bench.stage(seed.Crowd(2 * WARM_UP)) as stage:
+        stage.serve()
+        stage.prompt(range(1, 2 * WARM_UP + 1))
+        phones = (player.contacts[0].address for player in stage.players(range(1, 2 * WARM_UP + 1)))
+        picture = {"NumMedia": "1", "MediaUrl0": f"{stage.settings.twilio_url}/Media/ME1"}
+        for more, total in ((1, 1), (39, 40)):
+            texts = [load.webhook(stage.settings, phone, "The door.", **picture) for phone in islice(phones, more)]
+            load.send(stage.settings, "sms", texts)
+            waits = [_wait_for_receipt(stage, phone) for phone in islice(phones, 20)]
+            unread = stage.rows(select(func.count()).where(tables.inbox.c.due_at.is_not(None)))
+            assert unread == [(total,)], "a picture did not hang"
+            yield Figure(f"behind_{total}_mms_seconds", max(waits), "s at most for another's receipt")
+
+
+def _wait_for_receipt(stage, phone):
+    asked = load.send(stage.settings, "sms", [load.webhook(stage.settings, phone, f"1 2 {seed.story()}")], clients=1)
+    while True:
+        stage.providers.wait_for(1)
+        received = stage.providers.take()
+        assert received, "a receipt was not sent"
+        if answers := [at for at, address, _ in received if address == phone]:
+            return answers[0] - asked.began

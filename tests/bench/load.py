@@ -50,9 +50,9 @@ def text_fields(phone, text):
     return fields
 
 
-def webhook(settings, phone, text):
+def webhook(settings, phone, text, **more):
     """A text as Twilio posts it, signed."""
-    fields = text_fields(phone, text)
+    fields = text_fields(phone, text) | more
     signature = RequestValidator(TOKEN).compute_signature(f"{settings.public_url}/hooks/twilio", fields)
     body = urlencode(fields)
     return (
