@@ -21,7 +21,7 @@ from service.inbox.receive import Receiver
 from service.logs import guarded
 from service.outbox.send import SendLoop, run_loop
 from service.schedule import broker, bundling, cleanup, clock, heartbeats
-from service.server import worker
+from service.server import dealer, worker
 from service.server.long_polls import LongPoll
 from service.store import inbox
 from service.store.context import Context
@@ -48,6 +48,7 @@ class Background:
             LongPoll(context, poller, receiver, self._stopping) for poller in pollers if isinstance(poller, LongPoller)
         ]
         self._waker = broker.BrokerWaker(context) if context.settings.broker_url else None
+        self._dealer = dealer.Dealer(context) if not self._waker and dealer.is_worthwhile(context.settings) else None
         self._file_readers = file_readers.FileReaders(receiver, self._stopping)
 
     def start(self) -> None:
@@ -78,6 +79,8 @@ class Background:
         for thread in self._threads:
             thread.join()
         self._file_readers.join()
+        if self._dealer:
+            self._dealer.close()
         if self._waker:
             self._waker.stop()
         for fetcher in self._fetchers.values():
@@ -119,7 +122,7 @@ class Background:
                 break
             self._stopping.wait(0.1)
 
-        tick = partial(worker.deal, context, self._stopping)
+        tick = partial(worker.deal, context, self._stopping, self._dealer)
         if self._waker:
             tick = partial(self._waker.wake, *broker.jobs(context.settings))
         self._every(context.settings.poll_seconds, heartbeats.SCHEDULE, tick)

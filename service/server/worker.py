@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 
@@ -16,6 +16,7 @@ from service.inbox import file_readers
 from service.inbox.receive import Receiver
 from service.outbox.send import SendLoop, run_loop
 from service.schedule import broker, daily, heartbeats
+from service.server.dealer import Dealer
 from service.server.gc_tuning import freeze_startup_objects
 from service.settings import Settings, SettingsError, variable
 from service.store.context import Context
@@ -23,14 +24,15 @@ from service.store.context import Context
 log = logging.getLogger(__name__)
 
 
-def deal(context: Context, stopping: threading.Event) -> None:
+def deal(context: Context, stopping: threading.Event, dealer: Dealer | None = None) -> None:
     """Do all that is due. After each batch other workers, if there are any, are asked to help."""
-    heartbeats.watch(context, heartbeats.SCHEDULE, partial(_deal, context, stopping))
+    with closing(dealer.batches() if dealer else daily.batches(context)) as batches:
+        heartbeats.watch(context, heartbeats.SCHEDULE, partial(_deal, context, stopping, batches))
 
 
-def _deal(context: Context, stopping: threading.Event) -> None:
+def _deal(context: Context, stopping: threading.Event, batches: Iterator[int]) -> None:
     beaten = context.clock()
-    while not stopping.is_set() and daily.run_some(context):
+    while not stopping.is_set() and next(batches, 0):
         if wake := context.wake_ups.get(broker.DEAL):
             wake()
         if context.clock() - beaten > context.settings.poll_seconds:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -52,6 +52,10 @@ class Database:
     def _once(self, job: Job[T]) -> T:
         with self.engine.begin() as connection:
             return job(connection)
+
+    def left_to_another(self) -> AbstractContextManager[object]:
+        """Hold it while another process writes for us. Where writers take turns, ours then wait without polling."""
+        return nullcontext()
 
     def scrub(self) -> None:
         """Clear what lingers of deleted rows, where the database leaves that to us."""
@@ -103,6 +107,9 @@ class _Sqlite(Database):
         if self._log_is_stale:
             self._empty_log()
         return values
+
+    def left_to_another(self) -> AbstractContextManager[object]:
+        return self._group_commit.lock_after_the_rest()
 
     def scrub(self) -> None:
         with self._group_commit.lock:

@@ -4,7 +4,8 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager
 from typing import Generic, TypeVar
 
 from service import errors
@@ -31,6 +32,11 @@ class GroupCommit(Generic[T, R]):
             if not result.done():
                 self._settle([self._waiting.popleft() for _ in range(len(self._waiting))])
         return result.result()
+
+    def lock_after_the_rest(self) -> AbstractContextManager[object]:
+        """The lock, once all that now waits is done. By itself a lock would go straight back to its last holder."""
+        wait([result for _, result in self._waiting.copy()])
+        return self.lock
 
     def _settle(self, group: list[tuple[T, Future[R]]]) -> None:
         try:
