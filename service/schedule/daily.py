@@ -1,6 +1,7 @@
 """What the clock does: each player's day, and the gatherings whose time is up."""
 
 import logging
+import time
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -25,18 +26,27 @@ from templates.wording import phrase
 log = logging.getLogger(__name__)
 
 BATCH = 100
-"""Players in one transaction: few enough that a reply never waits long behind a burst."""
+"""The most players in one transaction."""
+_SMALLEST_BATCH = 25
+_BATCH_SECONDS = 0.1
+"""Replies wait behind a batch, and so does the sending of its letters."""
 _PUT_OFF = 900
 
 
-def run_some(context: Context) -> int:
+def run_some(context: Context, most: int = BATCH) -> int:
     """Do one batch of whatever is due, and return its size."""
-    return _batch(context, _GATHERINGS) or _batch(context, _PLAYERS)
+    return _batch(context, _GATHERINGS, most) or _batch(context, _PLAYERS, most)
 
 
-def batches(context: Context) -> Generator[int, None, None]:
-    """Do all that is due, stopping after each batch to give its size."""
-    while size := run_some(context):
+def batches(context: Context, run: Callable[[Context, int], int] = run_some) -> Generator[int, None, None]:
+    """Do all that is due, and give each batch's size. Digests take longer, so each is sized by the one before."""
+    most = _SMALLEST_BATCH
+    while True:
+        began = time.perf_counter()
+        if not (size := run(context, most)):
+            return
+        would_fit = int(size * _BATCH_SECONDS / (time.perf_counter() - began))
+        most = min(max(would_fit, _SMALLEST_BATCH), BATCH)
         yield size
 
 
@@ -54,12 +64,12 @@ class _Duty:
     put_off: Callable[[Work, int, float, str], None]
 
 
-def _batch(context: Context, duty: _Duty) -> int:
+def _batch(context: Context, duty: _Duty, most: int) -> int:
     """If the batch fails, its rows are tried singly, and one that fails alone is put off so that the rest go on."""
     ids: list[int] = []
 
     def together(work: Work) -> None:
-        ids[:] = duty.due(work, BATCH)
+        ids[:] = duty.due(work, most)
         duty.run(ids, work)
 
     def put_off(row_id: int, problem: str, work: Work) -> None:
