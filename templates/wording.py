@@ -51,7 +51,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 JINJA = Environment(undefined=StrictUndefined, autoescape=False)
-JINJA.globals.clear()  # Each render would copy them.
+JINJA.globals.clear()
 JINJA.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "day": _day,
@@ -82,7 +82,9 @@ def phrases() -> dict[str, tuple[str, str]]:
 
 @cache
 def _template(kind: str, brief: bool) -> Template:
-    return JINJA.from_string(phrases()[kind][brief])
+    template = JINJA.from_string(phrases()[kind][brief])
+    template.globals = {}  # Jinja's own is a ChainMap, and copying that, even empty, is a third of a render.
+    return template
 
 
 @lru_cache(maxsize=4096)

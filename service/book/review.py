@@ -24,16 +24,24 @@ def of(week: Volume, earlier: str, before: Scores, after: Scores, mood: str, min
 
     Only people whom a story had named by then are spoken of, so a week's link tells nothing of later ones.
     """
-    written = [leaf for leaf in week.leaves if leaf.typed]
-    lately = "\n".join([leaf.typed for leaf in written if written[-1].date - leaf.date < _QUIET_AFTER]).casefold()
-    formerly = "\n".join([earlier, *(leaf.typed for leaf in written)]).casefold() if written else ""
-    people = [one for one in week.cast if one.kind == "person" and not (one.lost or one.gone or one.doubted)]
-    seen = [one.name for one in people if mentions.names(lately, one)]
-    quiet = [one.name for one in people if one.name not in seen and mentions.names(formerly, one)]
+    seen, quiet = _seen_and_quiet(week, earlier)
     changes = [*_moods(week, mood.capitalize()), *_scores(before, after, minor)] or [phrase("week.unchanged")]
     if quiet:
         changes.append(phrase("week.quiet", names=tuple(quiet[:_MOST_QUIET]), more=len(quiet[_MOST_QUIET:])))
     return Review(tuple(changes), _question(week, seen, quiet))
+
+
+def _seen_and_quiet(week: Volume, earlier: str) -> tuple[list[str], list[str]]:
+    """The people who were named lately, and those who were named only before that."""
+    written = [leaf for leaf in week.leaves if leaf.typed]
+    people = [one for one in week.cast if one.kind == "person" and not (one.lost or one.gone or one.doubted)]
+    if not (written and people):
+        return [], []
+    since = written[-1].date - _QUIET_AFTER
+    lately = "\n".join([leaf.typed for leaf in written if leaf.date > since]).casefold()
+    formerly = "\n".join([earlier, *(leaf.typed for leaf in written if leaf.date <= since)]).casefold()
+    seen = [one.name for one in people if mentions.names(lately, one)]
+    return seen, [one.name for one in people if one.name not in seen and mentions.names(formerly, one)]
 
 
 def _moods(week: Volume, mood: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The words that every format of the book shares."""
 
 from datetime import date
+from functools import lru_cache
 
 CONTENTS = "Contents"
 MARKS = "The marks"
@@ -56,6 +57,7 @@ def span(first: date, last: date) -> str:
     return f"{first.day if first.month == last.month else f'{first.day} {first:%B}'} to {day(last)}"
 
 
+@lru_cache(maxsize=64)
 def entry_date(when: date) -> str:
     """Where the year is known."""
     return f"{when:%A} {when.day} {when:%B}"

@@ -37,7 +37,10 @@ class Entry:
 
     def comes_up_in(self, text: str) -> bool:
         """Letter case counts, so that the game's Hope is not anyone's hope."""
-        return any(word in text for word in self.on or (self.word,)) and bool(self._sightings.search(text))
+        for word in self.on or (self.word,):
+            if word in text:
+                return bool(self._sightings.search(text))
+        return False
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import chain
 from typing import Any
@@ -86,8 +86,13 @@ def _reply_link(letter: Letter, reply_to: str) -> Callable[[str], str] | None:
     if not reply_to:
         return None
     subject = "Re: " + letter.subject.removeprefix("Re: ")
-    start = f"mailto:{quote(reply_to, safe='@')}?subject={quote(subject, errors='replace')}&body="
-    return lambda words: f"{start}{quote(words, errors='replace')}%0D%0A%0D%0A"
+    start = escape(f"mailto:{quote(reply_to, safe='@')}?subject={quote(subject, errors='replace')}&body=")
+    return lambda words: Markup(start + _reply_body(words))
+
+
+@lru_cache(maxsize=4096)
+def _reply_body(words: str) -> str:
+    return quote(f"{words}\r\n\r\n", errors="replace")
 
 
 def _fold(line: str) -> str:
@@ -136,18 +141,21 @@ def _macros() -> Any:
 
 @cache
 def _template(name: str) -> Template:
-    return _JINJA.get_template(name)
+    template = _JINJA.get_template(name)
+    template.globals = _JINJA.globals  # Jinja's own is a ChainMap, which each render would be slow to copy.
+    return template
 
 
 _JINJA = Environment(
     loader=PackageLoader("templates", "mail"),
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
 _JINJA.filters |= {"lines": _lines, "markdown": _markdown, "face": _face, "card_name": card_name}
-_JINJA.globals |= {"PIPS": PIPS, "document": document.html}
+_JINJA.globals = {"PIPS": PIPS, "document": document.html}
 # As a filter of a constant, each style is written into the template once, when that is compiled.
 _JINJA.filters["css"] = lambda name: Markup(getattr(style, name))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from email.base64mime import header_encode
 from email.message import Message
 from email.utils import formataddr, formatdate
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 from service.channels.base import File, Outgoing
@@ -38,7 +38,7 @@ def compose(message: Outgoing, mail_from: Mailbox, plus_addressing: bool) -> byt
     mail["To"] = message.to if message.to.isascii() else "undisclosed-recipients:;"
     mail["Reply-To"] = reply_to
     mail["Subject"] = _subject(letter.subject)
-    mail["Date"] = formatdate(message.written_at, usegmt=True).replace("GMT", "+0000")
+    mail["Date"] = _date(int(message.written_at))
     mail["Message-ID"] = f"<{token}@{domain}>"
     if thread := _MESSAGE_ID.fullmatch(message.thread.strip()):
         mail["In-Reply-To"] = mail["References"] = f"<{thread[1]}>"
@@ -77,6 +77,11 @@ def _multipart(subtype: str, boundary: str, parts: list[MimePart]) -> MimePart:
     for part in parts:
         pieces += [_lines(f"\n--{boundary}\n"), *part]
     return [*pieces, _lines(f"\n--{boundary}--\n")]
+
+
+@lru_cache(maxsize=16)
+def _date(at: int) -> str:
+    return formatdate(at, usegmt=True).replace("GMT", "+0000")
 
 
 @cache
