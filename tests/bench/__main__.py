@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import bursts, company, heavy, operating, reading, report, storage, turns
+from tests.bench import bursts, company, heavy, operating, reading, report, storage, trying, turns
 from tests.bench.bench import Bench
 from tests.bench.report import Absent, Figure
 from tests.bench.stage import ROOT
@@ -28,6 +28,9 @@ REST = (
         storage.storage,
         heavy.big_book,
         heavy.big_mail,
+        heavy.hanging_mms,
+        trying.practice_room,
+        trying.terminal,
         bursts.telegram,
         bursts.postgres_bursts,
         turns.postgres_turn,

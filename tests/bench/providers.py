@@ -138,6 +138,9 @@ class _Telegram(_Http):
 
 class _Twilio(_Http):
     def respond(self, head, end):
+        if self.buffer.startswith(b"GET /Media/"):
+            # A picture hangs.
+            return
         if self.buffer.startswith(b"GET"):
             self.transport.write(self._HEAD % (b"200 OK", len(_NOTHING_LISTED), _NOTHING_LISTED))
         else:
