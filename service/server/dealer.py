@@ -41,21 +41,24 @@ class Dealer:
             with self._children.child() as child:
                 # The other writers must not wait while a child starts.
                 if child.run(_is_any_due, self._context.settings):
-                    yield from iter(partial(self._run_some, child), 0)
+                    yield from daily.batches(self._context, partial(_in_child, child))
         except PlainError as error:
             log.warning("what is due is dealt without the child process: %s", error)
             yield from daily.batches(self._context)
 
-    def _run_some(self, child: Child) -> int:
-        context = self._context
-        with context.db.left_to_another():
-            count, woken = child.run(_run_some, context.settings, set(context.wake_ups))
-        for name in woken:
-            context.wake_ups[name]()
-        return count
-
     def close(self) -> None:
         self._children.close()
+
+
+def _in_child(child: Child, context: Context, most: int) -> int:
+    with context.db.left_to_another():
+        size, woken = child.run(_run_some, context.settings, most, set(context.wake_ups))
+    for name in woken:
+        context.wake_ups[name]()
+    return size
+
+
+# What follows runs in the child.
 
 
 @cache
@@ -72,9 +75,9 @@ def _is_any_due(settings: Settings) -> bool:
         return due_at is not None and due_at <= work.now
 
 
-def _run_some(settings: Settings, wake_ups: Collection[str]) -> tuple[int, set[str]]:
+def _run_some(settings: Settings, most: int, wake_ups: Collection[str]) -> tuple[int, set[str]]:
     """The batch's size, and which of the parent's wake-ups it calls for."""
     context = _opened(settings)
     woken: set[str] = set()
     context.wake_ups |= {name: partial(woken.add, name) for name in wake_ups}
-    return daily.run_some(context), woken
+    return daily.run_some(context, most), woken

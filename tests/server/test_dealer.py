@@ -4,6 +4,7 @@ import signal
 import threading
 import time
 from contextlib import closing
+from itertools import accumulate
 
 import pytest
 from sqlalchemy import select, update
@@ -42,8 +43,9 @@ def test_the_child_deals_to_each_player_once_and_the_sender_is_woken(context, ch
     monkeypatch.delattr(daily, "run_some")
     woken = []
     context.wake_ups["sms"] = lambda: woken.append(len(prompted(context)))
-    assert list(child.batches()) == [daily.BATCH, daily.BATCH, 10]
-    assert woken == [daily.BATCH, 2 * daily.BATCH, PLAYERS]
+    sizes = list(child.batches())
+    assert len(sizes) > 2
+    assert woken == list(accumulate(sizes))
     assert not list(child.batches())
     assert prompted(context) == list(range(1, PLAYERS + 1))
 
@@ -51,10 +53,10 @@ def test_the_child_deals_to_each_player_once_and_the_sender_is_woken(context, ch
 def test_a_child_that_is_killed_leaves_nobody_without_a_prompt(context, child, caplog):
     pid = child._children.run(os.getpid)
     batches = child.batches()
-    next(batches)
+    first = next(batches)
     os.kill(pid, signal.SIGKILL)
     with caplog.at_level(logging.WARNING):
-        assert sum(batches) == PLAYERS - daily.BATCH
+        assert sum(batches) == PLAYERS - first
     assert "without the child" in caplog.text
     assert prompted(context) == list(range(1, PLAYERS + 1))
 
