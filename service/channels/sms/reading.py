@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from service import addresses
 from service.channels.base import Arrival, Decoded, Ignored, Incoming, Records
@@ -33,13 +34,20 @@ def arrival(fields: Mapping[str, str]) -> Arrival:
     return Arrival(CHANNEL, fields["MessageSid"], sender, json.dumps(dict(fields)).encode(), fields.get("To", ""))
 
 
+@lru_cache(maxsize=16)
+def _fields(raw: bytes) -> Mapping[str, str]:
+    """Each step of a text's way in asks for them."""
+    fields: dict[str, str] = json.loads(raw)
+    return fields
+
+
 def media_urls(arrival: Arrival) -> list[str]:
-    fields = json.loads(arrival.raw)
+    fields = _fields(arrival.raw)
     return [fields[name] for number in range(len(fields)) if (name := f"MediaUrl{number}") in fields]
 
 
 def has_media(arrival: Arrival) -> bool:
-    fields = json.loads(arrival.raw)
+    fields = _fields(arrival.raw)
     return "MediaUrl0" in fields or fields.get("NumMedia", "0") != "0"
 
 
@@ -47,11 +55,11 @@ def sent_at(arrival: Arrival) -> float | None:
     """When a text that was fetched later reached Twilio."""
     if SENT_AT.encode() not in arrival.raw:
         return None
-    return float(json.loads(arrival.raw).get(SENT_AT, 0)) or None
+    return float(_fields(arrival.raw).get(SENT_AT, 0)) or None
 
 
 def body(arrival: Arrival) -> str:
-    return str(json.loads(arrival.raw).get("Body", ""))
+    return str(_fields(arrival.raw).get("Body", ""))
 
 
 def is_consent(text: str) -> bool:
@@ -69,10 +77,10 @@ def _is_answered(keyword: str, fields: Mapping[str, str]) -> bool:
 
 
 def read(arrival: Arrival, records: Records) -> Decoded:
-    fields = json.loads(arrival.raw)
+    fields = _fields(arrival.raw)
     if _OTHER_NETWORK.match(fields.get("From", "")):
         return Ignored("it is not a text, and its sender has not asked for any")
-    text: str = fields.get("Body", "")
+    text = fields.get("Body", "")
     word = text.strip().upper()
     # YES opts a stopped number back in, but from anyone else it is an ordinary answer.
     if word != "YES" and (keyword := KEYWORDS.get(fields.get("OptOutType", "").upper()) or KEYWORDS.get(word)):

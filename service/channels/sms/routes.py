@@ -1,9 +1,11 @@
 """Where Twilio calls us. Success is answered only once the inbox has the message."""
 
 import logging
+from hmac import compare_digest
 
 from flask import Blueprint, Response, abort, request
 from twilio.request_validator import (
+    HMAC_SHA1,
     SIGNATURE_HEADER,
     SIGNATURE_SETTINGS_HEADER,
     RequestValidator,
@@ -22,6 +24,13 @@ TWILIO_BYTES = 100_000
 def add(hooks: Blueprint, settings: Settings, inbox: Inbox) -> None:
     validator = RequestValidator(settings.twilio_auth_token)
 
+    def is_signed(url: str, fields: dict[str, str], signature: str, algorithm: str) -> bool:
+        """`validate` always signs twice, with and without the port. Nearly every call has the address as it is."""
+        as_it_is = algorithm == HMAC_SHA1 and validator.compute_signature(url, fields).encode()
+        if as_it_is and compare_digest(as_it_is, signature.encode()):
+            return True
+        return bool(validator.validate(url, fields, signature, algorithm))
+
     def signed_fields() -> dict[str, str]:
         request.max_content_length = TWILIO_BYTES
         if not (signature := request.headers.get(SIGNATURE_HEADER)):
@@ -31,7 +40,7 @@ def add(hooks: Blueprint, settings: Settings, inbox: Inbox) -> None:
         url = f"{settings.public_url}{request.path}{'?' if query else ''}{query}"
         fields = request.form.to_dict()
         algorithm = get_signature_algorithm(request.headers.get(SIGNATURE_SETTINGS_HEADER))
-        if not validator.validate(url, fields, signature, algorithm):
+        if not is_signed(url, fields, signature, algorithm):
             log.warning(
                 "A webhook's signature was wrong. If it was Twilio's, check TWILIO_AUTH_TOKEN, "
                 "and that the address given to Twilio is DARKDIARIES_PUBLIC_URL followed by /hooks/twilio."
