@@ -151,6 +151,7 @@ def connect(url: str | URL) -> Database:
     url = make_url(url)
     if url.get_backend_name() == "sqlite":
         return _Sqlite(url)
-    from service.store import postgres
+    from service.store import postgres, tables
 
+    tables.describe_to_postgresql()
     return Database(postgres.engine(url, writing=True), postgres.engine(url, writing=False))

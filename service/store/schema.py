@@ -64,6 +64,9 @@ def upgrade(connection: Connection, to: str = "head") -> None:
 if __name__ == "__main__":
     from alembic import command
 
+    from service.store import tables
+
+    tables.describe_to_postgresql()
     with create_engine("sqlite://").begin() as scratch:
         upgrade(scratch)
         command.revision(_config(scratch), sys.argv[1], autogenerate=True, rev_id=f"{len(known()) + 1:04}")

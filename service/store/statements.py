@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Executable, Table, func, select, tuple_
-from sqlalchemy.dialects import postgresql, sqlite
 
 from service.channels.base import Address
 from service.errors import RequestRefused
 
-_INSERTS = {"sqlite": sqlite.insert, "postgresql": postgresql.insert}
-
 
 def upsert(table: Table, finish: Callable[[Any], Executable]) -> Callable[[Connection], Executable]:
     """An INSERT with an ON CONFLICT clause, which `finish` adds. It is built once for each database."""
-    built = cache(lambda dialect: finish(_INSERTS[dialect](table)))
+    built = cache(lambda dialect: finish(import_module(f"sqlalchemy.dialects.{dialect}").insert(table)))
     return lambda connection: built(connection.dialect.name)
 
 

@@ -43,8 +43,15 @@ def _part_of(owner: str, name: str, *, primary_key: bool = False, nullable: bool
 
 def _sparse(*columns: str, present: str, unique: bool = False) -> Index:
     """An index of only the rows in which one column is set."""
-    where = text(f"{present} IS NOT NULL")
-    return Index(None, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+    return Index(None, *columns, unique=unique, sqlite_where=text(f"{present} IS NOT NULL"))
+
+
+def describe_to_postgresql() -> None:
+    """Give it the same sparse indexes. To name a dialect imports it, which a short command on SQLite is spared."""
+    for table in metadata.tables.values():
+        for index in table.indexes:
+            if (where := index.dialect_kwargs["sqlite_where"]) is not None:
+                index.dialect_kwargs["postgresql_where"] = where
 
 
 # The columns of players, contacts and diaries are described on their records, in `records`.
