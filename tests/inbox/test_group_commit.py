@@ -3,10 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
+from service import limits
 from service.channels.sms import reading
-from service.store.tables import diaries
+from service.store.tables import diaries, inbox
 from tests.room import code_in
 from tests.servers.support import wait_until
 
@@ -40,6 +41,21 @@ def test_a_number_that_is_erased_is_a_stranger_to_the_next_turn(room):
     mara = room.phone().join()
     at_once(room, (mara, "Secret."), (mara, "DELETE " + code_in(mara.say("DELETE"), "DELETE")), (mara, "JOIN"))
     assert (mara.export()["diaries"], mara.export()["player"]["question"]) == ([], "name")
+
+
+def test_each_row_says_what_became_of_its_message(room):
+    mara, stranger = room.phone().join(), room.phone()
+    reaction = f"Liked “{mara.last}”"
+    too_long = "a " * limits.PAGE_CHARACTERS + "end."
+    at_once(room, (mara, "One."), (mara, reaction), (mara, too_long), (stranger, "Who is this?"))
+    with room.context.read() as work:
+        rows = work.connection.execute(select(inbox.c["state", "player_id", "due_at", "text"]).order_by(inbox.c.id))
+        assert rows.all()[-4:] == [
+            ("done", 1, None, None),
+            ("ignored", 1, None, None),
+            ("refused", 1, None, too_long),
+            ("done", None, None, None),
+        ]
 
 
 def test_a_broken_diary_does_not_spoil_the_others(room):
