@@ -71,6 +71,8 @@ def main(names, quick, scale, as_json, profile):
     sections = []
     with tempfile.TemporaryDirectory(prefix="bench-") as folder, ExitStack() as stack:
         bench = Bench(stack, Path(folder), scale, profile)
+        if "digest" in names:
+            bench.seed_side_by_side(bench.town, bursts.digest_crowd(bench))
         for name in names:
             click.echo(f"{time.monotonic() - began:4.0f} s  {name}", err=True)
             sections.append([])

@@ -3,8 +3,10 @@
 import os
 import shutil
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from service.settings import Settings
@@ -22,6 +24,14 @@ def with_warm_up(count, **traits):
     """A crowd, the ids of its warm-up, and the ids of `count` more."""
     total = WARM_UP + count
     return seed.Crowd(total, **traits), range(1, WARM_UP + 1), range(WARM_UP + 1, total + 1)
+
+
+def _seeded_file(folder, crowds):
+    settings = Settings(data_dir=Path(tempfile.mkdtemp(dir=folder)))
+    with closing(Context(settings)) as context:
+        for crowd in crowds:
+            seed.populate(context, crowd)
+    return Path(database_location(settings))
 
 
 class Bench:
@@ -51,12 +61,14 @@ class Bench:
     def _file_of(self, crowds):
         """Seeded once, so that the product and a baseline start from copies of the same file."""
         if crowds not in self._seeded:
-            settings = Settings(data_dir=Path(tempfile.mkdtemp(dir=self._folder)))
-            with closing(Context(settings)) as context:
-                for crowd in crowds:
-                    seed.populate(context, crowd)
-            self._seeded[crowds] = Path(database_location(settings))
+            self._seeded[crowds] = _seeded_file(self._folder, crowds)
         return self._seeded[crowds]
+
+    def seed_side_by_side(self, *crowds):
+        """It only saves time. Call it before any stage is made."""
+        each = [(crowd,) for crowd in crowds]
+        with ProcessPoolExecutor(len(each), get_context("fork"), initializer=seed.random.seed) as pool:
+            self._seeded |= zip(each, pool.map(partial(_seeded_file, self._folder), each), strict=True)
 
     @contextmanager
     def stage(self, *crowds, channel="sms", on_postgres=False, broker=False, clone_to=0, delay=0, keep=False):

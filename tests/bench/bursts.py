@@ -1,6 +1,8 @@
 """Many prompts due at once: dealt, rendered, sent and recorded."""
 
 import statistics
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from service.games import INSOMNIA
 from tests.bench import seed
@@ -12,6 +14,7 @@ CHANNELS = ("email", "sms")
 _DELAY = 0.05
 _THREADS = {"email": CONNECTIONS, "sms": 10, "telegram": CONNECTIONS}
 """The textbook's: as many as our connections, or APScheduler's ten, whichever makes it faster."""
+_DIGESTS = 1500
 _DIGEST_DAY = {"days": (7, 10), "digest_due": True, "in_full": True}
 
 
@@ -20,17 +23,30 @@ def costs(name, cost, count):
     yield Figure(f"{name}_commits", cost.commits / count, "commits each")
 
 
-def _burst(bench, count=None, *, textbook=False, workers=0, traits=None, **options):
-    """Its rate, its cost and its size."""
+@contextmanager
+def _ready(bench, count=None, *, textbook=False, workers=0, traits=None, **options):
+    """A burst in two steps: starting and warming up, and then the timing, which gives its rate, cost and size."""
     crowd, first, rest = with_warm_up(count or bench.size(5000), **traits or {})
-    with bench.stage(crowd, broker=bool(workers), **options) as stage:
+
+    def warm_up():
         stage.run_textbook(_THREADS[options["channel"]]) if textbook else stage.serve()
         for _ in range(workers):
             stage.add_worker()
         stage.prompt(first, others=crowd.digest_due * len(first))
+
+    def measure():
         with stage.timed() as cost:
             burst = stage.prompt(rest, others=crowd.digest_due * len(rest))
-    return burst.rate, cost, len(rest)
+        return burst.rate, cost, len(rest)
+
+    with bench.stage(crowd, broker=bool(workers), **options) as stage:
+        yield warm_up, measure
+
+
+def _burst(bench, count=None, **options):
+    with _ready(bench, count, **options) as (warm_up, measure):
+        warm_up()
+        return measure()
 
 
 def _figures(name, measured, unit="prompts/s"):
@@ -46,8 +62,16 @@ def textbook(bench, channel):
 
 
 def _against_textbook(bench, channel):
-    yield from _figures(channel, ours := _burst(bench, channel=channel))
-    yield from _figures(f"textbook_{channel}", theirs := textbook(bench, channel))
+    """They warm up side by side. The textbook then sleeps while we are timed, and we have stopped before it is."""
+    with _ready(bench, channel=channel, textbook=True) as (warm_up_theirs, measure_theirs):
+        with _ready(bench, channel=channel) as (warm_up, measure), ThreadPoolExecutor() as beside:
+            theirs_is_warm = beside.submit(warm_up_theirs)
+            warm_up()
+            theirs_is_warm.result()
+            ours = measure()
+        theirs = bench.textbook[channel] = measure_theirs()
+    yield from _figures(channel, ours)
+    yield from _figures(f"textbook_{channel}", theirs)
     yield Figure(f"{channel}_vs_textbook", ours[0] / theirs[0], "times as fast")
 
 
@@ -104,6 +128,7 @@ def memory(bench):
         with stage.timed():
             burst = stage.prompt(range(1, total + 1))
         yield Figure("burst_peak_mb", stage.megabytes("VmHWM"), "MB")
+        yield Figure("dealer_peak_mb", stage.megabytes("VmHWM", of_children=True), "MB more, in the child that deals")
         yield Figure(f"burst_{total}_per_second", burst.rate, "prompts/s")
 
 
@@ -114,9 +139,13 @@ def _small_and_large(bench, name, unit, traits):
             yield Figure(f"{name}_{channel}_{count}_per_second", rate, unit)
 
 
+def digest_crowd(bench):
+    return with_warm_up(bench.size(_DIGESTS), **_DIGEST_DAY)[0]
+
+
 def digest(bench):
     """Digest day for 1,500 by mail: a week's digest with its photos and a prompt, against the textbook's prompts."""
-    ours = _burst(bench, bench.size(1500), channel="email", traits=_DIGEST_DAY)
+    ours = _burst(bench, bench.size(_DIGESTS), channel="email", traits=_DIGEST_DAY)
     yield from _figures("digest", ours, "players/s")
     yield Figure("digest_vs_textbook", ours[0] / textbook(bench, "email")[0], "times as fast")
 

@@ -56,15 +56,20 @@ class Burst:
         return self.count / self.seconds
 
 
+def _children(pid):
+    found = []
+    for of_a_thread in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            found += of_a_thread.read_text().split()
+    return found
+
+
 def _ticks(pid):
     """The CPU time of a process and of all its children, living or ended."""
     ticks = 0
     with suppress(FileNotFoundError, ProcessLookupError):
         ticks = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            # A thread may end meanwhile.
-            with suppress(FileNotFoundError, ProcessLookupError):
-                ticks += sum(map(_ticks, children.read_text().split()))
+        ticks += sum(map(_ticks, _children(pid)))
     return ticks
 
 
@@ -146,9 +151,11 @@ class Stage:
     def _cpu(self):
         return sum(map(_ticks, self._pids)) / os.sysconf("SC_CLK_TCK")
 
-    def megabytes(self, field):
+    def megabytes(self, field, of_children=False):
         """The server's VmRSS, which is its memory now, or VmHWM, which is the most that it has had."""
-        return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self._server.pid}/status").read_text())[1]) / 1000
+        pids = _children(self.pid) if of_children else [self.pid]
+        found = (re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()) for pid in pids)
+        return sum(int(kilobytes[1]) for kilobytes in found) / 1000
 
     def _commits(self):
         """A count that each transaction that writes puts up by one: the WAL index's iChange, or PostgreSQL's xid."""
