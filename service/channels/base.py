@@ -62,6 +62,8 @@ class Sent:
     """When it was written, if a restore has lost it. Its token still proves `to`; it has no id, words or page."""
     written_at: float | None = None
     """When it was written, if we still have it."""
+    place: tuple[int, int] | None = None
+    """The diary and page to which a reply to it belongs."""
 
 
 @dataclass(frozen=True, slots=True)
