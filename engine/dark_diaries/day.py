@@ -139,7 +139,9 @@ def play(diary: DarkDiary, positive: Card, negative: Card) -> DarkStep:
 
 def auto(diary: DarkDiary) -> DarkStep:
     _require_open(diary)
-    return _settle(diary, max(plays(diary), key=merit), diary.character.choices)
+    step = _settle(diary, max(plays(diary), key=merit), diary.character.choices)
+    (played,) = step.events
+    return Step(step.diary, (replace(played, facts=played.facts | {"auto": True}),))
 
 
 def _require_open(diary: DarkDiary) -> None:
