@@ -11,6 +11,9 @@ _ESCAPED = r"\f\[\\\]^{|}~€"
 _DOUBLE = re.compile(f"[{_ESCAPED}]")
 _FOREIGN = re.compile(f"[^{_BASIC}{_ESCAPED}]+")
 _PLAIN = bytes(code for code in range(128) if not (_FOREIGN.match(chr(code)) or _DOUBLE.match(chr(code))))
+_EMOJI = "\N{OBJECT REPLACEMENT CHARACTER}"
+_BESIDE_WORDS = re.compile(rf"^(?:{_EMOJI} *)+|(?: ?{_EMOJI})++(?!\w)", re.MULTILINE)
+_BETWEEN_WORDS = re.compile(rf"(?: ?{_EMOJI})+")
 
 TWO_SEGMENTS = 2 * 153
 
@@ -23,8 +26,20 @@ def _is_plain(text: str) -> bool:
 def transliterate(text: str) -> str:
     if _is_plain(text) or not _FOREIGN.search(text):
         return text
-    nearest = _FOREIGN.sub(lambda run: anyascii(run[0]), unicodedata.normalize("NFC", text))
+    text = unicodedata.normalize("NFC", text)
+    nearest = _FOREIGN.sub(lambda run: "".join(map(_nearest, run[0])), text)
+    if _EMOJI in nearest:
+        # Where there is nothing else, their names are better than nothing.
+        without = _BETWEEN_WORDS.sub(" ", _BESIDE_WORDS.sub("", nearest))
+        nearest = without if without.strip() else anyascii(text)
     return _FOREIGN.sub(lambda run: "'" if "`" in run[0] else " ", nearest)
+
+
+def _nearest(character: str) -> str:
+    """anyascii spells an emoji as a code, such as :sob:."""
+    spelt = anyascii(character)
+    is_emoji = len(spelt) > 2 and spelt[0] == spelt[-1] == ":" and character not in "♠♦♥♣"
+    return _EMOJI if is_emoji else spelt
 
 
 def survives(text: str) -> bool:

@@ -25,3 +25,18 @@ from templates import gsm
 )
 def test_a_pair_is_never_split_between_segments(text, segments):
     assert gsm.segments(text) == segments
+
+
+@pytest.mark.parametrize(
+    ("typed", "texted"),
+    [
+        ("It knocked 😭 twice", "It knocked twice"),
+        ("It knocked 😭 😭.", "It knocked."),
+        ("Zoë😭knocked 👍🏽again", "Zoe knocked again"),
+        ("❤️ One\n👨‍👩‍👧 Two 🕯️", "One\nTwo"),
+        ("Q♠ © 10:30: go", "Q:spades: (C) 10:30: go"),
+        ("😭", ":sob:"),
+    ],
+)
+def test_an_emoji_is_left_out_unless_it_is_all_there_is(typed, texted):
+    assert gsm.transliterate(typed) == texted
