@@ -35,7 +35,8 @@ def _sent(context: Context, entry: OutboxEntry) -> Sent:
     except ValidationError:
         log.warning("%s %d is damaged, so an answer to it is read without it", entry.kind, entry.id)
         letter = _NO_LETTER
-    return Sent(entry.id, entry.address, entry.token or "", letter, written_at=entry.written_at)
+    place = None if entry.diary_id is None or entry.page is None else (entry.diary_id, entry.page)
+    return Sent(entry.id, entry.address, entry.token or "", letter, written_at=entry.written_at, place=place)
 
 
 class Lookups:

@@ -4,7 +4,7 @@ import time
 
 from service.channels.base import Address, Incoming
 from service.channels.registry import CHANNELS
-from service.store import outbox, sightings
+from service.store import sightings
 from service.store.context import Context
 from service.store.inbox import InboxEntry
 from service.store.records import Place
@@ -13,11 +13,9 @@ from service.store.work import Work
 _LOOKS = 20
 
 
-def named_page(work: Work, heard: Incoming) -> Place | None:
+def named_page(heard: Incoming) -> Place | None:
     """The page of the letter that a message replies to."""
-    if not heard.answers or heard.is_new or heard.answers.lost_at:
-        return None
-    return outbox.place_of(work, heard.answers.id)
+    return heard.answers.place if heard.answers and not heard.is_new else None
 
 
 def crosses_a_prompt(work: Work, sender: Address) -> bool:

@@ -238,7 +238,7 @@ def _take(
     else:
         sender = Address(arrival.channel, "" if arrival.sender == NAMELESS else arrival.sender)
         decoded = replace(decoded, received_at=stored.received_at) if stored else decoded
-        place = placing.named_page(work, decoded)
+        place = placing.named_page(decoded)
         result = identify.take(work, Received(message_id, sender, decoded, pictures, place, vouched_by))
     if result != stored_as:
         _record(work, message_id, result)
