@@ -29,7 +29,8 @@ _INLINE = r"""
     | ^\s                               # an indent
 """
 _IN_PARAGRAPH = re.compile(_INLINE, re.VERBOSE)
-_MAY_BE_MARKUP = re.compile(r"[`\[\\*_<&#^%=~$|]")
+_MARKS = "`[\\*_<&#^%=~$|"
+_MAY_BE_MARKUP = re.compile(f"[{re.escape(_MARKS)}]")
 _IN_LINE = re.compile(_INLINE + r"| [|\#*~]", re.VERBOSE)
 _ADDRESS = re.compile(r":(?=//)|(?<=www)\.", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
@@ -45,8 +46,7 @@ def printable(text: str) -> str:
 
 def paragraphs(text: str) -> list[list[str]]:
     """The printable lines of each paragraph, indented with spaces that no layout collapses."""
-    parts = text.split("\n\n")
-    if all(part.isprintable() and part and part == part.strip() for part in parts):
+    if parts := _plain_paragraphs(text):
         return [[part] for part in parts]
     lines = []
     for line in printable(text).split("\n"):
@@ -56,12 +56,25 @@ def paragraphs(text: str) -> list[list[str]]:
     return [part.split("\n") for part in _BLANK_LINES.split("\n".join(lines).strip("\n")) if part]
 
 
+def _plain_paragraphs(text: str) -> list[str]:
+    """Empty unless each is one printable line with no space around it, as nearly all are."""
+    parts = text.split("\n\n")
+    for part in parts:
+        if not (part and part.isprintable() and part == part.strip()):
+            return []
+    return parts
+
+
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
 def escape(text: str) -> str:
     """Markdown that shows the text as typed in Python-Markdown, on GitHub and in Obsidian."""
+    # Looking for each mark in turn is many times quicker than a pattern.
+    has_marks = any(map(text.__contains__, _MARKS))
+    if not has_marks and (parts := _plain_paragraphs(text)) and all(map(_opens_plainly, parts)):
+        return text
     return "\n\n".join("  \n".join(_escape(line, _IN_PARAGRAPH) for line in lines) for lines in paragraphs(text))
 
 
@@ -71,8 +84,12 @@ def escape_line(text: str) -> str:
     return _escape(one_line(text), _IN_LINE)
 
 
+def _opens_plainly(line: str) -> bool:
+    return line[:1].isalpha() or line.startswith(("(", "“", '"'))
+
+
 def _escape(line: str, special: re.Pattern[str]) -> str:
-    if line[:1].isalpha() and not _MAY_BE_MARKUP.search(line):
+    if _opens_plainly(line) and not _MAY_BE_MARKUP.search(line):
         return line
     line = _LIST_NUMBER.sub(r"\1\\\2", special.sub(_literal, line))
     return " ".join(map(_unlinked, line.split(" "))) if _ADDRESS.search(line) else line

@@ -3,6 +3,7 @@
 import base64
 import binascii
 import re
+import struct
 from collections.abc import Iterable
 from dataclasses import replace
 from email.base64mime import header_encode
@@ -17,7 +18,6 @@ from service.settings import Mailbox
 from templates import layout
 
 _PIECE = 57 * 4096
-_LINE = re.compile(rb".{1,76}", re.DOTALL)
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
 
@@ -131,4 +131,6 @@ def _attachment(file: File) -> MimePart:
 def _base64(data: bytes) -> bytes:
     """In lines of 76. `base64.encodebytes` encodes each by itself, which is several times slower."""
     encoded = base64.b64encode(data)
-    return b"\r\n".join([*_LINE.findall(encoded), b""])
+    whole, rest = divmod(len(encoded), 76)
+    lines = struct.Struct("76s" * whole + f"{rest}s" * bool(rest)).unpack(encoded)
+    return b"\r\n".join([*lines, b""])
