@@ -116,7 +116,7 @@ def prose(story: str, cast: Cast = (), dread: str = "") -> str:
             is_command = fits and ((word.isupper() and word != "THING") or find(cast, name) is not None)
         return "" if is_command else line[0]
 
-    kept = _LINE.sub(unless_command, story)
+    kept = _LINE.sub(unless_command, story) if ":" in story or "：" in story else story
     return story if kept == story else re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
 
 

@@ -4,12 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, delete, insert, select, update
+from sqlalchemy import Select, bindparam, delete, insert, select, update
 
 from service.store.records import Player
 from service.store.statements import earliest
 from service.store.tables import gatherings, seats
 from service.store.work import Work
+
+_DUE = (
+    select(gatherings.c.id)
+    .where(gatherings.c.due_at.is_not(None), gatherings.c.due_at <= bindparam("now"))
+    .order_by(gatherings.c.due_at, gatherings.c.id)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True)
+)
 
 
 @dataclass(slots=True)
@@ -57,9 +65,7 @@ def _load(work: Work, found: Select[*tuple[Any, ...]]) -> list[Gathering]:
 
 def due(work: Work, most: int) -> Sequence[int]:
     """Those whose time has come, locked, less any that another process has."""
-    found = select(gatherings.c.id).where(gatherings.c.due_at.is_not(None), gatherings.c.due_at <= work.now)
-    found = found.order_by(gatherings.c.due_at, gatherings.c.id).limit(most)
-    return work.connection.scalars(found.with_for_update(skip_locked=True)).all()
+    return work.connection.scalars(_DUE, {"now": work.now, "most": most}).all()
 
 
 def earliest_due(work: Work) -> float | None:

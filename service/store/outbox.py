@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 from sqlalchemy import (
     ColumnElement,
     Executable,
-    RowMapping,
     bindparam,
     delete,
     exists,
@@ -23,7 +22,7 @@ from sqlalchemy import (
 from service.channels.base import Address
 from service.store import bundles
 from service.store.records import Place
-from service.store.statements import is_at, retryable
+from service.store.statements import field_names, is_at, retryable
 from service.store.tables import contacts, outbox, players
 from service.store.work import Work
 from templates.letter import Letter
@@ -193,7 +192,7 @@ _LATEST = _LATEST.limit(bindparam("most"))
 _PLACE = select(outbox.c.diary_id, outbox.c.page).where(outbox.c.id == bindparam("this"), outbox.c.page.is_not(None))
 
 
-def _entry(row: RowMapping) -> OutboxEntry:
+def _entry(row: dict[str, Any]) -> OutboxEntry:
     entry = OutboxEntry(**row)
     entry.kind = LetterKind(entry.kind)
     entry.state = OutboxState(entry.state)
@@ -202,7 +201,9 @@ def _entry(row: RowMapping) -> OutboxEntry:
 
 
 def _entries(work: Work, query: Executable, **values: Any) -> list[OutboxEntry]:
-    entries = list(map(_entry, work.connection.execute(query, values).mappings().all()))
+    found = work.connection.execute(query, values)
+    names = field_names(found.keys())
+    entries = [_entry(dict(zip(names, row, strict=True))) for row in found.all()]
     for bundle_id in {entry.bundle_id for entry in entries if entry.bundle_id}:
         held = bundles.contents(work, bundle_id)
         for entry in entries:

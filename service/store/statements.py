@@ -1,6 +1,7 @@
 """Pieces of SQL that several tables need, or that the two databases spell differently."""
 
-from collections.abc import Callable, Collection, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -26,6 +27,11 @@ def overwrite(table: Table) -> Callable[[Connection], Executable]:
             index_elements=table.primary_key.columns, set_={name: insert.excluded[name] for name in rest}
         ),
     )
+
+
+def field_names(columns: Iterable[str]) -> list[str]:
+    """Columns' names, as keywords. Python matches any other kind of string to a parameter by comparing it with each."""
+    return [sys.intern(str(name)) for name in columns]
 
 
 def is_at(channel: Column[str], address: Column[str], addresses: Collection[Address]) -> ColumnElement[bool]:

@@ -18,7 +18,7 @@ from engine.diary import Diary, Page
 from service.channels.base import Address
 from service.settings import Settings
 from service.store.records import Contact, Notebook, Player, game_of
-from service.store.statements import overwrite
+from service.store.statements import field_names, overwrite
 from service.store.tables import contacts, diaries, pages, players
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class _Mapping:
 
     def __init__(self, table: Table, *, but: str = "") -> None:
         self.columns: list[Column[Any]] = [column for column in table.columns if column.name != but]
-        self.names = [column.name for column in self.columns]
+        self.names = field_names(column.name for column in self.columns)
         self._fields = attrgetter(*self.names)
         self._key_names = [column.name for column in table.primary_key]
         self.update = update(table).where(*(table.c[name] == bindparam(f"key_{name}") for name in self._key_names))
@@ -56,7 +56,9 @@ _PLAYER = _Mapping(players)
 _CONTACT = _Mapping(contacts)
 _NOTEBOOK = _Mapping(diaries, but="state")
 
-_NOTEBOOKS = select(*_NOTEBOOK.columns, diaries.c.state).order_by(diaries.c.id)
+_NOTEBOOKS = (
+    select(*_NOTEBOOK.columns, diaries.c.state).where(diaries.c.player_id == bindparam("player")).order_by(diaries.c.id)
+)
 _WHOLE_PLAYERS = select(*_PLAYER.columns, *_CONTACT.columns, *_NOTEBOOK.columns, diaries.c.state).select_from(
     players.outerjoin(contacts).outerjoin(diaries, diaries.c.id == players.c.diary_id)
 )
@@ -161,7 +163,7 @@ class Work:
 
     def notebooks(self, player: Player) -> list[Notebook]:
         """All of a player's diaries, inherited ones too, oldest first."""
-        rows = self.connection.execute(_NOTEBOOKS.where(diaries.c.player_id == player.id))
+        rows = self.connection.execute(_NOTEBOOKS, {"player": player.id})
         return [self._notebook(iter(row)) for row in rows]
 
     def notebook(self, player: Player, diary_id: int) -> Notebook | None:
