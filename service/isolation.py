@@ -161,9 +161,11 @@ def answer_calls(megabytes: int, niceness: int) -> None:
         signal.signal(stop, signal.SIG_IGN)
     _confine(megabytes, niceness)
     calls = os.fdopen(0, "rb")
-    while calls.peek(1):
-        pickle.dump((_outcome(*pickle.load(calls)), _peak_megabytes() < _KEPT_MEGABYTES), answers)
-        answers.flush()
+    # The parent may be killed during a call, and then nobody wants the answer.
+    with suppress(BrokenPipeError), answers:
+        while calls.peek(1):
+            pickle.dump((_outcome(*pickle.load(calls)), _peak_megabytes() < _KEPT_MEGABYTES), answers)
+            answers.flush()
 
 
 def _outcome(function: Callable[..., object], args: tuple[object, ...], options: dict[str, object]) -> object:

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import time
 
@@ -45,6 +46,14 @@ def test_each_call_in_a_row_has_the_whole_time(children):
 def test_a_call_that_takes_too_much_memory_is_ended(children):
     with pytest.raises(OverLimit):
         children.run(bytearray, 400_000_000)
+
+
+def test_a_child_whose_parent_is_killed_ends_without_a_word():
+    call = "os.system, f'kill -9 {os.getpid()}; sleep 0.3'"
+    pool = "Isolated(at_once=1, megabytes=300, seconds=60)"
+    code = f"import os; from service.isolation import Isolated; {pool}.run({call})"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (-9, "")
 
 
 def test_a_failure_is_described_without_what_it_quotes(children):
