@@ -108,7 +108,7 @@ def test_a_short_command_loads_no_more_than_it_needs(tmp_path, command):
     Context(Settings(data_dir=tmp_path / "data")).close()
     done = run(tmp_path, *command.split(), settings={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    slow = {"alembic", "phonenumbers", "jinja2", "flask", "rich", "service.games"}
+    slow = {"alembic", "phonenumbers", "jinja2", "flask", "rich", "service.games", "sqlalchemy.dialects.postgresql"}
     assert ("sqlalchemy" in loaded, "Error" in done.stderr, loaded & slow) == (True, False, set())
 
 
