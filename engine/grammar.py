@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from engine.cards import JOKER, RANKS, Card
+from engine.chat import HEMMING
 from engine.events import Event
 
 
@@ -28,6 +29,10 @@ class Reading:
     play: Command | None = None
     problem: Event | None = None
     """Why something that looked like a play is not one."""
+    offer: str = ""
+    """The play that was probably meant, as it could be typed. A yes makes it."""
+    half: str = ""
+    """Half of a play, which the next message may complete. Joined by a comma, two halves read as the whole."""
 
 
 CLOSING = r"[\s.!?,;:…。！？]*+"
@@ -55,14 +60,16 @@ SAYING = r"\s*+:\s*+(.+)"
 """The rest of a verb such as `SHARE: any words`."""
 
 _FIRST_WORD = re.compile(r"[a-z]+", re.IGNORECASE)
-_NO_COLON = re.compile(r"([a-z]+)(?: ?[=–—-] ?| )((?:[\w'’]+,? ){0,5}[\w'’]+) *", re.IGNORECASE)
+_NO_COLON = re.compile(r"([a-z]+)(?: ?[=–—-] ?| )((?:[\w'’]+,? ){0,11}[\w'’]+)[ .]*", re.IGNORECASE)
+_ABOUT_THEM = re.compile(r"(?<=\w) (?=(?:the|my|our|who|from|s?he['’]?s)\b)", re.IGNORECASE)
 _UNSEEN = "\u200b\u200e\u200f\u2060\ufeff\ufffc"
 _TYPED = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")} | {ord(c): ord(" ") for c in _UNSEEN}
+_UNUSUAL = re.compile(f"[{re.escape(''.join(map(chr, _TYPED)))}]")
 
 
 def plain(text: str) -> str:
     """Full-width and invisible characters made ordinary, one for one, so that positions still hold."""
-    return text if text.isascii() else text.translate(_TYPED)
+    return text if text.isascii() or not _UNUSUAL.search(text) else text.translate(_TYPED)
 
 
 def tidy(text: str) -> str:
@@ -106,7 +113,10 @@ class Vocabulary:
     def without_colon(self, story: str) -> str | None:
         """`DREAD: the cellar`, if a story's first line is that but for the colon."""
         found = _NO_COLON.fullmatch(story.partition("\n")[0])
-        line = f"{found[1].upper()}: {found[2]}" if found else ""
+        if not found:
+            return None
+        is_a_person = found[1].lower() == "person" and "," not in found[2]
+        line = f"{found[1].upper()}: {_ABOUT_THEM.sub(', ', found[2], 1) if is_a_person else found[2]}"
         return line if self.within(line) and not line.startswith("GONE") else None
 
     def misspelt(self, text: str) -> str | None:
@@ -130,10 +140,11 @@ class Vocabulary:
 
 _RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _RANKS = dict(zip(_RANK_WORDS, RANKS, strict=True)) | {rank.lower(): rank for rank in RANKS} | {"t": "10"}
+RANK_NAMES = tuple(_RANKS)
 _SYMBOLS = dict(zip("♠♤♦♢♥♡❤♣♧", "SSDDHHHCC", strict=True))
 _RANK = "(?:" + "|".join(sorted(_RANKS, key=len, reverse=True)) + ")"
 _SHORT_RANK = "(?:10|[2-9atjqk])"
-_SUIT_WORD = "(?:spade|diamond|heart|club)s?"
+_SUIT_WORD = "(?:spai?de|spad|di?a?mond|daimond|diamon|h(?:ea|ae|a)rt|club)s?"
 _SYMBOL = f"[{''.join(_SYMBOLS)}][\ufe0e\ufe0f]?"
 _END = rf"(?:(?![\w'’])|(?={_SHORT_RANK}[sdhc]\b))"
 
@@ -146,6 +157,9 @@ CARD = (
 
 Match it ignoring case.
 """
+
+ALSO_WORDS = {"as", "As", "ah", "Ah", "ad", "Ad"}
+"""These match `CARD`, but are more often words."""
 
 _SUIT = rf"{_SUIT_WORD}|{_SYMBOL}|[sdhc]"
 _RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})[ '’]?(?:of )?(?P<suit>{_SUIT})", re.IGNORECASE)
@@ -171,15 +185,16 @@ def has_part(whole: Card, part: str) -> bool:
 
 _LEAD_IN = re.compile(
     r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?=[\s:])"
-    r"|ok(?:ay)?|k|u+m+|u+h+|h+m+|e+r+m*|oh|so|well|right|alright"
-    r"|yeah|ye[hps]|sure|fine|then|today|tonight|omg|ugh|wait"
-    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|said|picked)|(?:like |as )?i (?:said|did say)|i told you"
+    rf"|{HEMMING}|then|today|tonight"
+    r"|(?:but )?(?:i|a|ah) (?:already |just |literally )?(?:said(?: yes)?|did say|told (?:you|u))|(?:like|as) i said"
+    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|picked)"
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"
-    r"|hi|hey|hello|sorry|oops"
-    r"|lol|ha(?:ha)+|actually|maybe|i guess|i think|how about|let['’]?s (?:do|go with|go|try|say)|going with|go with"
+    r"|how about|gimme|give me|(?:let['’]?s|lemme|(?:i['’]?m )?gonna|we['’]?ll) (?:do|go with|go|try|say|pick|see)"
+    r"|(?:i['’]?m )?(?:going|go) with|i(?:['’]?ll| will) (?:have|go|try)"
+    r"|i(?:['’]?d| would) like|i (?:want|like)|put me down for|is it|can i (?:have|do)"
     r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play"
     r"|(?:my )?(?:cards?|picks?)(?: are)?"
-    r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!?…–—-]*+){1,5}",
+    r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!?…–—\U0001f600-\U0001f64f\U0001f480-]*+){1,6}",
     re.IGNORECASE,
 )
 
@@ -190,10 +205,35 @@ def lead_in(text: str) -> int:
     return found.end() if found else 0
 
 
-_SEPARATOR = re.compile(r"(?:[^\S\n]*+(?:--|[:;,.!|/–—。、-])(?=\s|$)|[:;,.–—。、-](?![.-]))?[^\S\n]*+(?:\s*\n)?")
+_OPENING_CARD = re.compile(rf"(?!(?:as|ah|ad) )(?:{CARD})|[123][ ,]+[123]\b", re.IGNORECASE)
+
+
+def opens_with_cards(text: str) -> bool:
+    return bool(_OPENING_CARD.match(text, lead_in(text)))
+
+
+_SEPARATOR = re.compile(r"(?:[^\S\n]*+(?:--|!+|[:;,.|/–—。、-])(?=\s|$)|[:;,.–—。、-](?![.-]))?[^\S\n]*+(?:\s*\n)?")
 
 
 def story_after(text: str, end: int) -> str:
     """What follows a play that ends at `end`, less one separator."""
     separator = _SEPARATOR.match(plain(text), end)
     return text[separator.end() if separator else end :]
+
+
+_COURTESY = re.compile(r",? (?:please|pls|i guess|i think|then)(?=[.!]?(?:$|\n)|\. )", re.IGNORECASE)
+
+
+def story_after_play(text: str, end: int) -> str:
+    """As `story_after`, and less a `please` that closes the play."""
+    courtesy = _COURTESY.match(text, end)
+    return story_after(text, courtesy.end() if courtesy else end)
+
+
+def cut(text: str, start: int, end: int) -> str:
+    """The text with a piece taken out, and the gap closed as the wider of the two that were round it."""
+    before = text[:start].rstrip()
+    after = text[end:].lstrip()
+    gaps = (text[len(before) : start], text[end : len(text) - len(after)])
+    gap = max(gaps, key=lambda one: one.count("\n")) or " "
+    return f"{before}{gap}{after}" if before and after else before + after

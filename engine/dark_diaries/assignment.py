@@ -1,4 +1,4 @@
-"""Finding the two cards in a message: at its start, alone at its end, or each heading a paragraph."""
+"""Finding the two cards in a message: at its start, set apart in it, each heading a paragraph, or described."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from engine import grammar
 from engine.cards import JOKER, Card
+from engine.chat import HEMMING
+from engine.dark_diaries import describing
+from engine.dark_diaries.mentions import SEARCHED
 from engine.events import Event, event
-from engine.grammar import Command, Reading
+from engine.grammar import ALSO_WORDS, Command, Reading
 
 _LONGEST = 200
 """No assignment is longer, so no more of a message than this is searched."""
-_SEARCHED = 5000
-"""How far into a message cards are looked for, other than at its ends."""
 
 _ROLE = r"(?:(?P<positive>good|positive|pos)|(?P<negative>bad|negative|neg)|(?P<discard>discard|unused))\b"
 _PLACE = r"(?P<place>[123])(?![\w'’%]|[.:]\d)\)?"
@@ -28,32 +29,21 @@ _PAUSE = re.compile(r"[^\S\n]*+(?:$|\n|[:;,.!–—-])")
 _BY_PLACE = re.compile(_PLACE)
 _ONE_CARD = re.compile(grammar.CARD, re.IGNORECASE)
 _ANY_CARD = re.compile(rf"(?<![\w'’]){grammar.CARD}", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
-_COURTESY = re.compile(r",? (?:please|pls|i guess|i think|then)(?=[.!]?(?:$|\n)|\. )", re.IGNORECASE)
-_LABEL = r"good|positive|pos|bad|negative|neg"
-_ANY_ROLE = re.compile(r"\b(good|positive|bad|negative)\b", re.IGNORECASE)
-_SENTENCE = re.compile(r"[^.!?\n\s][^.!?\n]*[.!?]*")
-_PLAY_WORDS = set(
-    re.findall(
-        r"\w+",
-        "good positive bad negative the a my for as is be one card thing event and then so today please "
-        "i ll d will would like have take pick choose go with make it think",
-    )
+_SET_APART = re.compile(rf"(?:[.!?…,;\n]\s*|\b(?:{HEMMING}|but|picking|cards are) )$", re.IGNORECASE)
+_TELLING = re.compile(
+    r"\b(?:the|an?|of|my|and|was|were|is|are|said|says|reads?"
+    r"|wrote|written|marked|held|saw|found|showed|drew|dealt|good|bad):? $",
+    re.IGNORECASE,
 )
+"""Before two cards, what shows that the story is telling of them."""
+_CORRECTION = re.compile(r"[\s,.]*(?:(?:no|wait|sorry|oops|actually|i meant?)\b[\s,.]*)+", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?…\n]")
+_LABEL = r"good|positive|pos|bad|negative|neg"
 _HEADING = re.compile(
     rf"(?:^|(?<=[.!?,;] )|(?<!\w)(?=(?:{_LABEL})\b))"
     rf"(?:(?P<before>{_LABEL})(?: card)?(?: is)?[ :=(-]*+)?(?P<card>{grammar.CARD})\)?"
     rf"(?:(?: is| as| for)?[ (]*+(?P<after>{_LABEL})\b(?: card)?\)?(?= ?[:,.–—-]|$))?(?: ?[:,.–—-]+)?",
     re.IGNORECASE | re.MULTILINE,
-)
-_PART = rf"(?:the )?(?P<part>{grammar.CARD}|{grammar.PART_OF_A_CARD})(?: one| card)?"
-_CLAUSE_END = r"(?= and\b| n\b| ?[,.;:!]|$)"
-_DESCRIBED = (
-    re.compile(
-        rf"\b{_PART} (?:(?:for|as|is) (?:the |my )?)?(?P<role>good|bad)(?: one| card)?{_CLAUSE_END}",
-        re.IGNORECASE | re.MULTILINE,
-    ),
-    re.compile(rf"\b(?P<role>good|bad)(?: one| card)? is {_PART}{_CLAUSE_END}", re.IGNORECASE | re.MULTILINE),
 )
 _COUNTED = re.compile(
     r" (?:times|days?|nights?|weeks?|months?|years?|hours?|minutes?|mins?|seconds?"
@@ -61,7 +51,6 @@ _COUNTED = re.compile(
     re.IGNORECASE,
 )
 """After two numbers, what shows that they count something."""
-_ALSO_WORDS = {"as", "As", "ah", "Ah", "ad", "Ad"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,36 +79,41 @@ def read(text: str, hand: Sequence[Card], played: bool = False) -> Reading:
             is_story = played and story and _BY_PLACE.match(text) and not _ONE_CARD.match(text)
             return Reading(text if is_story else story, Command("play", (positive, negative)))
         problem = problem or fault
-    return Reading(text, problem=problem if problem or played else _near_miss(text, hand))
+    return Reading(text, problem=problem) if problem or played else _near_miss(text, hand)
 
 
-def _near_miss(text: str, hand: Sequence[Card]) -> Event | None:
+def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     """A message that names today's cards and plays none is always answered."""
-    written = [found[0] for found in _ANY_CARD.finditer(grammar.plain(text[:_SEARCHED])) if found[0] not in _ALSO_WORDS]
-    named = set(map(grammar.card, written)) & set(hand) - {JOKER}
+    pickable = tuple(card for card in hand if card != JOKER)
+    named = describing.likely_cards(text, hand)
     if len(named) > 1:
-        return event("play.unclear", hand=tuple(hand))
-    return event("play.one_card", hand=tuple(hand)) if named else None
+        good, bad, *_ = named
+        return Reading(text, problem=event("play.unclear", good=good, bad=bad, hand=pickable), offer=f"{good} {bad}")
+    if not (found := describing.one_card(text, hand)):
+        return Reading(text, half=describing.perhaps_one_card(text, hand) or "")
+    card, way, is_all = found
+    others = tuple(other for other in pickable if other != card)
+    problem = event("play.one_card", card=card, way=way, others=others)
+    return Reading("" if is_all else text, problem=problem, half=f"{way} {card}".strip())
 
 
 def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
     if found := _assignment(text[:_LONGEST], hand):
-        yield found[0], found[1], _story_after(text, found[2])
+        # `7H 3C no wait 7H QS`
+        if (again := _CORRECTION.match(text, found[2])) and (
+            meant := _assignment(text[again.end() :][:_LONGEST], hand)
+        ):
+            found = meant[0], meant[1], again.end() + meant[2]
+        yield found[0], found[1], grammar.story_after_play(text, found[2])
     if (start := grammar.lead_in(text)) and (found := _after_lead_in(text[start:], hand)):
-        yield found[0], found[1], _story_after(text, start + found[2])
+        yield found[0], found[1], grammar.story_after_play(text, start + found[2])
     for lines in (3, 2, 1):
         story, *tail = text.rsplit("\n", lines)
         if found := _alone("\n".join(tail).strip(), hand):
             yield found[0], found[1], story.rstrip()
     yield from _headings(text, hand)
-    yield from _last_sentence(text, hand)
-    yield from _spelled_out(text, hand)
-    yield from _described(text, hand)
-
-
-def _story_after(text: str, end: int) -> str:
-    courtesy = _COURTESY.match(text, end)
-    return grammar.story_after(text, courtesy.end() if courtesy else end)
+    yield from describing.plays(text, hand)
+    yield from _set_apart(text, hand)
 
 
 def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
@@ -127,7 +121,7 @@ def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | 
     found = _assignment(text[:_LONGEST], hand)
     if found and not _ONE_CARD.match(text) and _BY_PLACE.match(text) and not _PAUSE.match(text, found[2]):
         return None
-    return None if text[:2] in _ALSO_WORDS and not text[2:3].isalpha() else found
+    return None if text[:2] in ALSO_WORDS and not text[2:3].isalpha() else found
 
 
 def _alone(line: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
@@ -141,47 +135,27 @@ def _alone(line: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
     return None
 
 
-def _last_sentence(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
-    """A text has few line breaks, so its cards may follow the story's last full stop."""
-    for stop in _SENTENCE_END.finditer(text, max(0, len(text) - _LONGEST)):
-        last = text[stop.end() :]
-        if _ANY_CARD.search(last) and (found := _alone(last, hand)):
-            yield found[0], found[1], text[: stop.start()]
-
-
-def _spelled_out(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
-    """A sentence that says which is which: `For the good one I will have the six of spades, and...`."""
-    for sentence in _SENTENCE.finditer(text, 0, _SEARCHED):
-        roles = [role.lower() for role in _ANY_ROLE.findall(sentence[0])]
-        named = (
-            [one[0] for one in _ANY_CARD.finditer(sentence[0]) if one[0] not in _ALSO_WORDS] if len(roles) == 2 else []
-        )
-        if len(named) == 2 and roles[0][0] != roles[1][0]:
-            cards = list(map(grammar.card, named[::-1] if roles[0][0] in "bn" else named))
-            is_all_play = set(re.findall(r"[^\W_]+", _ANY_CARD.sub("", sentence[0]).lower())) <= _PLAY_WORDS
-            rest = text[: sentence.start()] + text[sentence.end() :].lstrip(" ") if is_all_play else text
-            yield cards[0], cards[1], re.sub(r" *\n(?: *\n){2,}", "\n\n", rest).strip()
-
-
-def _described(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
-    """`jack for good and the spade for bad`, where each of those can be only one card of the hand."""
-    if not _ANY_ROLE.search(text, 0, _SEARCHED):
-        return
-    found = sorted((one for form in _DESCRIBED for one in form.finditer(text, 0, _SEARCHED)), key=re.Match.start)
-    meant = {one["role"].lower(): [card for card in hand if _fits(card, one["part"])] for one in found}
-    if len(found) == len(meant) == 2 and all(len(cards) == 1 for cards in meant.values()):
-        first, second = found
-        is_opening = first.start() <= grammar.lead_in(text) and _BETWEEN.fullmatch(text, first.end(), second.start())
-        yield meant["good"][0], meant["bad"][0], grammar.story_after(text, second.end()) if is_opening else text
-
-
-def _fits(card: Card, typed: str) -> bool:
-    return grammar.card(typed) == card if _ONE_CARD.fullmatch(typed) else grammar.has_part(card, typed)
+def _set_apart(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
+    """A text has few line breaks, so its cards may follow a pause in the story, or simply come last."""
+    for card in _ANY_CARD.finditer(text, 0, SEARCHED):
+        start = card.start()
+        found = _assignment(text[start : start + _LONGEST], hand) if card[0] not in ALSO_WORDS else None
+        if not found:
+            continue
+        before = text[max(0, start - _LONGEST) : start]
+        rest = grammar.story_after_play(text, start + found[2])
+        is_opening = rest and not _PAUSE.match(text, start + found[2])
+        # `7H and QS lay on the mat` is a sentence about them.
+        is_a_subject = is_opening and re.search(r" (?:and|of) ", text[start : start + found[2]], re.IGNORECASE)
+        if (_SET_APART.search(before) and not is_a_subject) or not (rest or _TELLING.search(before)):
+            clause = _SENTENCE_END.split(before)[-1].lstrip()
+            start -= len(clause) if grammar.lead_in(clause) == len(clause) else 0
+            yield found[0], found[1], grammar.cut(text, start, len(text) - len(rest))
 
 
 def _headings(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
     """`7H: what went well`, and under it or after it `QS: what did not`."""
-    found = [one for one in _HEADING.finditer(grammar.plain(text[:_SEARCHED])) if one["card"] not in _ALSO_WORDS]
+    found = [one for one in _HEADING.finditer(grammar.plain(text[:SEARCHED])) if one["card"] not in ALSO_WORDS]
     if len(found) != 2 or found[0].start() > grammar.lead_in(text):
         return
     first, second = found
@@ -250,7 +224,7 @@ def _is_discard(text: str, second: _Pick, third: _Pick) -> bool:
     if third.role:
         return third.role == "discard"
     after = text[third.end :]
-    if third.is_place != second.is_place or third.sign or (third.typed in _ALSO_WORDS and after.strip()):
+    if third.is_place != second.is_place or third.sign or (third.typed in ALSO_WORDS and after.strip()):
         return False
     if "\n" in text[second.end : third.end]:
         return not after.partition("\n")[0].strip()

@@ -26,28 +26,51 @@ CAPITALS = {
 }
 FIRST_MARKS: tuple[Mark, ...] = ("highlight", "pen", "pen", "pencil", "pencil")
 SUGGESTED_MARKS = "spades avoid,clubs sacrifice,hearts sacrifice,diamonds advantage,diamonds acquisition"
-_NUMBERS = ("one", "two", "three", "four", "five")
-_RELATIVES = re.compile(r"\b(?:m[ou]m|mam|mother|dad|father|parent|sister|brother|gran\w*|nan|wife|husband)s?\b")
+_DESCRIPTIONS = {
+    "elite": r"old money|rich|wealthy|trust fund|posh|boarding school",
+    "upper": r"comfortabl\w+|well off|well to do",
+    "middle": r"g[eo]t(?:ting)? by|average|normal|suburb\w*",
+    "working": r"friends|skills|poor|broke|skint|blue collar|no money|council",
+    "family": r"fam|kin\w*|(?:m[oua]m+[ay]?|mother|dad|father|parent|sister|brother|gran\w*|nan+a?|wife|husband)s?",
+    "minority independence": r"manag\w+|alone|loner|outsider|myself|my own|nobody|immigrant",
+    "racial privilege": r"race|being white",
+    "political activism": r"politics|union|protest\w*|campaign\w*|cause",
+    "criminal dealings": r"crimes?|mob|hustl\w+",
+}
+"""Other words for each answer, besides its own and its number."""
+_NUMBERS = ("first", "second|two", "third|three", "fourth|four", "fifth|five")
+_BRIEF = 12
+"""In a longer answer, such words as `first` and `poor` may be about anything."""
+_DENIED = re.compile(r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+")
+_COUNTING = re.compile(r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years))\b")
+_SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b")
 
 
 def _menu(key: str, options: list[str]) -> Question:
+    def by_number(typed: str) -> list[str]:
+        return [one for n, one in enumerate(options, 1) if re.search(rf"\b{n}(?:st|nd|rd|th)?\b", typed)]
+
+    def by_place(typed: str) -> list[str]:
+        found = [one for one, names in zip(options, _NUMBERS, strict=False) if re.search(rf"\b(?:{names})\b", typed)]
+        return found or (options[-1:] if re.search(r"\blast\b", typed) else [])
+
+    def by_name(typed: str) -> list[str]:
+        words = re.findall(r"\w+", typed)
+        return [one for one in options if any(get_close_matches(word, one.split(), 1, 0.76) for word in words)]
+
+    def by_description(typed: str) -> list[str]:
+        return [one for one in options if re.search(rf"\b(?:{_DESCRIPTIONS[one]})\b", typed)]
+
     def read(text: str) -> str:
-        typed = text.partition("\n\n")[0][:300].lower()
-        words = set(re.findall(r"\w+", typed))
-        spellings = {option: {str(n), _NUMBERS[n - 1], *option.split()} for n, option in enumerate(options, 1)}
-        named = [
-            option for option in options if any(get_close_matches(word, option.split(), 1, 0.76) for word in words)
-        ]
-        by_number = [option for n, option in enumerate(options, 1) if str(n) in words]
-        meant = (
-            by_number if len(by_number) == 1 else [one for one in options if words - {"one"} & spellings[one]] or named
-        )
-        meant = meant or [option for option in options if words & spellings[option]]
-        if not meant and "family" in options and _RELATIVES.search(typed) and len(words) < 8:
-            return "family"
-        if len(meant) != 1:
-            raise Refusal("making.pick_one")
-        return meant[0]
+        typed = _COUNTING.sub("", _DENIED.sub("", text.partition("\n\n")[0][:300].lower()))
+        if re.fullmatch(r"\W*(?:number )?one\W*", typed):
+            return options[0]
+        loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF else ()
+        for find in (by_number, by_name, *loosely):
+            # Of `3 or 4, so put 4`, the last word stands.
+            if len(meant := find(typed)) == 1 or len(meant := meant and find(_SETTLING.split(typed)[-1])) == 1:
+                return meant[0]
+        raise Refusal("making.pick_one")
 
     return Question(key, read, lambda chance: chance.shuffled(options)[0])
 

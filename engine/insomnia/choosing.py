@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from engine import grammar
 from engine.cards import Card
+from engine.chat import FILLER
 from engine.diary import Page
 from engine.events import event
 from engine.grammar import CARD, Reading
 from engine.insomnia import play
-from engine.insomnia.chat import FILLER
 from engine.insomnia.options import RUN
 
 _LONGEST = 300
@@ -18,7 +19,9 @@ _LONGEST = 300
 _SURE = r"(?:obv|obvs|obvi|obviously|def|definitely|for sure|ofc)"
 _NAME = r"[\w'’]++(?: [\w'’]++){0,%d}?"
 _END = rf"(?:,? (?:{_SURE}|{FILLER}|please|pls))*(?:[ ,]+(?P<options>{RUN}))?(?P<end> *(?:[.,:;!\n]|[–—-] |$))"
-_THE_ONE = rf"(?:the )?(?P<name>{_NAME % 2}) (?:one|trouble)\b|the one (?:with|about|where) (?P<about>{_NAME % 6})"
+_THE_ONE = (
+    rf"(?:the )?(?P<name>{_NAME % 2}) (?:one|wan|yin|trouble)\b|the one (?:with|about|where) (?P<about>{_NAME % 6})"
+)
 _CHOICE = re.compile(rf"(?:(?P<card>{CARD})[ ,.:-]+)?(?=the )(?:{_THE_ONE}){_END}", re.IGNORECASE)
 _BY_NAME = re.compile(rf"(?P<name>{_NAME % 2}),? {_SURE}{_END}", re.IGNORECASE)
 _OPENING = re.compile(rf"(?:(?:{FILLER}|{_SURE}|i(?:['’]ll| will)? face)\b[ ,.!]*)*", re.IGNORECASE)
@@ -93,11 +96,11 @@ def _faced(text: str, page: Page, card: Card, choice: re.Match[str], *, keeps_al
     """It is read as though the card had been typed, so that extras are taken with the same care."""
     story = text[choice.end() :].lstrip(" .!\n")
     reading = play.read(f"{card} {choice['options'] or ''}: {story}", page)
-    return Reading(story if reading.play and not (keeps_all and story) else text, reading.play, reading.problem)
+    return replace(reading, story=story if reading.play and not (keeps_all and story) else text)
 
 
 def _asked(text: str, card: Card, troubles: Mapping[Card, str]) -> Reading:
-    return Reading(text, problem=event("insomnia.play.likely", card=card, trouble=troubles[card]))
+    return Reading(text, problem=event("insomnia.play.likely", card=card, trouble=troubles[card]), offer=card)
 
 
 def _shared(words: set[str], trouble: str) -> set[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from engine import grammar
 from engine.cards import Card
+from engine.chat import HEMMING
 from engine.diary import Page
 from engine.events import event
 from engine.grammar import CARD, Command, Reading
-from engine.insomnia.chat import FILLER
 from engine.insomnia.options import RUN, WORD, loosely
 
 _LONGEST = 200
@@ -17,17 +17,26 @@ _LONGEST = 200
 _ENDED = r" *+(?::|[.!,;]*+ *+$)"
 _PICK = re.compile(rf" *+(?:(?:[123][).] *+)?(?P<card>{CARD})|(?P<place>[123])(?![\w'’%])\)?)", re.IGNORECASE)
 _OPTIONS = re.compile(rf"(?:[ ,;.+–—-]++(?P<options>{RUN}))?(?={_ENDED})", re.IGNORECASE)
-_DICE_THEN_A_SENTENCE = re.compile(rf"[ ,]++(?P<options>(?i:{RUN}))(?<=\d)(?=\. ++[A-Z])")
-"""`7C major mad 2. A boy…` wants no colon: no story begins so."""
+_DICE_THEN_A_SENTENCE = re.compile(rf"[ ,]++(?P<options>(?i:{RUN}))(?:(?<=\d)|(?<=push)|(?<=m[ai][jn]or))(?=\. ++\w)")
+"""`7C major mad 2. A boy…` and `qs push. i run` want no colon: no story begins so."""
+_OPTIONS_THEN_I = re.compile(
+    rf"[ ,]++(?P<options>(?!hope\b){RUN})(?<!hope)(?=[ ,.]++i(?:['’]?(?:m|ll))? )", re.IGNORECASE
+)
+"""Nor does `9s push i run`."""
 _UNCLEAR = re.compile(
     rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
 )
 """An option that runs on into story or ends a few words, a bare number, or a word before a colon."""
+_FIRST_OPTIONS = re.compile(rf"[ ,.:;]*+({RUN})", re.IGNORECASE)
+_AFTER_A_SENTENCE = re.compile(r"[.!?\n]\s+")
 _MADNESS_DICE = re.compile(r"\bmad(?:ness)? ?\+?\d\b(?![:.]\d)", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.!?,;:(]| [–—-] ")
 _ONE_OPTION_IN_A_SENTENCE = re.compile(rf"(?:\w++ ){{0,3}}?(?i:{WORD}),? [a-z]")
 _MEASURE = re.compile(r"\d+[ '’]?[sdhc]")
-_AFTER_A_MEASURE = re.compile(r" +(?:of|later|ago)\b", re.IGNORECASE)
+_AFTER_A_MEASURE = re.compile(
+    r",? +(?:maybe|of|later|ago|sleep|left|to go|and|without|since|until|till?|straight|in|on|awake|now)\b",
+    re.IGNORECASE,
+)
 _COUNTING = re.compile(r"^ *\d(?:[).](?!\d)|\W*?$)", re.MULTILINE)
 _SECOND_CARD = re.compile(rf"[ ,/&+-]*+({CARD})", re.IGNORECASE)
 _CLOCK = re.compile(r" *+\d *+: *+\d\d")
@@ -38,8 +47,8 @@ _FACING = re.compile(
     re.IGNORECASE,
 )
 _EXASPERATED = re.compile(
-    rf"(?:(?:{FILLER}|ugh+|wtf|ffs|no+|wait|what|huh|bruh|dude|again|just|please|pls|reply|obv(?:iously)?|def(?:initely)?"
-    r"|i (?:(?:just|already|literally) )?(?:said|told (?:you|u)|typed|sent|picked|chose|want)"
+    rf"(?:(?:{HEMMING}|wtf|no+|what|huh|dude|again|just|please|pls|reply|obv(?:iously)?|def(?:initely)?"
+    r"|(?:i|a) (?:(?:just|already|literally) )?(?:said|told (?:you|u)|typed|sent|picked|chose|want)"
     r"|[a-z]+(?=\?))(?![\w'’])[\s,.:;!?…–—-]*+)++",
     re.IGNORECASE,
 )
@@ -81,13 +90,38 @@ def read(text: str, page: Page) -> Reading:
             # Nothing will be rolled on a played page, so whatever could be words stays.
             is_words = found.typed != found.card and (story or found.typed.rstrip(")").isdigit())
             return Reading(text if page.played and is_words else story, Command("play", (found.card, found.options)))
+    if not (page.played or candidates) and (inner := _within(text, page.cards)):
+        return inner
     for found, _ in candidates:
         if not page.played and (found.card in page.cards or found.doubt != "story"):
             doubt = found.doubt if found.card in page.cards else "not_in_hand"
-            return Reading(text, problem=event(f"insomnia.play.{doubt}", card=found.card, hand=page.cards))
+            offer = _offer(found, text) if doubt == "options" else ""
+            problem = event(f"insomnia.play.{doubt}", card=found.card, hand=page.cards, offer=offer)
+            return Reading(text, problem=problem, offer=offer)
     if not page.played and (named := _mentioned(text, page.cards)):
-        return Reading(text, problem=event("insomnia.play.named", card=named))
+        return Reading(text, problem=event("insomnia.play.named", card=named), offer=named)
     return Reading(text)
+
+
+def _within(text: str, hand: tuple[Card, ...]) -> Reading | None:
+    """`oof. 9S mad 1: I ran` is written just as we ask, though after a sentence that we do not know."""
+    for opening in _AFTER_A_SENTENCE.finditer(text, 0, _LONGEST):
+        rest = text[opening.end() :]
+        found = _find(rest, hand) if _ANY_CARD.match(rest) else None
+        if found and found.card in hand and not found.doubt and rest[found.end :].lstrip().startswith(":"):
+            story = f"{text[: opening.end()]}{grammar.story_after(rest, found.end)}".strip()
+            return (
+                None
+                if _in_context(found, story).doubt
+                else Reading(story, Command("play", (found.card, found.options)))
+            )
+    return None
+
+
+def _offer(found: _Found, text: str) -> str:
+    """The roll that a doubtful message most likely asks for."""
+    options = _FIRST_OPTIONS.match(grammar.plain(text), found.end)
+    return f"{found.card} {found.options or (options[1].lower() if options else '')}".strip()
 
 
 def _mentioned(text: str, hand: tuple[Card, ...]) -> Card | None:
@@ -133,7 +167,8 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
     card = grammar.card(pick["card"]) if pick["card"] else hand[int(pick["place"]) - 1]
     after = line[pick.end() :]
     typed = pick[0].strip()
-    if ended := _OPTIONS.match(line, pick.end()) or _DICE_THEN_A_SENTENCE.match(line, pick.end()):
+    forms = (_OPTIONS, _DICE_THEN_A_SENTENCE, _OPTIONS_THEN_I)
+    if ended := next(filter(None, (form.match(line, pick.end()) for form in forms)), None):
         following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST]).partition("\n")[0]
         doubt = "options" if _opens_with_options(following, after_colon=":" in after) else ""
         is_sentence = after.strip()[:1] not in ("", ":")
@@ -192,5 +227,7 @@ def _reads_as_story(pick: re.Match[str], after: str) -> bool:
         is_named = (typed[0].isdigit() and " of " in typed.lower()) or _SUIT_FIRST.fullmatch(typed)
         return not (is_named and after[0] == " " and not following.islower())
     if _MEASURE.fullmatch(typed) or _SUIT_FIRST.fullmatch(typed):
-        return following.islower() or following.isdigit()
+        return (
+            following.isdigit() or bool(_AFTER_A_MEASURE.match(after)) or (following.islower() and typed[0].isalpha())
+        )
     return bool(_MEASURE.fullmatch(typed.lower()) and _AFTER_A_MEASURE.match(after))

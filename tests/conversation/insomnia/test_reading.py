@@ -72,8 +72,7 @@ def test_plays(text, card, typed, story):
     ("text", "cause"),
     [
         ("9S Hope is all I had", "options"),
-        ("9S push I ran", "options"),
-        ("9S push mad 2 I ran", "options"),
+        ("9S push the door", "options"),
         ("9S psuh: I ran", "options"),
         ("9S psuh mad 2: I ran", "options"),
         ("9S mad two: I ran", "options"),

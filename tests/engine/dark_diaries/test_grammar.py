@@ -110,6 +110,49 @@ def test_a_play_after_the_last_full_stop():
     assert read(f"{STORY} 7h good qs bad") == ("7H QS", STORY)
 
 
+@pytest.mark.parametrize(
+    ("text", "story"),
+    [
+        (f"seven good queen bad {STORY}", STORY),
+        (f"good is the first one, bad is the middle one. {STORY}", STORY),
+        (f"the 7 and the queen. {STORY}", STORY),
+        (f"{STORY} 7H and QS. {STORY}", f"{STORY} {STORY}"),
+        ("slept late lol 7h qs then the stairs grew", "slept late lol then the stairs grew"),
+        ("long day at work 7h qs", "long day at work"),
+        (f"{STORY}\nI'll have the heart for good. The bad one can be the queen.\n{STORY}", f"{STORY}\n{STORY}"),
+        ("He waived the fee so thats the seven. Bad one is the spade, no parts for it.",) * 2,
+        ("So the hearts one is my good one. Bad is the queen, my phone died.", "my phone died."),
+    ],
+)
+def test_cards_picked_in_a_sentence(text, story):
+    assert read(text) == ("7H QS", story)
+
+
+def test_half_a_name_must_mean_one_card():
+    hand = ("9H", "9D", "AS")
+    assert read("ace for good, 9 of hearts bad", hand) == ("AS 9H", "")
+    assert read("9 of hearts good and the other 9 bad", hand) == ("9H 9D", "9 of hearts good and the other 9 bad")
+    assert read("ace for good, the 9 for bad", hand)[0] is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "The note said 7H QS",
+            "It rained. 7H and QS lay on the mat.",
+            "I lost the seven for good. The queen is bad news.",
+        ),
+        *(
+            "Up at 7, good start, but the queen of the office was in a bad mood",
+            "The 10 was late, bad sign. Home at seven.",
+        ),
+    ],
+)
+def test_cards_that_are_only_told_of(text):
+    assert read(text) == (None, text)
+
+
 def test_a_false_start_does_not_hide_a_play_on_the_last_line():
     assert read("As ah walked home\n7H QS") == ("7H QS", "As ah walked home")
 
@@ -189,10 +232,10 @@ def test_any_message_is_read_and_only_the_assignment_is_taken_out(text):
     WORDS.commands(text)
     reading = assignment.read(text, HAND)
     if not reading.play:
-        assert reading.story == text
+        assert reading.story == text or (reading.half and not reading.story)
         return
     if not (text.startswith(reading.story) or text.endswith(reading.story)):
-        assert all(paragraph in text for paragraph in reading.story.split("\n\n"))
+        assert all(piece in text for piece in reading.story.split())
         return
     taken = text.removesuffix(reading.story) if text.endswith(reading.story) else text.removeprefix(reading.story)
     rest = re.sub(grammar.CARD, " ", re.sub(r"[^\S\n]", " ", grammar.plain(taken)), flags=re.IGNORECASE)

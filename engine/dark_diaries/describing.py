@@ -1,0 +1,226 @@
+"""Cards that are picked in a sentence: `the jack for good, and the bad one is the spade`.
+
+A whole name, such as `QS`, is a pick wherever it stands apart. Half of one, such as `queen`, is an ordinary word too,
+and needs a `good` or `bad` beside it, or to open the message with the other card.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations, product
+
+from engine import grammar
+from engine.cards import JOKER, Card
+from engine.dark_diaries import mentions
+from engine.dark_diaries.mentions import SEARCHED, WAY, Mention
+
+_ANY_WAY = re.compile(WAY, re.IGNORECASE)
+_WAY_AFTER = re.compile(
+    r"(?:,? (?:is|was|as|for|gets|be|4|(?:will|can|would|to) be|has to be)\b|['’]s|,| ?[=:(–—-])?"
+    rf" ?(?:(?:the|my|a) )?{WAY}\)?",
+    re.IGNORECASE,
+)
+_WAY_BEFORE = re.compile(
+    rf"(?:\b(?:the|my) )?{WAY}(?:['’]?s\b|,? (?:is|was|(?:will|can|would|has to) be|goes to"
+    r"|(?:i(?:['’]?(?:ll|d)| will)? )?(?:have|take|pick|say|choose|go with|go for|do))\b| ?[=:,–—-])? ?$",
+    re.IGNORECASE,
+)
+_NEARBY = 40
+_CLAUSE_END = re.compile(
+    r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|because|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
+    re.IGNORECASE,
+)
+_PICKING = re.compile(
+    r"(?:^|[,.;:!?\n(=*\"“–—-]|\b(?:that['’]?s|call that|so|and|then|but|pick(?:ing)?|take|with|cards are)) ?$",
+    re.IGNORECASE,
+)
+_PICKED = re.compile(r"[*\"”]| (?:is )?for (?:that|the|my)\b", re.IGNORECASE)
+_JOINT = re.compile(r"[\s,.;*]*(?:(?:i guess )?(?:and then|and|n|then|&|/|\+)\s+)?", re.IGNORECASE)
+_PAUSE = re.compile(r" ?(?:please|pls|ta|today|i think|i guess)? ?(?:[,.;:!\n–—-]|$)", re.IGNORECASE)
+_NOT_A_STORYS_START = re.compile(r" (?:i|we|had|went|did|got|today)\b", re.IGNORECASE)
+_SENTENCE = re.compile(r"[^.!?\n\s][^.!?\n]*[.!?]*")
+_SENTENCE_END = re.compile(r"[.!?\n]")
+_PLAY_WORDS = set(
+    re.findall(
+        r"\w+",
+        "good positive bad negative the a my for as is be one card thing event and n then so today please pls thanks "
+        "i ll ill d will would can like have take pick choose go with make it its s think guess say do that thats",
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pick:
+    """A mention, with any words that make it good or bad."""
+
+    mention: Mention
+    way: str
+    start: int
+    end: int
+
+
+_Pairs = list[tuple[_Pick, _Pick]]
+
+
+def plays(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
+    """The good card, the bad one and the story, if the text can mean only one play."""
+    found = mentions.find(text, hand)
+    if len(found) < 2:
+        return
+    picks = _picks(text, found)
+    pairs = _both_said(picks) or _one_said(text, found, picks) or _opening(text, found) or _apart(text, found)
+    meant = {cards: pair for pair in pairs for cards in _could_be(*pair)}
+    if len(meant) == 1:
+        ((cards, pair),) = meant.items()
+        yield *cards, _story(text, hand, *sorted(pair, key=lambda pick: pick.start))
+
+
+def likely_cards(text: str, hand: Sequence[Card]) -> list[Card]:
+    """Those that a text which picks none seems to be naming, in its order."""
+    found = [one for one in mentions.find(text, hand) if len(one.cards) == 1 and one.cards[0] in hand]
+    named = [
+        one for one in found if one.is_whole or (one.has_article and not one.is_place and _stands_apart(text, one))
+    ]
+    if len(named) < 2 and len(for_things := [one for one in found if _PICKED.match(text, one.end)]) == 2:
+        # `10 for the game, 7 for the scanner`
+        named = for_things
+    return [card for card in dict.fromkeys(one.cards[0] for one in named) if card != JOKER]
+
+
+def one_card(text: str, hand: Sequence[Card]) -> tuple[Card, str, bool] | None:
+    """The only card that a text names; whether as "good" or "bad", or ""; and whether the text says nothing else."""
+    found = mentions.find(text, hand)
+    is_all = bool(found) and _is_all_play(text, hand)
+    # `It did my heart good` picks nothing.
+    picks = [
+        pick for pick in _picks(text, found) if is_all or pick.mention.is_whole or _opens_a_clause(text, pick.start)
+    ]
+    picked = [pick.mention for pick in picks]
+    meant = [one for one in found if one.is_whole or one in picked or (is_all and one.has_article)]
+    # Of `8 for good, the 2 for bad` with two eights in the hand, half is clear.
+    meant = [one for one in meant if len(one.cards) == 1]
+    cards = {card for one in meant for card in one.cards if card in hand} - {JOKER}
+    if len(cards) != 1:
+        return None
+    ways = {pick.way for pick in picks if pick.mention in meant}
+    return cards.pop(), ways.pop() if len(ways) == 1 else "", is_all
+
+
+def perhaps_one_card(text: str, hand: Sequence[Card]) -> Card | None:
+    """`queen` or `10`, which is a card only if one has just been asked for."""
+    found = mentions.find(text, hand)
+    is_one = len(found) == 1 and len(found[0].cards) == 1 and _is_all_play(text, hand)
+    return found[0].cards[0] if is_one else None
+
+
+def _picks(text: str, found: Sequence[Mention]) -> list[_Pick]:
+    """`The queen is bad news` picks nothing, since half a card's name counts only at the end of a clause."""
+    picks = []
+    for one in found:
+        after = _WAY_AFTER.match(text, one.end)
+        # `The first one was good` tells of the day, and so does `three good things`.
+        if after and ((one.is_place and "was" in after[0]) or after[0].endswith("things")):
+            continue
+        if after and (one.is_whole or after["noun"] or _ends_a_pick(text, after.end(), found)):
+            picks.append(_Pick(one, mentions.way(after), one.start, after.end()))
+        before = _WAY_BEFORE.search(text, max(0, one.start - _NEARBY), one.start)
+        if before and (one.is_whole or _ends_a_pick(text, one.end, found)):
+            picks.append(_Pick(one, mentions.way(before), before.start(), one.end))
+    return picks
+
+
+def _ends_a_pick(text: str, at: int, found: Sequence[Mention]) -> bool:
+    """At the end of a clause, or in a run of both picks: `king good 9 bad got paid today`."""
+    if _CLAUSE_END.match(text, at):
+        return True
+    near = [one for one in found if abs(one.start - at) < _NEARBY]
+    ways = list(_ANY_WAY.finditer(text, max(0, near[0].start - _NEARBY // 2), at + _NEARBY)) if near else []
+    if len(near) < 2 or len(set(map(mentions.way, ways[:2]))) < 2:
+        return False
+    start = min(near[0].start, ways[0].start())
+    end = max(near[1].end, ways[1].end())
+    between = _ANY_WAY.sub(
+        "", text[start : near[0].start] + text[near[0].end : near[1].start] + text[near[1].end : end]
+    )
+    return at <= end and set(re.findall(r"\w+|[.!?]", between.lower())) <= _PLAY_WORDS
+
+
+def _unsaid(mention: Mention, way: str) -> _Pick:
+    return _Pick(mention, way, mention.start, mention.end)
+
+
+def _opens_a_clause(text: str, at: int) -> bool:
+    return at <= grammar.lead_in(text) or bool(_PICKING.search(text, max(0, at - _NEARBY), at))
+
+
+def _stands_apart(text: str, one: Mention) -> bool:
+    return _opens_a_clause(text, one.start) and bool(_CLAUSE_END.match(text, one.end) or _PICKED.match(text, one.end))
+
+
+def _both_said(picks: Sequence[_Pick]) -> _Pairs:
+    return [
+        (good, bad)
+        for good, bad in permutations(picks, 2)
+        if (good.way, bad.way) == ("good", "bad") and (good.end <= bad.start or bad.end <= good.start)
+    ]
+
+
+def _one_said(text: str, found: Sequence[Mention], picks: Sequence[_Pick]) -> _Pairs:
+    """`So that's the ace. Bad one is the spade.`"""
+    if len(picks) != 1:
+        return []
+    (pick,) = picks
+    others = [
+        one
+        for one in found
+        if one != pick.mention and (one.is_whole or (one.has_article and not one.is_place)) and _stands_apart(text, one)
+    ]
+    return [(pick, _unsaid(one, "bad")) if pick.way == "good" else (_unsaid(one, "good"), pick) for one in others]
+
+
+def _opening(text: str, found: Sequence[Mention]) -> _Pairs:
+    """`the queen and the 7`, before a pause."""
+    first, second, *_ = found
+    joint = _JOINT.fullmatch(text, first.end, second.start)
+    is_first = not text[grammar.lead_in(text) : first.start].strip('*"“ ')
+    has_ended = _PAUSE.match(text, second.end) or _NOT_A_STORYS_START.match(text, second.end)
+    is_a_play = is_first and joint and (has_ended or (first.is_whole and second.is_whole and "and" not in joint[0]))
+    return [(_unsaid(first, "good"), _unsaid(second, "bad"))] if is_a_play else []
+
+
+def _apart(text: str, found: Sequence[Mention]) -> _Pairs:
+    """`Best part was the sunrise, 7H. Worst was the commute, 3C.` Each takes the one way that its sentence has."""
+    whole = [one for one in found if one.is_whole]
+    if len(whole) != 2 or not all(_stands_apart(text, one) for one in whole):
+        return []
+    ways = []
+    for one in whole:
+        start = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, one.start)), default=0)
+        stop = _SENTENCE_END.search(text, one.end)
+        ways.append({mentions.way(way) for way in _ANY_WAY.finditer(text, start, stop.start() if stop else len(text))})
+    if sorted(map(sorted, ways)) != [["bad"], ["good"]]:
+        return []
+    good, bad = whole if ways[0] == {"good"} else whole[::-1]
+    return [(_unsaid(good, "good"), _unsaid(bad, "bad"))]
+
+
+def _could_be(good: _Pick, bad: _Pick) -> list[tuple[Card, Card]]:
+    both = list(product(good.mention.cards, bad.mention.cards))
+    return [cards for cards in both if cards[0] != cards[1] or (good.mention.is_whole and bad.mention.is_whole)]
+
+
+def _is_all_play(words: str, hand: Sequence[Card]) -> bool:
+    left = mentions.without(words[grammar.lead_in(words) :], hand)
+    left = re.sub(r"(?<!,) (?:like )?i said\W*$", "", left, flags=re.IGNORECASE)
+    return set(re.findall(r"[^\W_]+", left.lower())) <= _PLAY_WORDS
+
+
+def _story(text: str, hand: Sequence[Card], first: _Pick, second: _Pick) -> str:
+    """Words that only pick are left out. A sentence that also tells something is kept whole."""
+    if not text[grammar.lead_in(text) : first.start].strip('*"“ ') and _JOINT.fullmatch(text, first.end, second.start):
+        return grammar.story_after_play(text, second.end + (text[second.end : second.end + 1] in tuple('*"”')))
+    for sentence in reversed(list(_SENTENCE.finditer(text, 0, SEARCHED))):
+        holds_a_pick = any(sentence.start() <= pick.start < sentence.end() for pick in (first, second))
+        if holds_a_pick and _is_all_play(sentence[0], hand):
+            text = grammar.cut(text, sentence.start(), sentence.end())
+    return text
