@@ -1,0 +1,82 @@
+"""The patterns of `phrases.toml`, and text in the form that they are matched against."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from anyascii import anyascii
+
+_NOT_A_LETTER = re.compile(r"[^\w\s]|_")
+_STRETCHED = re.compile(r"\b\w*?(?:(\w)\1\1\w*|(\w)\2)\b")
+_APOSTROPHE = re.compile(r"['’‘`]")
+
+
+@cache
+def data() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "phrases.toml").read_text("utf-8"))
+
+
+def any_of(table: str, key: str) -> str:
+    return _expanded(table, f"(?:{'|'.join(data()[table][key])})")
+
+
+def _expanded(table: str, pattern: str) -> str:
+    """`<name>` stands for another list, of the same table or of its own name."""
+    return re.sub(
+        r"(?<!P)<([a-z ]+)>", lambda name: any_of(table if name[1] in data()[table] else name[1], name[1]), pattern
+    )
+
+
+@cache
+def whole(table: str, key: str) -> re.Pattern[str]:
+    return re.compile(any_of(table, key))
+
+
+@cache
+def run_of(*lists: tuple[str, str]) -> re.Pattern[str]:
+    """Any number of these, each followed by a space."""
+    return re.compile(f"(?:(?:{'|'.join(any_of(*one) for one in lists)}) )*")
+
+
+@cache
+def somewhere(table: str, key: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{any_of(table, key)}\b")
+
+
+@cache
+def each(table: str, key: str) -> list[re.Pattern[str]]:
+    """For patterns that capture, and so cannot be joined."""
+    return [re.compile(_expanded(table, pattern)) for pattern in data()[table][key]]
+
+
+@lru_cache(maxsize=256)
+def words(text: str) -> str:
+    """In lower case, without accents, apostrophes or punctuation, and with `spellings` written out."""
+    plain = _NOT_A_LETTER.sub(" ", _APOSTROPHE.sub("", text))
+    spellings = data()["spellings"]
+    plain = _STRETCHED.sub(_unstretched, (plain if plain.isascii() else anyascii(plain)).lower())
+    return " ".join([spellings.get(word, word) for word in plain.split()])
+
+
+def _unstretched(word: re.Match[str]) -> str:
+    """`yesss` as `yes`."""
+    short = re.sub(r"(.)\1+", r"\1", word[0])
+    return short if short in data()["common"]["stretchable"] else word[0]
+
+
+@cache
+def _filler_at_the_edges() -> re.Pattern[str]:
+    filler = any_of("common", "filler")
+    return re.compile(rf"^(?:{filler}(?: |$))++|(?: {filler}\b)++$")
+
+
+def bare(text: str) -> str:
+    """As `words`, less any filler at either end."""
+    return _filler_at_the_edges().sub("", words(text))
+
+
+def is_narration(plain: str) -> bool:
+    """Whether words tell of someone else, or of the past."""
+    return bool(somewhere("common", "narration").search(plain))

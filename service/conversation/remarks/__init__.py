@@ -1,0 +1,1 @@
+"""Telling a sentence that is said to us from one that is meant for the page."""

@@ -1,0 +1,188 @@
+"""What a sentence that is said to us asks for."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from math import prod
+
+from engine import grammar
+from service.conversation import phrases
+from service.conversation.remarks import classifier
+from service.conversation.remarks.classifier import CHAT
+from service.places import times
+from templates import glossary
+from templates.glossary import Entry
+
+LOST = "lost"
+WORD = "word"
+
+_SURE_TO_STOP = 0.9
+_UNLIKELY = 0.3
+_BRIEF = 5
+_MOST_TERMS = 2
+_CARD = re.compile(grammar.CARD, re.IGNORECASE)
+_SHOUTED = re.compile(r"\b[A-Z]{3,}\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Enquiry:
+    kind: str
+    entries: tuple[Entry, ...] = ()
+    """What the glossary has on it."""
+    command: str = ""
+    """The command that it asks for, as it could have been typed."""
+    is_about_today: bool = False
+    """It asks why the last play went as it did."""
+    is_doubtful: bool = False
+    """It may have been story, and so is both filed and answered."""
+
+    @property
+    def is_particular(self) -> bool:
+        """Whether the glossary answers it, and not just with a general account of the scores."""
+        return bool(self.entries) and not (self.kind == WORD and "result" in self.entries[0].also)
+
+
+def certain(rulebook: str, sentence: str) -> Enquiry | None:
+    """For a sentence that can only be meant for us, wherever it stands."""
+    words = phrases.bare(sentence)
+    for pattern in phrases.each("question", "meaning"):
+        if (asked := pattern.search(words)) and (entries := _terms(rulebook, asked["word"], sentence)):
+            return None if phrases.is_narration(words) or _is_by_accident(sentence) else Enquiry(WORD, entries)
+    return None
+
+
+def stock(rulebook: str, text: str) -> Enquiry | None:
+    """For a whole message that is one of the phrases that people most often send."""
+    words = phrases.words(text)
+    bare = phrases.bare(text)
+    is_marked = "?" in text
+    if not words:
+        return Enquiry(LOST) if is_marked else None
+    if not is_marked and phrases.run_of(("question", "courtesy")).fullmatch(words + " "):
+        return Enquiry(CHAT)
+    denied = phrases.each("requests", "wrong place")[0].match(words)
+    if denied and times.place_within(denied["place"]) and (place := times.place_within(text)):
+        return Enquiry("time", command=f"TIME {place}")
+    for kind in phrases.data()["topics"]:
+        if phrases.whole("topics", kind).fullmatch(bare):
+            return _of_kind(rulebook, kind, text)
+    if (entry := _defined(rulebook, bare, is_marked)) and not _is_by_accident(text):
+        return Enquiry(WORD, (_terms(rulebook, bare, text) if _SHOUTED.search(text) else ()) or (entry,))
+    if (bare or is_marked) and any(map(phrases.whole("question", "confusion").fullmatch, (bare, words))):
+        return Enquiry(LOST)
+    return None
+
+
+def likely(rulebook: str, sentence: str) -> Enquiry:
+    """For a sentence that is taken to be meant for us."""
+    if found := certain(rulebook, sentence) or stock(rulebook, sentence):
+        return found
+    kind, chance = classifier.kind(sentence)
+    if kind == "stop" and chance * classifier.to_us(sentence) >= _SURE_TO_STOP:
+        return Enquiry(kind, command="STOP")
+    return _of_kind(rulebook, kind, sentence)
+
+
+def explained(rulebook: str, asked: Enquiry) -> Enquiry:
+    """With how to do it, in the place of doing it."""
+    return _of_kind(rulebook, asked.kind, "") if asked.command else asked
+
+
+def _of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
+    words = phrases.bare(sentence)
+    if command := _request(kind, words, sentence):
+        return Enquiry(kind, command=command)
+    entries = _terms(rulebook, words, sentence) if kind in (WORD, LOST, "other") else ()
+    if kind == WORD and not entries:
+        entries = tuple(entry for entry in glossary.entries(rulebook) if entry.usage and entry.word in words.split())[
+            :1
+        ]
+    word = phrases.data()["explained_by"].get(kind, "")
+    if not entries and (entry := glossary.exact(rulebook, word)):
+        entries = (entry,)
+    is_about_today = kind in (WORD, "losing") and bool(phrases.somewhere("question", "about_today").search(words))
+    return Enquiry(kind, entries, is_about_today=is_about_today)
+
+
+def _is_by_accident(sentence: str) -> bool:
+    """`What do the chalk marks on my step mean?` has one of our terms, but is not about it."""
+    return len(sentence.split()) > _BRIEF and classifier.to_us(sentence) < _UNLIKELY
+
+
+def _defined(rulebook: str, words: str, is_marked: bool) -> Entry | None:
+    for pattern in phrases.each("question", "definition"):
+        if asked := pattern.fullmatch(words):
+            return _entry_for(rulebook, asked["word"], loosely="mean" in words)
+    entry = glossary.exact(rulebook, words) if is_marked else None
+    return entry if entry and (entry.teach or entry.usage or entry.word.istitle()) else None
+
+
+def _entry_for(rulebook: str, words: str, *, loosely: bool) -> Entry | None:
+    """`What is time?` may be anyone's question, but `what does 2 wealth for a week mean` can only be ours."""
+    if entry := glossary.exact(rulebook, words):
+        return entry
+    if not loosely:
+        return glossary.find(rulebook, words) if len(words) > 6 else None
+    each = (glossary.find(rulebook, word) for word in words.split() if len(word) > 3 and word != "this")
+    return next(filter(None, each), None)
+
+
+@cache
+def _own_terms(rulebook: str) -> frozenset[Entry]:
+    """`time` or `story` is anyone's word, and `joker` is the game's."""
+    listed = phrases.data()["terms"]
+    shared = [entry for entry in glossary.section(glossary.SHARED) if entry.word in listed["also_ours"]]
+    return frozenset(entry for entry in (*glossary.section(rulebook), *shared) if entry.word not in listed["anyones"])
+
+
+def _terms(rulebook: str, words: str, sentence: str) -> tuple[Entry, ...]:
+    """The game's own terms among these words, with any command in capitals, and the longest phrases first."""
+    each = words.split()
+    shouted = (
+        [] if sentence.isupper() else [word.lower() for word in _SHOUTED.findall(sentence) if word.lower() in each]
+    )
+    found = [glossary.names(rulebook).get(word) for word in shouted]
+    for length in (3, 2, 1):
+        for at in range(len(each) - length + 1):
+            term = " ".join(each[at : at + length])
+            is_a_card = term not in (*grammar.ALSO_WORDS, "joker") and length == 1 and _CARD.fullmatch(term)
+            entry = glossary.exact(rulebook, "suit" if is_a_card else term)
+            if entry in _own_terms(rulebook) or is_a_card:
+                found.append(entry)
+                each[at : at + length] = ["-"] * length
+    entries = [entry for entry in dict.fromkeys(found) if entry]
+    # Whoever names a card beside another term is asking about that term.
+    entries = [entry for entry in entries if entry.word != "suit"] or entries
+    return tuple(entries[:_MOST_TERMS])
+
+
+def new_name(sentence: str) -> str:
+    """The name that it asks to be called by, or "" if it asks no such thing."""
+    named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))
+    name = next((found["name"] for found in named if found), "")
+    typed = re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", sentence, re.IGNORECASE) if name else []
+    if not typed or classifier.kind(sentence)[0] != "name":
+        return ""
+    return str(typed[-1].title() if typed[-1].islower() else typed[-1])
+
+
+def _request(kind: str, words: str, sentence: str) -> str:
+    """The command, if the sentence asks us to do something and says all that the command needs."""
+    is_wondering = phrases.somewhere("requests", "wondering").match(words)
+    if kind == "auto" and not is_wondering:
+        return "AUTO"
+    if kind == "time" and not is_wondering and not times.within(sentence) and (place := times.place_within(sentence)):
+        return f"TIME {place}"
+    if kind == "name":
+        return f"NAME: {name}" if (name := new_name(sentence)) else ""
+    if is_wondering or not phrases.somewhere("requests", "asking").search(words):
+        return ""
+    if kind == "time" and (when := times.within(sentence)):
+        return f"TIME {when}"
+    if kind == "pause" and (length := phrases.each("requests", "length")[0].search(words)):
+        lengths = phrases.data()["lengths"]
+        factors = [
+            int(word[:3]) if word.isdecimal() else lengths.get(word.removesuffix("s"), 1) for word in length[0].split()
+        ]
+        return f"PAUSE {prod(factors)}"
+    return ""

@@ -1,0 +1,211 @@
+"""Sorting a message's sentences into story and remarks to us.
+
+Story that is left off its page is the worse mistake. So the more story a message has, the surer we must be of a remark
+in it, and a question that we are unsure of is both filed and answered.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+from engine import grammar
+from engine.grammar import Reading
+from service.conversation import phrases, recognise
+from service.conversation.remarks import classifier, enquiry
+from service.conversation.remarks.classifier import CHAT
+from service.conversation.remarks.enquiry import LOST, Enquiry
+from service.conversation.wrapping import unwrapped
+
+
+@dataclass(frozen=True, slots=True)
+class _Bar:
+    """How likely a sentence must be to be a remark."""
+
+    to_take: float
+    to_answer: float
+
+
+_ALONE = _Bar(0.7, 0.4)
+_WHILE_TALKING = _Bar(0.45, 0.3)
+_AT_THE_EDGE = _Bar(0.85, 0.65)
+_IN_THE_MIDDLE = _Bar(0.98, 0.95)
+_CUT_FROM_A_SENTENCE = 0.9
+_NOT_A_QUESTION = 0.96
+_SURE = 0.93
+_CLEAR_KIND = 0.35
+_PLAIN_KIND = 0.9
+_DOUBT = 0.68
+_STORY = 0.3
+_SHORT_STORY = 0.08
+_LONG_STORY = 0.55
+_LONG = 8
+_SHORT = 3
+"""Both in words."""
+_LONGEST = 45
+_EDGE = 4
+"""So many sentences at each end of a message are weighed, and between them only questions."""
+_NEARBY = 30
+_LONGEST_MESSAGE = 6000
+_STAY_WITH_STORY = (CHAT, "already", "question", "stop")
+_QUOTED = re.compile(r"[\"“”«»]")
+_COMMAND_LINE = re.compile(r"[A-Z]{4,}\s*:")
+
+
+@dataclass(frozen=True, slots=True)
+class Sorted:
+    story: str
+    remarks: str = ""
+    enquiries: Sequence[Enquiry] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    """A sentence or part of one, with the space that follows it."""
+
+    text: str
+    chance: float
+    is_a_move: bool = False
+
+    @property
+    def is_story(self) -> bool:
+        """The longer it is, the more would be lost with it."""
+        words = len(self.text.split())
+        most = _LONG_STORY if words > _LONG else _STORY if words > _SHORT else _SHORT_STORY
+        return not self.is_a_move and self.chance < most
+
+
+def sort(rulebook: str, text: str, read: Callable[[str], Reading], *, is_talking: bool = False) -> Sorted:
+    """`read` finds the play or command in some words. Someone who `is_talking` made a remark in their last message."""
+    if not text or len(text) > _LONGEST_MESSAGE:
+        return Sorted(text)
+    inside = unwrapped(text)
+    if recognise.is_short(inside) and (found := enquiry.stock(rulebook, inside)) and not read(inside).play:
+        return Sorted("", text, [found])
+    sentences = recognise.sentences(inside)
+    is_weighed = [not _EDGE <= at < len(sentences) - _EDGE or "?" in one for at, one in enumerate(sentences)]
+    cuts = [run_on_at(rulebook, one) if "?" in one or one is sentences[-1] else 0 for one in sentences]
+    least = _WHILE_TALKING.to_answer if is_talking else _ALONE.to_answer
+    if not any(cuts) and all(_chance(rulebook, one) < least for one in compress(sentences, is_weighed)):
+        return Sorted(text)
+    pieces = [
+        piece
+        for sentence, cut, weighs in zip(sentences, cuts, is_weighed, strict=True)
+        for piece in (_pieces(rulebook, sentence, cut, read) if weighs else [_Piece(sentence, 0)])
+    ]
+    if all(piece.is_a_move for piece in pieces):
+        return Sorted(text)
+    if len(pieces) > 1 and any(piece.is_story for piece in pieces):
+        return _beside_story(rulebook, text, inside, pieces)
+    return _without_story(rulebook, text, pieces, _WHILE_TALKING if is_talking else _ALONE)
+
+
+def _without_story(rulebook: str, text: str, pieces: Sequence[_Piece], bar: _Bar) -> Sorted:
+    others = [piece for piece in pieces if not piece.is_a_move]
+    found = [(piece, enquiry.likely(rulebook, piece.text)) for piece in others if piece.chance >= bar.to_answer]
+    asked = [(piece, one) for piece, one in found if one.kind != CHAT]
+    is_chat = min(piece.chance for piece in others) >= (1 + bar.to_take) / 2
+    if not is_chat and all(piece.chance < bar.to_take for piece, _ in asked):
+        return Sorted(text, enquiries=_doubtful(rulebook, found))
+    # Beside one sure remark, a likely one is answered too.
+    enquiries = [one if piece.chance >= bar.to_take else enquiry.explained(rulebook, one) for piece, one in asked]
+    moves = "".join(piece.text for piece in pieces if piece.is_a_move).strip()
+    if not moves:
+        return Sorted("", text, enquiries or [Enquiry(CHAT)])
+    remarks = "".join(piece.text for piece in others).strip()
+    return Sorted(moves, remarks, [one for one in enquiries if one.kind not in ("already", "arrived")])
+
+
+def _beside_story(rulebook: str, text: str, inside: str, pieces: Sequence[_Piece]) -> Sorted:
+    told = [at for at, piece in enumerate(pieces) if piece.is_story]
+    taken: dict[int, Enquiry] = {}
+    unsure = []
+    for at, piece in enumerate(pieces):
+        bar = _IN_THE_MIDDLE if told[0] < at < told[-1] else _AT_THE_EDGE
+        if at > told[-1] and "?" in piece.text and "\n" in pieces[at - 1].text:
+            bar = _ALONE
+        if piece.chance < bar.to_answer or (found := enquiry.likely(rulebook, piece.text)).kind in _STAY_WITH_STORY:
+            continue
+        # `Out of what? The wife, I suppose` is puzzled by our question, and goes on to answer it.
+        if found.kind == LOST and not found.entries and at < told[0] and len(piece.text.split()) <= 2 * _SHORT:
+            continue
+        words = phrases.bare(piece.text)
+        is_plain = found.command or recognise.is_asking(piece.text) or piece.chance >= _NOT_A_QUESTION
+        if piece.chance >= bar.to_take and is_plain and not phrases.whole("question", "either").fullmatch(words):
+            taken[at] = found
+        else:
+            unsure.append((piece, found))
+    remarks = list(taken)
+    # What follows a last question in its own paragraph is the reason for it.
+    last = max(taken, default=len(pieces))
+    if last == len(pieces) - 2 and told[0] < last and "\n" in pieces[last - 1].text and "\n" not in pieces[last].text:
+        remarks += [last + 1] if len(pieces[-1].text.split()) <= _LONG and not pieces[-1].is_a_move else []
+    story = text
+    for at in reversed(remarks):
+        start = text.index(inside) + sum(len(piece.text) for piece in pieces[:at])
+        story = grammar.cut(story, start, start + len(pieces[at].text.rstrip()))
+    words = "".join(pieces[at].text for at in remarks).strip()
+    return Sorted(story, words, list(taken.values()) or _doubtful(rulebook, unsure))
+
+
+def _doubtful(rulebook: str, found: Sequence[tuple[_Piece, Enquiry]]) -> list[Enquiry]:
+    """Nothing is done on a doubt, so a request is only explained."""
+    return [
+        replace(enquiry.explained(rulebook, one), is_doubtful=True)
+        for piece, one in found
+        if one.kind not in (*_STAY_WITH_STORY, "other") and recognise.is_asking(piece.text)
+    ][-1:]
+
+
+def _pieces(rulebook: str, sentence: str, cut: int, read: Callable[[str], Reading]) -> list[_Piece]:
+    if cut:
+        head = _piece(rulebook, sentence[:cut], read)
+        is_another_remark = head.chance >= _SURE and recognise.is_asking(sentence[cut:])
+        if head.is_a_move or ((head.is_story or is_another_remark) and len(phrases.bare(head.text).split()) > _SHORT):
+            return [head, _piece(rulebook, sentence[cut:], read)]
+    return [_piece(rulebook, sentence, read)]
+
+
+def _piece(rulebook: str, text: str, read: Callable[[str], Reading]) -> _Piece:
+    """Words that pick a card are no remark, unless they ask about it."""
+    reading = read(text.strip())
+    if reading.play or ((reading.half or reading.offer) and not recognise.is_asking(text)):
+        return _Piece(text, 0, is_a_move=not reading.story)
+    return _Piece(text, _chance(rulebook, text))
+
+
+def run_on_at(rulebook: str, sentence: str) -> int:
+    """Where a question has been run on to something else, as in `long day btw what is a joker`; or 0."""
+    if _QUOTED.search(sentence) or _COMMAND_LINE.match(sentence):
+        return 0
+    for found in phrases.somewhere("question", "run_on").finditer(sentence.lower()):
+        at = found.start()
+        is_told = phrases.whole("question", "telling").search(phrases.words(sentence[max(0, at - _NEARBY) : at]))
+        bar = _CUT_FROM_A_SENTENCE if recognise.is_asking(sentence[at:]) else _IN_THE_MIDDLE.to_take
+        if at and not is_told and _chance(rulebook, sentence[at:]) >= bar:
+            return at
+    return 0
+
+
+def _chance(rulebook: str, sentence: str) -> float:
+    is_quoted = _QUOTED.match(sentence.lstrip()) or len(_QUOTED.findall(sentence)) == 1
+    words = phrases.words(sentence)
+    if is_quoted or _COMMAND_LINE.match(sentence) or grammar.opens_with_cards(sentence) or words.count(" ") >= _LONGEST:
+        return 0
+    if not words:
+        return _STORY
+    if phrases.somewhere("question", "reported").search(words):
+        return 0
+    if enquiry.certain(rulebook, sentence):
+        return 1
+    chance = classifier.to_us(sentence)
+    if chance < _WHILE_TALKING.to_answer:
+        return chance
+    kind, clarity = classifier.kind(sentence)
+    if kind == "stop" and not phrases.somewhere("opt_out", "of us").search(words):
+        return _STORY
+    if clarity > _PLAIN_KIND and kind != CHAT and enquiry.stock(rulebook, sentence):
+        return max(chance, _ALONE.to_take)
+    # There is little to go on in a few words that ask nothing, or in a remark of no clear kind.
+    doubts = (words.count(" ") < _SHORT and kind != CHAT and not recognise.is_asking(sentence), clarity < _CLEAR_KIND)
+    return chance * _DOUBT ** sum(doubts) if chance < _SURE or doubts[1] else chance
