@@ -50,10 +50,19 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def _change(rule: str, how: str) -> str:
+    """What it means for the player that a sub-rule is penned, pencilled, erased or highlighted."""
+    suit, kind = rule.split()
+    if how in ("pen", "pencil"):
+        return phrase(f"rule.off.{kind}", suit=suit, span=phrase(f"rule.off.{how}"))
+    return phrase(f"rule.{how}.{kind}", suit=suit)
+
+
 JINJA = Environment(undefined=StrictUndefined, autoescape=False)
 JINJA.globals.clear()
 JINJA.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
+    "change": _change,
     "day": _day,
     "card": card_name,
     "place": lambda channel: phrase(f"channel.{channel}.place"),

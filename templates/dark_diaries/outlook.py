@@ -28,25 +28,16 @@ def _effects(play: Resolution) -> dict[str, Effects]:
     }
 
 
-def rule_change(how: str, rule: str) -> str:
-    """What it means for the player that a sub-rule is penned, pencilled, erased or highlighted."""
-    suit, kind = rule.split()
-    if how in ("pen", "pencil"):
-        return phrase(f"rule.off.{kind}", suit=suit, span=phrase(f"rule.off.{how}"))
-    return phrase(f"rule.{how}.{kind}", suit=suit)
-
-
 @cache
 def _worded(effects: Effects, detail: int) -> str:
     """A card and Advantage that refresh the same reserve read as one effect."""
     match effects:
         case ("refreshed", suit, int(points), _, _), ("refreshed", same, _, _, _) if suit == same:
             return _worded((("refreshed", suit, points + 1, None, None),), detail)
-        case [("marked", _, _, str(how), str(rule))] if detail:
-            return rule_change(how, rule)
         case [(kind, suit, points, how, rule)]:
             return phrase(f"ahead.{kind}", detail=detail, suit=suit, points=points, how=how, rule=rule)
-    return ", and ".join(_worded((effect,), detail) for effect in effects)
+    rules_last = sorted(effects, key=lambda effect: effect[0] == "marked")
+    return ", and ".join(_worded((effect,), detail) for effect in rules_last)
 
 
 def _sentence(words: str) -> str:
@@ -57,7 +48,8 @@ def outcome(play: Resolution, *, with_pair: bool = False) -> str:
     """All that one play does. A pair's gain is the same for every play, so a list of them says it once."""
     effects = _effects(play)
     good = effects.get(play.positive, ()) + effects.get("advantage", ())
-    sentences = [_sentence(_worded(part, FULL_DETAIL)) for part in (good, effects.get(play.negative)) if part]
+    bad = _cost_only(effects.get(play.negative, ()))
+    sentences = [_sentence(_worded(part, FULL_DETAIL)) for part in (good, bad) if part]
     if cost := effects.get("sacrifice"):
         sentences.append(_sentence(phrase("ahead.unused", card=play.discard, cost=_worded(cost, FULL_DETAIL))))
     if with_pair and "acquisition" in effects:

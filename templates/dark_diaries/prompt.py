@@ -17,7 +17,7 @@ from templates.view import masthead
 from templates.wording import card_name, phrase, say
 
 _LEARNING_DAYS = 3
-"""For so many days, a text spells out how to reply, and may take a segment more."""
+"""For so many days, a text spells out how to reply, and may take a segment more. The first may take two."""
 _SEGMENTS = 3
 _SEGMENT = gsm.TWO_SEGMENTS // 2
 _TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
@@ -189,9 +189,10 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
     if cards:
         (asks if may_teach else small).append(phrase("prompt.reply", example=example(page)))
     asks.append(_span(diary, True))
+    key = [Block("text", phrase("prompt.letters"))] if cards and page.hand == 1 else []
     day_name = heading(page)
     pick = _pick(page, True) if cards else own_cards(diary, True)
-    most = _SEGMENTS + may_teach
+    most = _SEGMENTS + may_teach + (page.hand == 1)
 
     text = ""
     for question, detail, kept in _attempts(diary, chosen):
@@ -201,8 +202,8 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
         text = _lines((f"{head} {told}{how}", cards.lines(detail) if cards else "", question, *asks))
         # Counting segments is dear, so a text that is plainly too long is not counted.
         if len(text) <= most * _SEGMENT and gsm.segments(text := gsm.transliterate(text)) <= most:
-            return *before, Block("text", text), *(Block("note", line) for line in small if line)
-    return *before, Block("text", gsm.transliterate(text))
+            return *before, Block("text", text), *key, *(Block("note", line) for line in small if line)
+    return *before, Block("text", gsm.transliterate(text)), *key
 
 
 def _attempts(diary: DarkDiary, chosen: Asking) -> Iterator[tuple[str, int, int]]:

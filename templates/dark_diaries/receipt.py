@@ -1,40 +1,34 @@
 """What a play did, and what it asks for next."""
 
-from collections.abc import Callable
-
 from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
 from engine.events import Event
 from engine.memory import Asking
 from templates import gsm
-from templates.dark_diaries import ledger, outlook, prompt, sparks, suggestions
+from templates.dark_diaries import ledger, prompt, sparks, suggestions
 from templates.letter import Block
 from templates.wording import phrase, say
 
 _ROOM = gsm.TWO_SEGMENTS - len("Filed on Day 1000 (30 Mar).\n")
 """What a texted receipt may take."""
+_FIRST_WEEK = 7
+"""For so many hands, only COMMANDS tells how to change what the game chose."""
 _OF_THE_RESERVES = ("gained", "lost", "refreshed", "exhausted", "avoided")
-
-
-def effect(told: Event) -> str:
-    """One effect, with what a sub-rule's change means."""
-    if told.kind != "marked":
-        return say(told)
-    change = outlook.rule_change(str(told.facts["how"]), str(told.facts["rule"]))
-    return phrase("marked_in_full", effect=change, **told.facts)
 
 
 def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     page = diary.page
     chosen = sparks.chosen(diary)
-    follow_ups = list(filter(None, (chosen.questions.get(sparks.slot_of(told)) for told in played.parts)))
-    changes = suggestions.changes(diary) if played.facts["choices"] else []
+    follow_ups = list(filter(None, (_follow_up(told, chosen) for told in played.parts)))
+    changes = suggestions.changes(diary) if played.facts["choices"] and page.hand > _FIRST_WEEK else []
     instead = [phrase("play.instead", command=change.send) for change in changes]
     if brief:
-        return [*_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
+        picked = phrase("play.auto", good=page.parts["positive"], bad=page.parts["negative"])
+        chance = [Block("text", picked)] if played.facts.get("auto") else []
+        return [*chance, *_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
-    found.append(Block("text", "\n".join(filter(None, map(effect, played.parts))) or phrase("no_change")))
+    found.append(Block("text", "\n".join(filter(None, map(say, played.parts))) or phrase("no_change")))
     if diary.ended:
         found += prompt.ending(diary, chosen)
     else:
@@ -44,27 +38,31 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     return [*found, Block("note", " ".join((*instead, phrase("play.undo")))), Block("note", ledger.whole(page.scores))]
 
 
+def _follow_up(told: Event, chosen: Asking) -> str:
+    question = chosen.questions.get(sparks.slot_of(told), "")
+    return phrase("play.spared", question=question) if question and told.kind == "avoided" else question
+
+
 def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
     """Cards that came without a story are answered with their own two questions."""
     asked = [slot for slot in sparks.played(diary) if slot in chosen.questions and not diary.page.written]
     return [f"{slot}: {chosen.questions[slot]}" for slot in asked]
 
 
-def _summary(diary: DarkDiary, played: Event, words: Callable[[Event], str]) -> str:
+def _summary(diary: DarkDiary, played: Event) -> str:
     """Where the reserves end up, and whatever else happened. The prompt has already said which card does what."""
     undo = diary.character.undo
     lines = ledger.moves(day.scores(undo.sheet), diary.page.scores) if undo else []
     spent = next((told for told in played.parts if "until" in told.facts), None)
     if spent:
         lines.append(phrase("ledger.back_by", until=spent.facts["until"]) if lines else phrase("ledger.level"))
-    lines += [words(told) for told in played.parts if told.kind not in _OF_THE_RESERVES]
-    lines += [phrase("ledger.dodged", source=told.facts["source"]) for told in played.parts if told.kind == "avoided"]
+    lines += [say(told) for told in played.parts if told.kind not in _OF_THE_RESERVES]
     return " ".join(filter(None, lines)) or phrase("no_change")
 
 
 def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[str]) -> list[Block]:
     """The fullest wording that fits. What the play did is never left out."""
-    tellings = [_summary(diary, played, words) for words in (effect, say)]
+    told = _summary(diary, played)
     if diary.ended:
         asks = [*prompt.texted_endings(diary, chosen), phrase("final.ask", True)]
     else:
@@ -74,6 +72,5 @@ def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[st
             "\n".join(lines) for lines in ((*opening, *cards, *follow_ups), (*opening, *cards), cards, follow_ups[:1])
         ]
         asks = [*filter(None, asks), ""]
-    fitting = ((told, ask) for ask in asks for told in tellings if gsm.units(gsm.transliterate(told + ask)) < _ROOM)
-    told, ask = next(fitting, (tellings[-1], ""))
+    ask = next((ask for ask in asks if gsm.units(gsm.transliterate(told + ask)) < _ROOM), "")
     return [Block("text", told), *([Block("spark", ask)] if ask else [])]

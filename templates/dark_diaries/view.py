@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from engine import cast
 from engine.cards import JOKER, SUIT, SUITS
 from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
@@ -39,7 +40,7 @@ class DarkDiariesView(View[Character]):
 
     def cast_wanted(self, diary: DarkDiary) -> tuple[str, ...]:
         suits = [SUIT[card] for part, card in diary.page.parts.items() if part != "discard"]
-        return tuple(kind for kind, suit in CAST_SUIT.items() if suit in suits)
+        return tuple(kind for kind, suit in CAST_SUIT.items() if suit in suits and not cast.present(diary.cast, kind))
 
     def prompt(self, diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
         return prompt.letter(diary, news, brief)

@@ -7,10 +7,10 @@ from textwrap import shorten
 from typing import Any
 
 from engine.cards import RANK, SUIT, SUITS, Card
+from engine.chat import without_filler
 from engine.diary import Page
 from engine.insomnia import conflict, night
 from engine.insomnia.character import InsomniaDiary
-from engine.insomnia.chat import without_filler
 from engine.insomnia.conflict import Terms
 from engine.insomnia.table import Table
 from templates import asking, gsm, naming

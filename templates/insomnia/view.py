@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from engine import cast
 from engine.cards import SUIT
 from engine.diary import Page
 from engine.events import Event
@@ -43,7 +44,7 @@ class InsomniaView(View[Character]):
 
     def cast_wanted(self, diary: InsomniaDiary) -> tuple[str, ...]:
         kind = _CAST_KIND.get(SUIT.get(diary.page.parts.get("faced", ""), ""))
-        return (kind,) if kind else ()
+        return (kind,) if kind and not cast.present(diary.cast, kind) else ()
 
     def prompt(self, diary: InsomniaDiary, news: Sequence[Event], brief: bool) -> Letter:
         return prompt.letter(diary, news, brief)
