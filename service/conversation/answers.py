@@ -2,65 +2,61 @@
 
 import re
 
-from service.conversation import recognise
+from engine.chat import FILLER, HEMMING
+from service.conversation import phrases, recognise
+from service.conversation.remarks import classifier, enquiry, sorting
 from service.places import times
 
 LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _LONGEST_ANSWER = 600
+_SURE = 0.95
+_ASKED_IN_SET_UP = ("lost", "word", "whom", "who", "cost", "privacy", "question")
 _FEWEST_WORDS_OF_STORY = 12
-_AROUND_A_NAME = re.compile(
-    r"^(?:(?:ok(?:ay)?|u+m+|u+h+|h+m+|hi|hey|hello|o+h|well|so|just|maybe|idk|sorry(?: about that)?|how about"
-    r"|let['’]?s (?:go with|say|do|use)|i['’]?ll (?:go with|be|use)|i['’]?m|i am|it['’]?s|it is|put|use"
-    r"|(?:you can |please )?call (?:me|her|him|them)|(?:(?:my|her|his|their|the) )?"
-    r"(?:character['’]?s? )?name(?: is|['’]s))"
-    r"\b[\s,.!:]+)+(?=\S)"
-    r"|(?:[\s,.]+(?:i guess|ig|i suppose|i think|is fine|is good|will do(?: fine)?|works"
-    r"|please|thanks|then|lol|haha|mate))+[.!]*$"
-    r"|[?!]+$",
-    re.IGNORECASE,
-)
 _PROPOSAL = re.compile(r"(?:can|could) (?:you|u|we|i) (?:do|make it|have|say)\b|(?:how|what) about\b", re.IGNORECASE)
-_PREFERRED = re.compile(r"(?:\bbut|[,.;]) ")
-_NAMING = re.compile(r"\b(?:name is|call me|will do|is fine|it['’]?s|just|i['’]?m|i am)\b", re.IGNORECASE)
-_HEDGES = re.compile(
-    r"^(?:(?:idk|u+m+|u+h+|h+m+|well|honestly|probably|maybe|prob|nvm)\b[\s,.]*)+|\s+(?:lol|lmao|ig|tbh|i guess)\W*$",
-    re.IGNORECASE,
-)
+_HEDGES = re.compile(rf"^(?:{HEMMING}[,. ]+(?<!right )(?<!well ))+|\s+(?:{FILLER}|ig|i guess)\W*$", re.IGNORECASE)
 _A_YES = re.compile(
-    r"(?:^|[.!,] ?)(?:ok(?:ay)?|yes|sure|fine)\b(?! ?[?])|\b(?:good|usual|suggested) set\b|\bsounds (?:good|fine)\b",
+    r"(?:^|[.!,] ?)(?:ok(?:ay|ie)?|yes|yeah?|yep|ya|aye|sure|fine)\b(?! ?[?])"
+    r"|\b(?:good|suggested) set\b|\busual\b|\bsounds (?:good|fine)\b",
     re.IGNORECASE,
 )
 
 
-def without_questions(rulebook: str, text: str) -> tuple[str, bool]:
-    """What is left once anything that it asks is taken out, and whether it asked anything."""
+def without_questions(rulebook: str, text: str) -> tuple[str, list[str]]:
+    """What is left once anything that it asks is taken out, and what it asks."""
     if len(text) > _LONGEST_ANSWER:
-        return text, False
-    kept = [
-        one for one in recognise.sentences(text) if _proposes_a_time(one) or not recognise.is_question(rulebook, one)
-    ]
-    rest = "".join(kept).strip()
-    return rest, rest != text.strip()
+        return text, []
+    clauses = []
+    for sentence in recognise.sentences(text):
+        cut = 0 if recognise.opens_as_a_question(sentence) else sorting.run_on_at(rulebook, sentence)
+        clauses += [sentence[:cut], sentence[cut:]] if cut and phrases.bare(sentence[:cut]) else [sentence]
+    asked = [one for one in clauses if is_question(one) and not _proposes_a_time(one)]
+    return "".join(one for one in clauses if one not in asked).strip(), asked
+
+
+def is_question(sentence: str) -> bool:
+    """Whatever it is about. `Mara?` is only an answer that is unsure of itself."""
+    bare = phrases.bare(sentence)
+    if recognise.opens_as_a_question(sentence) or phrases.somewhere("setup", "asks").search(bare):
+        return True
+    # `like a superpower?` has little besides filler.
+    if "??" in sentence or ("?" in sentence and " " in bare and len(sentence.split()) > 2):
+        return True
+    is_long_enough = len(bare.split()) > _MOST_WORDS_IN_A_NAME and classifier.to_us(sentence) > _SURE
+    return is_long_enough and classifier.kind(sentence)[0] in _ASKED_IN_SET_UP
 
 
 def _proposes_a_time(sentence: str) -> bool:
     return bool(_PROPOSAL.match(sentence) and times.within(sentence))
 
 
-def gives_a_name(text: str) -> bool:
-    """Whether it says that it does, as `call me Jess` would."""
-    return bool(_NAMING.search(text) and name_in(text))
-
-
-def name_in(text: str) -> str | None:
-    """None if nothing in it looks like a name."""
-    line = " ".join(text.partition("\n")[0].split())[: 4 * LONGEST_NAME]
-    clauses = [clause for clause in _PREFERRED.split(line) if _NAMING.search(clause)]
-    for candidate in (*reversed(clauses), line):
-        name = _AROUND_A_NAME.sub("", candidate).strip('"“” ')
-        if name and len(name.split()) <= _MOST_WORDS_IN_A_NAME and not recognise.is_agreement(name):
-            return name.title() if name.islower() and " " not in name and "'" not in name else name
+def renaming(rulebook: str, text: str) -> tuple[str, str] | None:
+    """The name, if the text asks to change theirs; and what it says besides."""
+    for sentence in recognise.sentences(text[:_LONGEST_ANSWER]):
+        cut = sorting.run_on_at(rulebook, sentence)
+        for start in dict.fromkeys((cut, 0)):
+            if name := enquiry.new_name(sentence[start:]):
+                return name, text.replace(sentence[start:], "").strip()
     return None
 
 

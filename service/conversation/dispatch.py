@@ -2,16 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import answers, complaints, dating, edits, recognise, story, tapping
-from service.conversation.commands import helping, safety, setup
+from service.conversation import (
+    answering,
+    answers,
+    awaiting,
+    complaints,
+    dating,
+    edits,
+    naming,
+    recognise,
+    story,
+    tapping,
+)
+from service.conversation.commands import account, helping, safety, setup
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
-from service.conversation.reading import MOST_COMMANDS, Parts, take_apart, with_question_after_play
+from service.conversation.reading import MOST_COMMANDS, Parts, take_apart
+from service.conversation.remarks import enquiry
 from service.conversation.turn import Commands, Turn
 from service.conversation.wrapping import unwrapped
 from service.games import GAMES
@@ -48,10 +60,21 @@ def is_command(player: Player, text: str) -> bool:
     return bool(_grammar(player)[0].commands(text))
 
 
+def _take_apart(player: Player, text: str) -> Parts:
+    rulebook = helping.game_of(player).key
+    return take_apart(_grammar(player)[0], rulebook, text, partial(_play_in, player), is_talking=bool(player.keepable))
+
+
+def _play_in(player: Player, words: str) -> Reading:
+    notebook = None if player.setup else player.notebook
+    return story.read(notebook, notebook.diary.page, words) if notebook else Reading(words)
+
+
 def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: Reading | None = None) -> Result:
     """Take the turn of a player who is known to have written this. A form gives its own `reading` of the text."""
     player = turn.player
-    parts = Parts() if reading else take_apart(_grammar(player)[0], helping.game_of(player).key, text)
+    text = text if reading or turn.heard.edits else awaiting.in_full(turn, text)
+    parts = Parts() if reading else _take_apart(player, text)
     if turn.heard.edits:
         edits.take(turn, text, parts)
         return finish(turn, text)
@@ -88,21 +111,26 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
 
 def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     inside = unwrapped(text) if not recognise.means_in_setup("go", text.partition("\n")[2]) else text
+    if "name" in making.answers and (renaming := answers.renaming(making.rulebook, inside)):
+        name, inside = renaming
+        making = making.with_answer("name", name)
+        turn.say("making.renamed", name=name)
+        setup.keep(turn, making)
+        if not setup.can_take(turn, making, inside):
+            setup.ask(turn, making)
+            return
     line = inside.partition("\n")[0]
-    rest, has_asked = answers.without_questions(making.rulebook, inside)
+    rest, asked = answers.without_questions(making.rulebook, inside)
     if setup.is_a_move(turn.player, making, line):
         _take_answer(turn, making, inside)
     elif parts.before and not parts.story:
         _obey(turn, _grammar(turn.player)[1], parts.before)
-    elif has_asked and setup.can_take(turn, making, rest):
-        setup.reassure(turn, making, inside)
+    elif asked and setup.can_take(turn, making, rest):
+        setup.reassure(turn, making, asked)
         _take_answer(turn, making, rest)
-    elif has_asked or (parts.enquiry and not parts.story):
+    elif asked or enquiry.stock(making.rulebook, inside):
         turn.player.offer_to_keep(inside)
-        if parts.enquiry and (parts.enquiry.entry or not has_asked):
-            helping.answer(turn, parts.enquiry)
-        else:
-            setup.explain(turn, making)
+        setup.explain(turn, making, asked or [inside])
     elif line.isupper() and grammar_of(making.rulebook, False)[0].commands(line):
         turn.say("join.finish_first")
         setup.ask(turn, making)
@@ -110,7 +138,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         turn.player.notebook
         and making.question == "name"
         and len(line) > answers.LONGEST_NAME
-        and not answers.name_in(line)
+        and not naming.name_in(line)
     ):
         story.write(turn, text, ())
         setup.ask(turn, making)
@@ -144,8 +172,8 @@ def _take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool =
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = _grammar(turn.player)
-    if turn.player.notebook and "\n" not in parts.story:
-        parts = with_question_after_play(parts, turn.notebook.game, turn.notebook.diary.page)
+    if line := _invited(turn, vocabulary, parts.story):
+        parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)
         turn.say("help.did_you_mean", word=word)
@@ -156,26 +184,35 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     _obey(turn, commands, parts.before)
     after = parts.after
     if (parts.story or photos) and not turn.erased:
-        needed = _needed(turn) if any(command.word == "auto" for command in after) else ""
-        _write(turn, parts.story, photos)
-        if needed:
-            # AUTO under a story is its play, unless the story made one.
-            turn.blocks = [block for block in turn.blocks if block.text != needed]
-            after = after if _needed(turn) == needed else [command for command in after if command.word != "auto"]
+        has_auto = any(command.word == "auto" for command in after)
+        was_open = has_auto and _is_open(turn)
+        _write(turn, parts.story, photos, play_follows=was_open)
+        # AUTO under a story is its play, unless the story made one.
+        if was_open and not _is_open(turn):
+            after = [command for command in after if command.word != "auto"]
     _obey(turn, commands, after)
-    if parts.enquiry and not turn.erased:
+    if turn.erased:
+        return
+    awaiting.hold_on(turn)
+    if parts.enquiries:
         turn.place = turn.place or turn.answers
-        helping.answer(turn, parts.enquiry, after_story=bool(parts.story))
-    elif parts.keepable and (parts.story or parts.after) and not turn.erased:
-        turn.note("help.taken_as_command", words=", ".join(parts.keepable.splitlines()))
+        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or parts.after))
+    elif parts.keepable and parts.story:
+        answering.note_left_out(turn)
 
 
-def _needed(turn: Turn) -> str:
+def _is_open(turn: Turn) -> bool:
+    return bool(turn.player.notebook and not turn.notebook.diary.page.played)
+
+
+def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
+    """`person marco the cook` is that command without its colon, on a day when we have suggested one."""
     notebook = turn.player.notebook
-    return notebook.game.view.needed(notebook.diary, turn.brief) if notebook else ""
+    is_invited = notebook and notebook.diary.memory.invited_on == notebook.diary.page.number
+    return vocabulary.without_colon(text) if is_invited and "\n" not in text else None
 
 
-def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
+def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto], *, play_follows: bool = False) -> None:
     vocabulary, commands = _grammar(turn.player)
     if not turn.player.notebook:
         turn.player.offer_to_keep(text)
@@ -194,7 +231,8 @@ def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto]) -> None:
         turn.say("page.near_miss", word=word)
     elif line := vocabulary.without_colon(text):
         turn.say("page.no_colon", line=line)
-    story.write(turn, text, photos)
+        awaiting.offer(turn, line)
+    story.write(turn, text, photos, play_follows=play_follows)
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.
         _obey(turn, commands, [replace(command, line="") for command in vocabulary.within(text)[:MOST_COMMANDS]])
@@ -231,6 +269,7 @@ def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
                 _run(turn, commands, command)
         except Refusal as refusal:
             turn.tell([refusal.event])
+            account.await_an_hour(turn, refusal)
             if _is_story_after_all(command, refusal):
                 story.write(turn, command.line, (), Reading(command.line))
 

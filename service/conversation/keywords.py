@@ -33,7 +33,9 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _ANY_GAME = "|".join(key.replace("-", "[ -]") for key in GAMES)
-_THE_GAME = rf"(?:(?:the|your|this) (?:\w+ ){{0,2}}(?:game|diary|club)|(?:the )?(?:{_ANY_GAME})(?: game)?)"
+_THE_GAME = (
+    rf"(?:(?:the|your|this) (?:\w+ ){{0,2}}(?:game|diary|club)(?: thing\w*)?|(?:the )?(?:{_ANY_GAME})(?: game)?)"
+)
 _WHAT_IS_JOINED = rf"(?: (?:in|up|now|too|please|(?:(?:in|for|to|at|of) )?{_THE_GAME}))*"
 _WISH = (
     r"(?:i|i'?d|i would|i should|we'?d|we would) (?:really |very much |also )?(?:like|love|want|wish|hope) to|i wanna"

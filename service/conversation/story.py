@@ -10,7 +10,7 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
-from service.conversation import dating, remembering, weeks
+from service.conversation import awaiting, dating, remembering, weeks
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
@@ -19,19 +19,22 @@ from service.store.records import Notebook
 from templates.letter import Block
 
 _QUIET_SECONDS = 600
+_FIRST_PAGES = 7
 _YESTERDAY = re.compile(r"(?:\A(?i:yesterday)|\bYESTERDAY) *:|\AYESTERDAY$", re.MULTILINE)
 """It opens a message, in any case, or stands in capitals before the part that belongs to the day before."""
 
 
-def write(turn: Turn, text: str, photos: Sequence[CleanPhoto], reading: Reading | None = None) -> None:
-    """File a message that is not a command, and make the play in it, if there is one."""
+def write(
+    turn: Turn, text: str, photos: Sequence[CleanPhoto], reading: Reading | None = None, *, play_follows: bool = False
+) -> None:
+    """File a message that is not a command, and make the play in it. If a `play_follows`, none is asked for."""
     title = turn.heard.title if text else ""
     marked = None if reading else _YESTERDAY.search(f"{title}\n\n{text}".strip())
     if not marked:
-        _write(turn, text, photos, reading, title)
+        _write(turn, text, photos, reading, title, play_follows=play_follows)
         return
     if todays := marked.string[: marked.start()].strip():
-        _write(turn, todays, ())
+        _write(turn, todays, (), play_follows=play_follows)
     _write_under_yesterday(turn, marked.string[marked.end() :].strip(), photos)
 
 
@@ -59,10 +62,11 @@ def _write(
     title: str = "",
     *,
     by_date: bool = False,
+    play_follows: bool = False,
 ) -> None:
     """More text for a page is not always acknowledged, unless the answer has something else to say."""
     notebook, page = dating.locate(turn)
-    reading = reading or _read(notebook, _hand(turn, notebook, page), text, title)
+    reading = reading or _read(turn, notebook, _hand(turn, notebook, page), text, title)
     if reading.story or photos:
         notebook, page = dating.locate_for_writing(turn)
     is_newest = notebook is turn.notebook and page is notebook.diary.page
@@ -74,15 +78,20 @@ def _write(
     names_date = by_date or not is_newest or page.date < turn.today - prompt_times.DAY
     filed = _file(turn, notebook, page, reading.story)
     paste(turn, notebook, page, photos)
-    has_news = bool(reading.play or reading.problem or turn.blocks or by_date)
+    has_news = bool(reading.play or reading.problem or turn.blocks or by_date or text.endswith("?"))
     if (filed or photos) and _may_acknowledge(turn, page, has_news=has_news) and (filed or names_date):
         _acknowledge(turn, notebook, page, names_date)
     if filed and not (reading.play or by_date):
         weeks.take_reply(turn, reading.story)
 
-    shows_hand = _answer_play(turn, reading)
+    if reading.play or reading.problem:
+        # The answer may ask something, and a reply to that is not just more story.
+        turn.player.acked_at = None
+    shows_hand = _answer_play(turn, reading, play_follows)
     if notebook is turn.notebook:
         remembering.after_story(turn, page.number)
+    if is_newest and filed and turn.blocks:
+        _say_if_done(turn, notebook.diary.page)
     if turn.blocks and turn.player.paused:
         turn.note("pause.still")
     # Once a letter about a page has gone, its hand counts as seen.
@@ -100,7 +109,14 @@ def _acknowledge(turn: Turn, notebook: Notebook, page: Page, names_date: bool) -
     )
 
 
-def _answer_play(turn: Turn, reading: Reading) -> bool:
+def _say_if_done(turn: Turn, page: Page) -> None:
+    """A newcomer cannot tell whether more is wanted."""
+    is_asking = any(block.kind == "spark" for block in turn.blocks)
+    if page.played and page.number <= _FIRST_PAGES and not (is_asking or page.final or turn.player.table_id):
+        turn.note("page.done")
+
+
+def _answer_play(turn: Turn, reading: Reading, play_follows: bool) -> bool:
     """Make the play, or say what is wrong with it or still needed. Returns whether that names the open hand."""
     notebook = turn.notebook
     is_for_the_hand = not (turn.is_late or turn.answers_lost)
@@ -111,7 +127,10 @@ def _answer_play(turn: Turn, reading: Reading) -> bool:
         turn.tell([event("page.lost") if turn.answers_lost else reading.problem])
         if turn.is_late and not turn.answers_lost:
             turn.say("page.not_newest")
-    elif is_for_the_hand and turn.blocks:
+        if is_for_the_hand:
+            awaiting.offer(turn, reading.offer)
+            awaiting.other_half(turn, reading.half)
+    elif is_for_the_hand and turn.blocks and not play_follows:
         turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
     return is_for_the_hand and bool(turn.blocks)
 
@@ -123,11 +142,18 @@ def _hand(turn: Turn, notebook: Notebook, page: Page) -> Page:
     return replace(pages.with_hand(turn.work, notebook, notebook.diary.page), played=False)
 
 
-def _read(notebook: Notebook, page: Page, text: str, title: str) -> Reading:
-    """A title is the story's first line. The play may be in either."""
+def read(notebook: Notebook, page: Page, text: str) -> Reading:
     reading = notebook.game.rules.read(text, page)
-    if page is notebook.diary.page and not page.played:
-        reading = notebook.game.view.reread(notebook.diary, text, reading)
+    is_open = page is notebook.diary.page and not page.played
+    return notebook.game.view.reread(notebook.diary, text, reading) if is_open else reading
+
+
+def _read(turn: Turn, notebook: Notebook, page: Page, text: str, title: str) -> Reading:
+    """A title is the story's first line. The play may be in either."""
+    reading = read(notebook, page, text)
+    if reading.half and (first := awaiting.first_half(turn)):
+        play = notebook.game.rules.read(f"{first}, {reading.half}", page).play
+        reading = Reading(reading.story if reading.problem else "", play) if play else reading
     if not title:
         return reading
     if reading.play or reading.problem:

@@ -14,7 +14,7 @@ from templates.letter import Block, Letter
 _OUR_OWN_WORDS = ("text", "table", "cards", "choices")
 """The kinds of block that hold the game's terms, and not a question or a player's story."""
 _MOST_AT_ONCE = 4
-_MOST_TEXTED = 2
+_MOST_TEXTED = 3
 _TEACHING = (LetterKind.PROMPT, LetterKind.REPLY, LetterKind.NOTICE)
 _FIRST_DAYS = 3
 
@@ -41,7 +41,8 @@ def with_lessons(
         return not brief or is_early or gsm.segments(as_text(blocks)) <= room
 
     untaught = _untaught(player.notebook.rulebook, player.taught)
-    ours = [block for block in letter.blocks if block.kind in _OUR_OWN_WORDS] if untaught else []
+    kinds = _OUR_OWN_WORDS if brief else (*_OUR_OWN_WORDS, "note")
+    ours = [block for block in letter.blocks if block.kind in kinds] if untaught else []
     text = "\n".join([block.text for block in ours] + [cell for block in ours for row in block.rows for cell in row])
     waiting = player.to_teach.split("|")
     wanted = [entry for entry in untaught if entry.word in waiting or entry.comes_up_in(text)]

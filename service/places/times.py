@@ -11,7 +11,7 @@ from anyascii import anyascii
 from service.places import zones
 from service.places.zones import guess, place
 
-__all__ = ["Unclear", "When", "guess", "place", "read", "show", "within"]
+__all__ = ["Unclear", "When", "guess", "half_of_day", "place", "place_within", "read", "show", "within"]
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,18 @@ _TIME_LAST = re.compile(rf"(?P<place>.*?[ ,]){_CLOCK}\b(?P<after>\D*)", re.VERBO
 _ANY_TIME = re.compile(rf"\b{_CLOCK}\b", re.VERBOSE)
 _EARLY = re.compile(r"\b(?:mornings?|before work|breakfast|wake up)\b")
 _LATE = re.compile(
-    r"\b(?:evenings?|nights?|after (?:my )?(?:work|shift|school|dinner|tea)|dinner|supper|bed|bedtime|later)\b"
+    r"\b(?:evenin|evenings?|arvo|lunch\w*|(?:to)?ni(?:ght|te)s?|afternoons?"
+    r"|after (?:i|ive|we|my|the|work|shift|school|class|dinner|tea)"
+    r"|dinner|supper|bed|bedtime|later?|(?:get|clock) (?:off|home|in|out))\b"
 )
+_A_REASON = re.compile(
+    r"\b(?:till?|until|not|of|before|(?:work|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by))"
+    r"(?: like| about| around| half)? $"
+)
+_CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
 _WHERE = re.compile(r"\b(?:in|from|near) (?!the )([a-z]+(?: [a-z]+){0,2})")
-_NEXT_WORDS = re.compile(r"^,? ([a-z/_]{3,}(?: [a-z]+){0,2})")
+_SET_APART = re.compile(r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b|[.,!)]|$)")
+_NEXT_WORDS = re.compile(r"^,? ([a-z/_]{2,}(?: [a-z]+){0,2})")
 
 
 def read(text: str, hint: str | None = None) -> When | Unclear:
@@ -97,15 +105,36 @@ def within(text: str) -> str:
     clocks = [found for found in _ANY_TIME.finditer(text) if _minutes(found)]
     if not clocks:
         return ""
-    # In `I'm at work at 8, so 5pm`, the one that is meant is the one that is said in full.
-    clock = min(clocks, key=lambda found: len(_minutes(found)))
+    corrections = [found.end() for found in _CORRECTION.finditer(text, 0, clocks[-1].start())]
+    clocks = [found for found in clocks if not corrections or found.start() >= corrections[-1]]
+    # In `I'm at work at 8, so 5pm`, the one that is meant is no reason for another, or else is said in full.
+    clock = min(
+        clocks,
+        key=lambda found: (
+            bool(_A_REASON.search(text, 0, max(found.start("hour"), found.start()))),
+            len(_minutes(found)),
+        ),
+    )
     minutes = _minutes(clock)
-    if len(minutes) > 1 and bool(_EARLY.search(text)) != bool(_LATE.search(text)):
-        minutes = minutes[:1] if _EARLY.search(text) else minutes[1:]
+    if len(minutes) > 1 and (half := half_of_day(text)):
+        minutes = minutes[:1] if half == "am" else minutes[1:]
     time = show(minutes[0]) if len(minutes) == 1 else show(minutes[0]).removesuffix("am")
-    candidates = [found[1] for found in _WHERE.finditer(text)] + _NEXT_WORDS.findall(text[clock.end() :])[:1]
+    return f"{time} {place_within(text, text[clock.end() :])}".strip()
+
+
+def place_within(text: str, after_the_time: str = "") -> str:
+    """The place in a sentence such as `no, not Chicago, I'm in Denver`. Empty if it has none."""
+    text = _plain(text[: 4 * _LONGEST])
+    candidates = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time), *_SET_APART.findall(text)]
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
-    return f"{time} {next((name for name in names if zones.find(name, None)), '')}".strip()
+    return next((name for name in names if zones.find(name, None)), "")
+
+
+def half_of_day(text: str) -> str:
+    """`am` or `pm`, if words in lower case say just one of them, in any way."""
+    is_early = bool(_EARLY.search(text) or re.search(r"(?:^|\d ?)am\b", text))
+    is_late = bool(_LATE.search(text) or re.search(r"(?<![a-z])pm\b", text))
+    return "" if is_early == is_late else "am" if is_early else "pm"
 
 
 def show(minute: int) -> str:
@@ -118,6 +147,7 @@ def _plain(text: str) -> str:
     """Lower-case ASCII with single spaces, numbers in digits, and no emoji or opening punctuation."""
     text = "".join(" " if unicodedata.category(char) == "So" else char for char in text)
     text = " ".join(anyascii(text).lower().split()).lstrip(" \"'`*(<[:=@")
+    text = re.sub(r"(?<=\d);(?=\d\d)", ":", text)
     return _SPELLED.sub(_digits, text)
 
 

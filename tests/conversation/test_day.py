@@ -77,8 +77,8 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
 @pytest.mark.parametrize(
     ("hand", "chosen", "command", "rule", "mark"),
     [
-        ("JS 8D KH", "diamonds avoid", "HIGHLIGHT clubs advantage", "clubs advantage", "highlight"),
-        ("8D KH 2C", "diamonds acquisition", "erase advantage", "diamonds advantage", "clear"),
+        ("JS 8D KH", "diamonds will always hurt less", "HIGHLIGHT clubs advantage", "clubs advantage", "highlight"),
+        ("8D KH 2C", "hands with two diamonds", "erase advantage", "diamonds advantage", "clear"),
     ],
 )
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
@@ -93,7 +93,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
 def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
-    assert "clubs sacrifice" in mara.say("1 2")
+    assert "unused clubs stop costing you" in mara.say("1 2")
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
     assert mara.diary["rules"] == before | {"clubs acquisition": word}
@@ -188,11 +188,11 @@ def test_a_pack_of_ones_own(room, mara):
     assert "DREW" in room.tomorrow()[0]["text"]
     assert "DREW" in mara.say("Story first.")
     assert "three different" in mara.say("DREW 2S 2S 4S")
-    assert "A joker" in mara.say("drew joker, ten of hearts and 4♠️")
+    assert "is a joker" in mara.say("drew joker, ten of hearts and 4♠️")
     mara.say("TH 4S")
     assert (mara.page["cards"], mara.page["positive"], mara.diary["state"]) == (["JK", "10H", "4S"], "10H", "strained")
     room.tomorrow()
-    mara.say("No cards today.")
+    mara.say("The pack stayed in its box.")
     room.tomorrow(QUIET)
     mara.say("DECK AUTO")
     assert [page["cards"] for page in mara.diary["pages"][-2:]] == [[], QUIET.split()]
@@ -233,8 +233,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "Good:" in line] == [
-        "8D Good: diamond pairs add Skills again. Bad: -2 Skills for a week",
-        "9C Good: diamond pairs add Skills again. Bad: nothing",
+        "8D Good: later hands with two diamonds will give +1 Skills. Bad: -2 Skills for a week",
+        "9C Good: later hands with two diamonds will give +1 Skills. Bad: nothing",
     ]
 
 
@@ -255,7 +255,8 @@ def test_what_is_refused_as_a_move_goes_on_the_page_whole(mara, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "hint"), [("QS", "only one card"), ("pause a lot", "command PAUSE"), ("Auto.\nI woke", "command AUTO")]
+    ("text", "hint"),
+    [("QS it rained", "only one card"), ("Draw near", "command DRAW"), ("Auto.\nI woke", "command AUTO")],
 )
 def test_a_near_miss_is_answered_even_in_the_quiet_minutes(mara, text, hint):
     mara.say("First.")

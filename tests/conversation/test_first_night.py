@@ -151,7 +151,7 @@ def test_the_first_two_nights(room):
     room.tomorrow("2H 3H 4D")
     assert "if they roll highest you panic" in jess.last
     receipt = rolling(jess, "3h push: priya from work thanks me", "111 3 522")
-    assert "Each Despair can add a 6" in receipt
+    assert "Despair is the night's to spend" in receipt
     assert "Hope" not in receipt
 
 

@@ -2,8 +2,9 @@
 
 import pytest
 
+from engine.grammar import Reading
 from service.conversation import recognise
-from service.conversation.recognise import Asks
+from service.conversation.remarks import sorting
 
 GATE = "The gate was open."
 
@@ -33,12 +34,11 @@ QUESTIONS = {
     "suit": "what does QS mean|what is 7h",
     "privacy": "does anyone read this?|is this private",
     "undo": "can i change my cards|oops wrong card|undo that",
+    "winning": "which card is better for me?|is it bad that my scores keep going down|am i losing",
     "skip": "what if i miss a day?",
     "name": "wait do i use my real name?|how do i change my name",
 }
-CONFUSION = (
-    "?|??|what do I do|huh|I don't get it|ok now what|im confused. what do i do?|help me|which card is better for me?"
-)
+CONFUSION = "?|??|what do I do|huh|I don't get it|ok now what|im confused. what do i do?|help me"
 STORIES = """
 Who left the gate open?|Why do I avoid her?|Where did the time go?|What is that noise?|Is anyone in the attic?
 Who is this man in my photos?|How do I tell Ada?|What did she mean?|Why were my cards on the floor?
@@ -54,6 +54,12 @@ Sorry, I can't talk right now.
 """
 
 
+def asked(text):
+    """The remark that a whole message is, if it is one."""
+    found = sorting.sort("dark-diaries", text, Reading)
+    return None if found.story else found.enquiries[0]
+
+
 def each(samples):
     return samples.strip().replace("\n", "|").split("|")
 
@@ -65,18 +71,18 @@ def test_an_opt_out_in_ordinary_words(text):
 
 @pytest.mark.parametrize("text", each(NOT_OPT_OUTS) + each(STORIES))
 def test_a_story_that_only_looks_like_something_else(text):
-    found = recognise.is_opt_out(text), recognise.enquiry("dark-diaries", text), recognise.is_noise(text)
-    assert found == (False, None, False)
+    found = recognise.is_opt_out(text), sorting.sort("dark-diaries", text, Reading).story, recognise.is_noise(text)
+    assert found == (False, text, False)
 
 
 @pytest.mark.parametrize(("word", "text"), [(word, text) for word, texts in QUESTIONS.items() for text in each(texts)])
 def test_a_question_about_the_game(word, text):
-    assert recognise.enquiry("dark-diaries", text).entry.word == word
+    assert asked(text).entries[0].word == word
 
 
 @pytest.mark.parametrize("text", each(CONFUSION))
 def test_confusion(text):
-    assert recognise.enquiry("dark-diaries", text).asks is Asks.WHAT_TO_DO
+    assert asked(text).kind == "lost"
 
 
 @pytest.mark.parametrize("text", each(NOISE))
@@ -167,16 +173,16 @@ def test_naming_todays_cards_is_always_answered(room):
         ("ok this isnt really for me can u stop texting me thanks", "20:00", "stopped", "START"),
         ("Dear Sir,\nPlease stop sending these emails.\nRegards,\nDennis Holroyd", "20:00", "stopped", "START"),
         ("what does dodging bad diamonds mean im so lost", "20:00", "active", "Avoid"),
-        ("no i mean the time. help", "20:00", "active", "7H"),
+        ("no i mean the time. help", "20:00", "active", "TIME"),
         ("hello did that go thru", "20:00", "active", "nothing is written"),
-        ("wait how did i lose", "20:00", "active", "reserves"),
+        ("wait how did i lose", "20:00", "active", "only colour your story"),
         ("LMAO whats 7h is that 7 hours", "20:00", "active", "7 of hearts"),
         ("Hello,\nGot me out of what, sorry? I wasnt in anything.\nDennis", "20:00", "active", "start you off"),
         ("Sorry I'm a bit lost with all the numbers and letters. Do I just pick two?", "20:00", "active", "7H"),
         ("lead what past? i dont get it", "20:00", "active", "KEEP"),
         ("can you change my time to half 7 in the evening", "19:30", "active", "7:30pm"),
         ("can you send these later, like 9ish after my shift", "21:00", "active", "9pm"),
-        ("also can u change my talent to just yapping", "20:00", "active", "cannot do that"),
+        ("also can u change my talent to just yapping", "20:00", "active", "no answer to that"),
     ],
 )
 def test_the_sloppiest_messages_of_new_players(room, text, time, status, says):
@@ -307,7 +313,7 @@ def test_a_name_with_a_question_is_taken_and_answered(room, text):
 def test_auto_under_a_story_asks_for_neither_story_nor_cards(room, text, bad):
     mara = room.phone().join()
     answer = mara.say(text)
-    assert (answer.startswith("Filed."), "Now the story" in answer, "Now pick" in answer) == (True, False, False)
+    assert (answer.startswith("Filed"), "Now the story" in answer, "Now pick" in answer) == (True, False, False)
     assert (mara.page["story"], mara.page["negative"]) == (GATE, bad)
 
 

@@ -4,7 +4,7 @@ import re
 
 from engine.events import Refusal
 from service.channels.local import WEB
-from service.conversation import keywords
+from service.conversation import awaiting, keywords
 from service.conversation.turn import Commands, Turn
 from service.outbox import compose
 from service.places import times
@@ -61,7 +61,11 @@ def resume(turn: Turn) -> None:
 def change_time(player: Player, typed: str, word: str = "") -> None:
     """Take a time, a place or both. If it is refused, `word` goes before each suggestion to make it a reply."""
     when = times.read(typed, player.zone)
-    if isinstance(when, times.Unclear) and not when.options and (plainer := times.within(typed)):
+    if (
+        isinstance(when, times.Unclear)
+        and not when.options
+        and (plainer := times.within(typed) or times.place_within(typed))
+    ):
         # A place that we do not know is worth a second asking. Other words round a time are not.
         is_place = when.cause == "unknown_place" and re.search(r"\b[A-Z][a-z]+\W*$", typed)
         when = when if is_place and " " not in plainer else times.read(plainer, player.zone)
@@ -69,6 +73,13 @@ def change_time(player: Player, typed: str, word: str = "") -> None:
         raise Refusal(f"time.{when.cause}", options=when.options[:_OPTIONS_SHOWN], word=word)
     player.minute = player.minute if when.minute is None else when.minute
     player.zone = when.zone or player.zone
+
+
+def await_an_hour(turn: Turn, refusal: Refusal) -> None:
+    """If it has asked whether morning or evening was meant, `evening` will do for an answer."""
+    options = refusal.event.facts.get("options")
+    if refusal.event.kind == "time.am_or_pm" and isinstance(options, tuple):
+        awaiting.morning_or_evening(turn, str(options[0]))
 
 
 def _is_a_time(line: str) -> bool:

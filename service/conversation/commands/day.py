@@ -52,10 +52,14 @@ def page(turn: Turn) -> None:
         turn.say("page.more" if cut else "page.blank")
     if not turn.brief:
         turn.blocks += [Block("dice", rows=leaf.dice), Block("text", "\n".join((*leaf.scenes, *leaf.changes)))]
-        turn.blocks.append(Block("note", " · ".join(map(" ".join, leaf.scores))))
+        turn.blocks.append(Block("note", " · ".join(_score(name, numbers) for name, numbers in found.scores.items())))
     if found.cards and not found.played:
         turn.say("page.unplayed")
     turn.place = (notebook.id, found.number)
+
+
+def _score(name: str, numbers: tuple[int, ...]) -> str:
+    return phrase("ledger.score", name=name, permanent=numbers[0], current=numbers[-1])
 
 
 def _part(part: str) -> str:

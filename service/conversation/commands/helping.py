@@ -1,10 +1,9 @@
-"""HELP and COMMANDS, and answers to questions about the game."""
+"""HELP and COMMANDS."""
 
 from service import games
 from service.conversation import club, next_steps
 from service.conversation.commands import setup
 from service.conversation.multiplayer.registry import GATHERING_KINDS
-from service.conversation.recognise import Asks, Enquiry
 from service.conversation.turn import Commands, Reply, Turn
 from service.games import GAMES, Game
 from service.store.records import Player
@@ -17,11 +16,6 @@ always = Commands()
 
 _MOST_TEXTED = 5
 _MOST_LISTED = 9
-_SET_ANSWERS = {
-    Asks.IF_IT_ARRIVED: "help.arrived",
-    Asks.ABOUT_OUR_QUESTION: "help.our_question",
-    Asks.THE_IMPOSSIBLE: "help.cannot",
-}
 _ALWAYS_OF_USE = ("link", "time", "pause")
 
 
@@ -54,35 +48,15 @@ def _is_meant(line: str) -> bool:
 @always.on("help", r"(?::? (?:with |on |about )?([\w-]+(?: [\w-]+){0,2}))?", accepts=_is_meant)
 def show_help(turn: Turn, typed: str) -> None:
     if typed and (entry := _look_up(game_of(turn.player).key, typed)):
-        _define(turn, entry)
+        define(turn, entry)
     else:
         if typed and typed.lower() != "me":
             turn.say("help.unknown", word=typed)
-        explain(turn, _what_to_do(turn))
+        explain(turn, what_to_do(turn))
     _ask_again(turn)
 
 
-def answer(turn: Turn, enquiry: Enquiry, *, after_story: bool = False) -> None:
-    player = turn.player
-    if enquiry.entry:
-        _define(turn, enquiry.entry)
-    elif enquiry.asks is Asks.WHAT_TO_DO:
-        turn.blocks.append(Block("text", _what_to_do(turn)))
-    elif enquiry.asks in _SET_ANSWERS:
-        page = player.notebook.diary.page if player.notebook else None
-        turn.say(_SET_ANSWERS[enquiry.asks], written=bool(page and page.written))
-    if player.setup:
-        _ask_again(turn)
-        return
-    if after_story:
-        turn.note("help.question_not_filed")
-        return
-    if enquiry.asks is not Asks.WHAT_TO_DO and player.notebook and not turn.is_late:
-        turn.blocks.append(Block("text", player.notebook.game.view.needed(player.notebook.diary, turn.brief)))
-    turn.say("help.not_filed")
-
-
-def _define(turn: Turn, entry: Entry) -> None:
+def define(turn: Turn, entry: Entry) -> None:
     turn.blocks.append(Block("text", entry.means))
     turn.player.learn(entry.word)
     if entry.word == "time" and (next_cards := turn.next_prompt()):
@@ -94,7 +68,7 @@ def _ask_again(turn: Turn) -> None:
         setup.ask(turn, making)
 
 
-def _what_to_do(turn: Turn) -> str:
+def what_to_do(turn: Turn) -> str:
     """It fits where the player is."""
     player = turn.player
     if making := setup.of(player):

@@ -11,9 +11,10 @@ from engine.cast import Cast
 from engine.diary import Question, Step
 from engine.events import Fact, Refusal, event
 from engine.grammar import SAYING
-from service.conversation import answers, dating, heirs, recognise, story
+from service.conversation import answers, dating, heirs, naming, phrases, recognise, story
 from service.conversation.answers import LONGEST_NAME
 from service.conversation.commands import account
+from service.conversation.remarks import classifier, enquiry
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
 from service.places import times
@@ -25,6 +26,8 @@ from templates.view import Suggestion
 from templates.wording import phrase
 
 always = Commands()
+
+_MOST_ANSWERED = 2
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,13 @@ def when(player: Player) -> dict[str, Fact]:
     return {"time": times.show(player.minute), "place": times.place(player.zone)}
 
 
+def keep(turn: Turn, setup: Setup) -> None:
+    turn.player.setup = _SETUP.dump_json(setup).decode()
+
+
 def begin(turn: Turn, setup: Setup) -> None:
     before = of(turn.player)
-    turn.player.setup = _SETUP.dump_json(setup).decode()
+    keep(turn, setup)
     if list(setup.answers) == ["name"] and (not before or before.answers.get("name") != setup.answers["name"]):
         turn.say("making.named", name=setup.answers["name"], left=len(setup.keys) - 1)
     ask(turn, setup)
@@ -86,20 +93,34 @@ def ask(turn: Turn, setup: Setup) -> None:
     turn.blocks += question_blocks(turn.player, setup, turn.brief)
 
 
-def explain(turn: Turn, setup: Setup) -> None:
-    """Answer a question about the question, and ask it again at full length."""
-    turn.say("making.a_question", question=setup.question)
+def explain(turn: Turn, setup: Setup, questions: list[str]) -> None:
+    """Answer a question that came in the place of an answer, and ask ours again at full length."""
+    if not _answer_questions(turn, setup, questions):
+        turn.say("making.a_question", question=setup.question)
     turn.blocks += question_blocks(turn.player, setup, brief=False)
     turn.note("making.keep_it")
 
 
-def reassure(turn: Turn, setup: Setup, text: str) -> None:
-    """Answer a question that came with an answer. Most ask how many are left, or what the cards are."""
-    asked = (recognise.enquiry(setup.rulebook, sentence.strip()) for sentence in recognise.sentences(text))
-    if entry := next((one.entry for one in asked if one and one.entry), None):
-        turn.blocks.append(Block("text", entry.means))
-    elif setup.question != "name":
-        turn.say("making.asked_too", left=len(setup.keys) - len(setup.answers) - 1)
+def reassure(turn: Turn, setup: Setup, questions: list[str]) -> None:
+    """Answer a question that came with an answer. `Chicago??` needs none."""
+    if not _answer_questions(turn, setup, questions) and setup.question not in ("name", "time"):
+        turn.say("making.no_wrong_answer")
+
+
+def _answer_questions(turn: Turn, setup: Setup, questions: list[str]) -> bool:
+    """Returns whether any was about something other than our own question."""
+    said = len(turn.blocks)
+    for sentence in questions[:_MOST_ANSWERED]:
+        asked = enquiry.likely(setup.rulebook, sentence.strip())
+        if phrases.somewhere("setup", "how_many").search(phrases.words(sentence)):
+            turn.say("making.left", left=len(setup.keys) - len(setup.answers))
+        elif asked.kind == "whom" and setup.question != "name":
+            turn.say("making.whom")
+        elif not (enquiry.stock(setup.rulebook, sentence) or classifier.is_clear(sentence)):
+            continue
+        elif asked.is_particular and (asked.entries[0].word != setup.question or asked.kind == "name"):
+            turn.blocks += [Block("text", entry.means) for entry in asked.entries]
+    return len(turn.blocks) > said
 
 
 def hold_story(turn: Turn, before: Setup, words: str) -> None:
@@ -109,7 +130,7 @@ def hold_story(turn: Turn, before: Setup, words: str) -> None:
     is_the_answer = " ".join(words.split())[:20] in " ".join(setup.answers.get(before.question, "").split())
     held = f"{setup.story}\n\n{words}".strip()
     if not is_the_answer and story.has_room(turn, len(held)):
-        turn.player.setup = _SETUP.dump_json(replace(setup, story=held)).decode()
+        keep(turn, replace(setup, story=held))
         turn.note("making.story_held")
 
 
@@ -137,10 +158,10 @@ def is_a_move(player: Player, setup: Setup, line: str) -> bool:
 def can_take(turn: Turn, setup: Setup, text: str) -> bool:
     """Whether words that came with a question are plainly an answer. Free words never are."""
     if setup.question == "time":
-        return bool(times.within(text))
+        return bool(times.within(text) or times.place_within(text) or answers.says_yes(text))
     question = _question(setup)
     if not text or not question:
-        return answers.gives_a_name(text)
+        return not question and bool(naming.name_in(text))
     if _offers_ok(turn, setup) and answers.says_yes(text):
         return True
     try:
@@ -177,6 +198,9 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds
     except Refusal as refusal:
         turn.declined = True
         turn.say(refusal.event.kind, **refusal.event.facts)
+        account.await_an_hour(turn, refusal)
+        if refusal.event.facts.get("options"):
+            return False
     begin(turn, setup)
     return False
 
@@ -204,7 +228,11 @@ def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str
     question = _question(setup)
     is_auto = recognise.means_in_setup("auto", line) and not as_it_is
     if not question:
-        return chance.shuffled(phrase("making.names").split("|"))[0] if is_auto else _name(turn, line, as_it_is)
+        return (
+            chance.shuffled(phrase("making.names").split("|"))[0]
+            if is_auto
+            else _name(turn, line if as_it_is else text, as_it_is)
+        )
     if is_auto and question.pick:
         picked = question.pick(chance)
         turn.say("making.picked_marks" if question.key == "marks" else "making.picked", answer=picked)
@@ -219,8 +247,8 @@ def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str
 
 
 def _name(turn: Turn, line: str, as_it_is: bool) -> str:
-    if not (name := line if as_it_is else answers.name_in(line)):
-        turn.player.offer_to_keep(line)
+    if not (name := line if as_it_is else naming.name_in(line)):
+        turn.player.offer_to_keep(line.partition("\n")[0])
         raise Refusal("making.not_a_name")
     if len(name) > LONGEST_NAME:
         raise Refusal("making.name_length", most=LONGEST_NAME)
@@ -229,7 +257,7 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
-    if not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
+    if times.place_within(line) or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)
         is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
         account.change_time(turn.player, line if turn.brief or is_whole else text)

@@ -1,0 +1,61 @@
+"""Answering what a player has asked of us."""
+
+from collections.abc import Sequence
+from textwrap import shorten
+
+from service.conversation import awaiting
+from service.conversation.commands import helping
+from service.conversation.remarks.classifier import CHAT
+from service.conversation.remarks.enquiry import LOST, Enquiry
+from service.conversation.turn import Turn
+from templates.letter import Block
+
+_MOST_TEXTED = 2
+_MOST = 4
+_RECALLED = 40
+
+
+def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool) -> None:
+    """If it comes `after_story`, the receipt has already said what is still needed."""
+    particular = [one for one in enquiries if one.entries or one.kind not in (CHAT, LOST, "already", "other")]
+    wanted = list(dict.fromkeys(particular))[: _MOST_TEXTED if turn.brief else _MOST] or enquiries[-1:]
+    receipt = turn.blocks
+    turn.blocks = []
+    if wanted[0].is_doubtful:
+        turn.say("help.if_you_asked")
+    for one in wanted:
+        _answer(turn, one, after_story)
+    notebook = turn.player.notebook
+    if not after_story and notebook and not turn.is_late:
+        turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
+    answers = [block for block in dict.fromkeys(turn.blocks) if block not in receipt]
+    at = next((at for at, block in enumerate(receipt) if block.kind in ("spark", "note")), len(receipt))
+    turn.blocks = [*receipt[:at], *answers, *receipt[at:]]
+    if not after_story:
+        turn.say("help.not_filed")
+    else:
+        note_left_out(turn)
+
+
+def note_left_out(turn: Turn) -> None:
+    if words := turn.player.keepable:
+        turn.note("help.left_out", words=shorten(words, _RECALLED, placeholder="..."))
+
+
+def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:
+    notebook = turn.player.notebook
+    page = notebook.diary.page if notebook else None
+    if asked.is_about_today and notebook and page and page.played:
+        turn.say("help.today", changes=() if after_story and not turn.brief else notebook.game.view.changes(page))
+        return
+    for entry in asked.entries:
+        helping.define(turn, entry)
+    if asked.kind == "edit" and page and page.written and not asked.is_doubtful:
+        awaiting.offer(turn, "STRIKE")
+    if asked.entries:
+        return
+    is_done = bool(page and page.played and page.written)
+    if asked.kind not in (CHAT, LOST):
+        turn.say(f"help.remark.{asked.kind}", written=bool(page and page.written), done=is_done)
+    if asked.kind == LOST or (is_done and asked.kind in (CHAT, "arrived")):
+        turn.blocks += [Block("text", line) for line in helping.what_to_do(turn).split("\n")]

@@ -1,0 +1,67 @@
+"""A message that answers what we asked in our last: yes to an offer, the other card, or morning or evening.
+
+What is awaited lasts for one message, and only while the same page is the newest.
+"""
+
+import re
+
+from service.conversation import phrases, recognise
+from service.conversation.turn import Turn
+from service.places import times
+
+_OFFER = "offer"
+_HALF = "half"
+_HOUR = "hour"
+
+
+def _key(turn: Turn, what: str) -> str:
+    notebook = turn.player.notebook
+    return f"{what} {notebook.diary.page.number if notebook else 0}: "
+
+
+def _expect(turn: Turn, what: str, words: str) -> None:
+    if words:
+        turn.player.confirming = _key(turn, what) + words
+
+
+def _expected(turn: Turn, what: str) -> str:
+    key = _key(turn, what)
+    return turn.confirming.removeprefix(key) if turn.confirming and turn.confirming.startswith(key) else ""
+
+
+def offer(turn: Turn, words: str) -> None:
+    """A yes will stand for these words."""
+    _expect(turn, _OFFER, words)
+
+
+def other_half(turn: Turn, half: str) -> None:
+    _expect(turn, _HALF, half)
+
+
+def first_half(turn: Turn) -> str:
+    return _expected(turn, _HALF)
+
+
+def hold_on(turn: Turn) -> None:
+    """Half of a play is remembered for as long as the hand is open."""
+    if not turn.player.confirming and turn.player.notebook and not turn.notebook.diary.page.played:
+        other_half(turn, first_half(turn))
+
+
+def morning_or_evening(turn: Turn, morning: str) -> None:
+    """`morning` is the time that was asked for, as it would be in the morning."""
+    _expect(turn, _HOUR, morning)
+
+
+def in_full(turn: Turn, text: str) -> str:
+    """The message, or what it stands for."""
+    if not turn.confirming:
+        return text
+    if (offered := _expected(turn, _OFFER) or first_half(turn)) and recognise.is_agreement(text):
+        return offered
+    if (morning := _expected(turn, _HOUR)) and recognise.is_short(text):
+        half = times.half_of_day(phrases.words(text))
+        is_another_hour = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", morning))
+        if half and not is_another_hour and len(text.split()) <= 6:
+            return ("" if turn.player.setup else "TIME ") + morning.replace("am", half, 1)
+    return text

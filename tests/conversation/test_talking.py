@@ -1,0 +1,201 @@
+"""Conversations in which people ask, correct themselves and answer by halves. All are model-written."""
+
+import pytest
+
+GATE = "The gate was open."
+
+
+def plays(person):
+    return person.page["positive"], person.page["negative"], person.page["story"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("7H", "QS"), ("7h is good", "the queen"), ("bad one is the spade", "seven"), ("qs bad", "the harts one i said")],
+)
+def test_one_card_and_then_the_other(room, first, second):
+    mara = room.phone().join()
+    assert "Which is" in mara.say(first)
+    mara.say(second)
+    assert plays(mara) == ("7H", "QS", None)
+
+
+def test_half_a_play_outlasts_a_question_but_not_its_page(room):
+    mara = room.phone().join()
+    mara.say("7H")
+    mara.say("whats unused mean")
+    mara.say("QS")
+    assert plays(mara) == ("7H", "QS", None)
+    room.tomorrow()
+    mara.say("7H")
+    room.tomorrow()
+    mara.say("QS")
+    assert plays(mara) == (None, None, None)
+
+
+def test_of_two_eights_it_asks_which(room):
+    walt = room.mailbox().join("2D 8S 8C")
+    assert "Which is good: 8S or 8C?" in walt.say("8 for good, a cruller at Tims. 2 for bad, Stan never taught me.")
+    walt.say("the clubs one")
+    assert plays(walt)[:2] == ("8C", "2D")
+
+
+def test_a_number_by_itself_is_story_unless_a_card_was_asked_for(room):
+    mara = room.phone().join()
+    mara.say("Seven.")
+    assert plays(mara) == (None, None, "Seven.")
+
+
+@pytest.mark.parametrize("yes", ["YES", "yess", "ya thats what i said", "aye"])
+def test_yes_takes_the_play_that_was_offered(room, yes):
+    mara = room.phone().join()
+    story = "Got the contract signed (QS) but spilled tea on my laptop (3C)"
+    assert "YES for QS as good and 3C as bad" in mara.say(story)
+    mara.say(yes)
+    assert plays(mara) == ("QS", "3C", story)
+
+
+def test_an_offer_lasts_for_one_message(room):
+    mara = room.phone().join()
+    for text in ("I dreamt of the 7H and then the QS.", GATE, "Yes"):
+        mara.say(text)
+    assert plays(mara) == (None, None, f"I dreamt of the 7H and then the QS.\n\n{GATE}\n\nYes")
+
+
+@pytest.mark.parametrize("answer", ["9 at night please", "evening obviously", "pm"])
+def test_morning_or_evening(room, answer):
+    mara = room.phone().join()
+    assert "Morning or evening" in mara.say("could you send it at 9 instead")
+    mara.say(answer)
+    assert (mara.export()["player"]["time"], mara.page["story"]) == ("21:00", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("wait so do i just tell u what happened at work or am i supposed to make up scary stuff", "plain truth"),
+        ("whats a joker do, is that when the world ends", "two jokers"),
+        ("whats this dread thing it keeps going on about do i have to do it", "You do not have to"),
+        ("no dont put that in the diary lol. how do i change the time zone", "TIME"),
+        ("oh wait the dev one shoulda been the good one, can u swap it", "UNDO"),
+        ("is it bad that I've no wealth and no possessions?", "ends"),
+        ("do i need to buy cards for this?", "need no pack"),
+    ],
+)
+def test_a_remark_is_answered_and_not_filed(room, text, says):
+    mara = room.phone().join()
+    assert says in mara.say(text)
+    assert mara.page["story"] is None
+
+
+def test_asking_why_tells_what_each_card_did(room):
+    mara = room.phone().join("9H KD AD")
+    mara.say(f"9H KD {GATE}")
+    assert "The unused card: -1 Skills" in mara.say("hang on why have me skills gone down it said the king was nothing")
+    assert mara.page["story"] == GATE
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [" btw can i read the whole diary somewhere", "\n\ncan i see what i wrote so far? Darlene wants to read it"],
+)
+def test_a_question_is_taken_off_the_end_of_a_story_and_keep_puts_it_back(room, asked):
+    mara = room.mailbox().join()
+    story = "some lady at the shop goes is it still humming and i never seen her in my life"
+    assert "LINK" in mara.say(f"7H QS {story}{asked}")
+    assert plays(mara) == ("7H", "QS", story)
+    mara.say("KEEP")
+    assert mara.page["story"] == f"{story}\n\n{asked.strip()}"
+
+
+def test_a_doubtful_question_is_both_filed_and_answered(room):
+    mara = room.phone().join()
+    answer = mara.say(f"7H QS {GATE} Who is this?")
+    assert ("In case you were asking us" in answer, mara.page["story"]) == (True, f"{GATE} Who is this?")
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "value"),
+    [
+        ("nah not chicago, MELBOURNE. australia", "timezone", "Australia/Melbourne"),
+        ("no not chicago im in denver", "timezone", "America/Denver"),
+        ("I was asking you to change my name to Peggy.", "name", "Peggy"),
+        ("well theyre all rubbish you pick", "positive", "QS"),
+        ("oh right dread: the damp patch", "dread", "the damp patch"),
+    ],
+)
+def test_a_plain_request_is_carried_out(room, text, fact, value):
+    mara = room.phone().join()
+    mara.say(text)
+    assert ((mara.export()["player"] | mara.diary | mara.page)[fact], mara.page["story"]) == (value, None)
+
+
+def test_a_command_that_we_suggested_needs_no_colon(room):
+    mara = room.phone().join()
+    assert "PERSON:" in mara.say(f"7H QS {GATE}")
+    mara.say("person marco the other line cook whos always late")
+    assert ("marco" in mara.say("CAST"), mara.page["story"]) == (True, GATE)
+
+
+def test_a_name_is_corrected_in_the_middle_of_set_up(room):
+    donna = room.phone()
+    for text in (
+        "JOIN",
+        "Dona",
+        "haha no my names not Dona its Donna",
+        "4 deffo but can you change my name to Don please",
+    ):
+        donna.say(text)
+    for text in (
+        "fam 100% 🙏🏾",
+        "ya the usual is fine",
+        "chicago?? im in liverpool love, half 7 after ive shut the salon",
+    ):
+        donna.say(text)
+    player = donna.export()["player"]
+    assert (donna.diary["name"], donna.diary["class"], donna.diary["capital"]) == ("Don", "working", "family")
+    assert (player["time"], player["timezone"]) == ("19:30", "Europe/London")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("ooh horror go on then its Donna x", "Donna"),
+        ("Oh lord, horror! Bernie never said that. Call me Peggy so, after my mother.", "Peggy"),
+        ("lmaooo wait the world is gonna end?? 😭 ok just call me nia", "Nia"),
+        ("oh god im bad at names. Moss", "Moss"),
+        ("Clara. no wait, Nora", "Nora"),
+        ("The Stranger", "The Stranger"),
+        ("Dr. J. Okafor", "Dr. J. Okafor"),
+    ],
+)
+def test_a_name_among_other_words(room, text, name):
+    person = room.phone()
+    person.say("JOIN")
+    assert f"{name} it is." in person.say(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("6s i go oot in ma slippers", ""),
+        ("6s the rocker is warm when i sit down", ""),
+        ("6s push i kick the pallets over", "Pushed"),
+        ("ok 6s push. guy in a uniform follows me", "Pushed"),
+        ("oh man. 6s mad 1 power: i listen at the wall", "Madness"),
+    ],
+)
+def test_a_trouble_is_faced_as_people_type_it(room, text, options):
+    deek = room.phone().join(
+        "9S 7D 6S", answers=("backshift", "stacking", "seeing through walls", "fight"), word="JOIN INSOMNIA"
+    )
+    answer = deek.say(text)
+    assert ("6S: " in answer, options in answer, "nothing was rolled" in answer) == (True, True, False)
+
+
+def test_yes_rolls_the_extras_that_were_offered(room):
+    deek = room.phone().join(
+        "9S 7D 6S", answers=("backshift", "stacking", "seeing through walls", "fight"), word="JOIN INSOMNIA"
+    )
+    assert "YES to roll 9S push" in deek.say("9s push a boot the pallets ower")
+    assert "Pushed" in deek.say("aye")
