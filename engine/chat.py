@@ -13,6 +13,7 @@ HEMMING = (
 )
 """A word or two with which people start, before they say anything."""
 
+_HEMMING = re.compile(rf"^(?:{HEMMING}[ ,.]+)+", re.IGNORECASE)
 _FILLERS = re.compile(rf"[ ,]*(?<![\w'’-]){FILLER}(?![\w'’-])", re.IGNORECASE)
 
 
@@ -20,3 +21,8 @@ def without_filler(text: str) -> str:
     """`night shifts lol` as `night shifts`. The text itself, if nothing else would be left."""
     left, count = _FILLERS.subn("", text)
     return left.lstrip(" ,.;:!?-") if count and any(map(str.isalnum, left)) else text
+
+
+def without_hemming(text: str) -> str:
+    """`oh ok, the cellar` as `the cellar`."""
+    return _HEMMING.sub("", text)

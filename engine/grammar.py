@@ -191,7 +191,7 @@ _LEAD_IN = re.compile(
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"
     r"|how about|gimme|give me|(?:let['’]?s|lemme|(?:i['’]?m )?gonna|we['’]?ll) (?:do|go with|go|try|say|pick|see)"
     r"|(?:i['’]?m )?(?:going|go) with|i(?:['’]?ll| will) (?:have|go|try)"
-    r"|i(?:['’]?d| would) like|i (?:want|like)|put me down for|is it|can i (?:have|do)"
+    r"|i(?:['’]?d| would) like|i (?:want|like)|put me down for|can i (?:have|do)"
     r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play"
     r"|(?:my )?(?:cards?|picks?)(?: are)?"
     r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!?…–—\U0001f600-\U0001f64f\U0001f480-]*+){1,6}",

@@ -32,11 +32,15 @@ _ANY_CARD = re.compile(rf"(?<![\w'’]){grammar.CARD}", re.IGNORECASE)
 _SET_APART = re.compile(rf"(?:[.!?…,;\n]\s*|\b(?:{HEMMING}|but|picking|cards are) )$", re.IGNORECASE)
 _TELLING = re.compile(
     r"\b(?:the|an?|of|my|and|was|were|is|are|said|says|reads?"
-    r"|wrote|written|marked|held|saw|found|showed|drew|dealt|good|bad):? $",
+    r"|wrote|written|marked|held|saw|found|showed|drew|dealt|good|bad|not):? $",
     re.IGNORECASE,
 )
 """Before two cards, what shows that the story is telling of them."""
 _CORRECTION = re.compile(r"[\s,.]*(?:(?:no|wait|sorry|oops|actually|i meant?)\b[\s,.]*)+", re.IGNORECASE)
+_WONDERING = re.compile(
+    rf"(?:{HEMMING},? )*(?:what (?:happens|if|would|does)|is(?= (?!it\b))|should i|would|does)\b", re.IGNORECASE
+)
+_COUNTING_ON = re.compile(r",? ?3,? ?4\b|,? ?4\b,")
 _SENTENCE_END = re.compile(r"[.!?…\n]")
 _LABEL = r"good|positive|pos|bad|negative|neg"
 _HEADING = re.compile(
@@ -92,6 +96,8 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     if not (found := describing.one_card(text, hand)):
         return Reading(text, half=describing.perhaps_one_card(text, hand) or "")
     card, way, is_all = found
+    if not (way or is_all or grammar.opens_with_cards(text)):
+        return Reading(text, problem=event("play.names_one", hand=pickable))
     others = tuple(other for other in pickable if other != card)
     problem = event("play.one_card", card=card, way=way, others=others)
     return Reading("" if is_all else text, problem=problem, half=f"{way} {card}".strip())
@@ -100,8 +106,11 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
 def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
     if found := _assignment(text[:_LONGEST], hand):
         # `7H 3C no wait 7H QS`
-        if (again := _CORRECTION.match(text, found[2])) and (
-            meant := _assignment(text[again.end() :][:_LONGEST], hand)
+        again = _CORRECTION.match(text, found[2])
+        if (
+            again
+            and _ONE_CARD.match(text, again.end())
+            and (meant := _assignment(text[again.end() :][:_LONGEST], hand))
         ):
             found = meant[0], meant[1], again.end() + meant[2]
         yield found[0], found[1], grammar.story_after_play(text, found[2])
@@ -112,8 +121,16 @@ def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, s
         if found := _alone("\n".join(tail).strip(), hand):
             yield found[0], found[1], story.rstrip()
     yield from _headings(text, hand)
-    yield from describing.plays(text, hand)
-    yield from _set_apart(text, hand)
+    if not _is_a_question(text):
+        yield from describing.plays(text, hand)
+        yield from _set_apart(text, hand)
+
+
+def _is_a_question(text: str) -> bool:
+    """`what happens if I do 7H good QS bad?`"""
+    card = _ANY_CARD.search(text, 0, SEARCHED)
+    start = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, card.start())), default=0) if card else 0
+    return bool(_WONDERING.match(text[start : start + _LONGEST].lstrip()))
 
 
 def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
@@ -215,6 +232,8 @@ def _is_a_number(text: str, first: _Pick, second: _Pick) -> bool:
         return False
     if first.is_place != second.is_place or (first.is_place and _COUNTED.match(text, second.end)):
         return True
+    if first.is_place and (_COUNTING_ON.match(text, second.end) or text[first.end : first.end + 2] == ". "):
+        return not _PAUSE.match(text, second.end) or text[first.end] != "."
     linked = second.joined or (second.sign and not first.sign)
     return bool(first.is_place and linked and not _PAUSE.match(text, second.end))
 

@@ -184,6 +184,9 @@ def _opening(text: str, found: Sequence[Mention]) -> _Pairs:
     joint = _JOINT.fullmatch(text, first.end, second.start)
     is_first = not text[grammar.lead_in(text) : first.start].strip('*"“ ')
     has_ended = _PAUSE.match(text, second.end) or _NOT_A_STORYS_START.match(text, second.end)
+    # `The first, the last, my everything.`
+    if any(one.is_place and one.has_article and not text[: one.end].endswith(("one", "card")) for one in found[:2]):
+        return []
     is_a_play = is_first and joint and (has_ended or (first.is_whole and second.is_whole and "and" not in joint[0]))
     return [(_unsaid(first, "good"), _unsaid(second, "bad"))] if is_a_play else []
 

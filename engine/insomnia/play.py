@@ -39,6 +39,7 @@ _AFTER_A_MEASURE = re.compile(
 )
 _COUNTING = re.compile(r"^ *\d(?:[).](?!\d)|\W*?$)", re.MULTILINE)
 _SECOND_CARD = re.compile(rf"[ ,/&+-]*+({CARD})", re.IGNORECASE)
+_WAVERING = re.compile(rf"\b(?:or|wait|about|meant?|instead),? (?:the )?(?!a[shd]\b){CARD}", re.IGNORECASE)
 _CLOCK = re.compile(r" *+\d *+: *+\d\d")
 _ALSO_WORDS = {"as", "ah", "ad"}
 _ANY_CARD = re.compile(rf"(?<![\w'’]){CARD}", re.IGNORECASE)
@@ -49,7 +50,7 @@ _FACING = re.compile(
 _EXASPERATED = re.compile(
     rf"(?:(?:{HEMMING}|wtf|no+|what|huh|dude|again|just|please|pls|reply|obv(?:iously)?|def(?:initely)?"
     r"|(?:i|a) (?:(?:just|already|literally) )?(?:said|told (?:you|u)|typed|sent|picked|chose|want)"
-    r"|[a-z]+(?=\?))(?![\w'’])[\s,.:;!?…–—-]*+)++",
+    r"|filed)(?![\w'’])[\s,.:;!?…–—-]*+)++",
     re.IGNORECASE,
 )
 """What goes before a card that is being sent for the second time: `omg.`, `filed?? i said`."""
@@ -95,7 +96,7 @@ def read(text: str, page: Page) -> Reading:
     for found, _ in candidates:
         if not page.played and (found.card in page.cards or found.doubt != "story"):
             doubt = found.doubt if found.card in page.cards else "not_in_hand"
-            offer = _offer(found, text) if doubt == "options" else ""
+            offer = _offer(found, text) if doubt in ("options", "named") else ""
             problem = event(f"insomnia.play.{doubt}", card=found.card, hand=page.cards, offer=offer)
             return Reading(text, problem=problem, offer=offer)
     if not page.played and (named := _mentioned(text, page.cards)):
@@ -177,7 +178,9 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
         return _Found(card, ended["options"] or "", ended.end(), typed, doubt, is_sentence and _is_spelt_out(pick))
     if _reads_as_story(pick, after):
         doubt = "story"
-    elif (second := _SECOND_CARD.match(after)) and second[1].lower() not in _ALSO_WORDS:
+    elif after.lstrip().startswith("?"):
+        doubt = "named"
+    elif _WAVERING.search(after) or ((second := _SECOND_CARD.match(after)) and second[1].lower() not in _ALSO_WORDS):
         doubt = "two_cards"
     else:
         doubt = "options" if _UNCLEAR.match(after) or loosely(after)[0] else ""

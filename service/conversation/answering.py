@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
-from service.conversation import awaiting
 from service.conversation.commands import helping
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import LOST, Enquiry
@@ -39,7 +38,7 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool) -> No
 
 def note_left_out(turn: Turn) -> None:
     if words := turn.player.keepable:
-        turn.note("help.left_out", words=shorten(words, _RECALLED, placeholder="..."))
+        turn.say("help.left_out", words=shorten(words, _RECALLED, placeholder="..."))
 
 
 def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:
@@ -50,8 +49,6 @@ def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:
         return
     for entry in asked.entries:
         helping.define(turn, entry)
-    if asked.kind == "edit" and page and page.written and not asked.is_doubtful:
-        awaiting.offer(turn, "STRIKE")
     if asked.entries:
         return
     is_done = bool(page and page.played and page.written)

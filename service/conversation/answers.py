@@ -10,10 +10,11 @@ from service.places import times
 LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 4
 _LONGEST_ANSWER = 600
+_LIKELY = 0.5
 _SURE = 0.95
 _ASKED_IN_SET_UP = ("lost", "word", "whom", "who", "cost", "privacy", "question")
 _FEWEST_WORDS_OF_STORY = 12
-_PROPOSAL = re.compile(r"(?:can|could) (?:you|u|we|i) (?:do|make it|have|say)\b|(?:how|what) about\b", re.IGNORECASE)
+_ABOUT_A_TIME = re.compile(r"why|what (?!about)|how (?!about)|does|do i")
 _HEDGES = re.compile(rf"^(?:{HEMMING}[,. ]+(?<!right )(?<!well ))+|\s+(?:{FILLER}|ig|i guess)\W*$", re.IGNORECASE)
 _A_YES = re.compile(
     r"(?:^|[.!,] ?)(?:ok(?:ay|ie)?|yes|yeah?|yep|ya|aye|sure|fine)\b(?! ?[?])"
@@ -22,7 +23,7 @@ _A_YES = re.compile(
 )
 
 
-def without_questions(rulebook: str, text: str) -> tuple[str, list[str]]:
+def without_questions(rulebook: str, text: str, *, wants_a_time: bool) -> tuple[str, list[str]]:
     """What is left once anything that it asks is taken out, and what it asks."""
     if len(text) > _LONGEST_ANSWER:
         return text, []
@@ -30,14 +31,16 @@ def without_questions(rulebook: str, text: str) -> tuple[str, list[str]]:
     for sentence in recognise.sentences(text):
         cut = 0 if recognise.opens_as_a_question(sentence) else sorting.run_on_at(rulebook, sentence)
         clauses += [sentence[:cut], sentence[cut:]] if cut and phrases.bare(sentence[:cut]) else [sentence]
-    asked = [one for one in clauses if is_question(one) and not _proposes_a_time(one)]
+    asked = [one for one in clauses if is_question(one) and not (wants_a_time and _proposes_a_time(one))]
     return "".join(one for one in clauses if one not in asked).strip(), asked
 
 
 def is_question(sentence: str) -> bool:
     """Whatever it is about. `Mara?` is only an answer that is unsure of itself."""
     bare = phrases.bare(sentence)
-    if recognise.opens_as_a_question(sentence) or phrases.somewhere("setup", "asks").search(bare):
+    # `What I did to my brother` may be what keeps them awake.
+    is_shaped = recognise.opens_as_a_question(sentence) and ("?" in sentence or classifier.to_us(sentence) > _LIKELY)
+    if is_shaped or phrases.somewhere("setup", "asks").search(bare):
         return True
     # `like a superpower?` has little besides filler.
     if "??" in sentence or ("?" in sentence and " " in bare and len(sentence.split()) > 2):
@@ -47,7 +50,7 @@ def is_question(sentence: str) -> bool:
 
 
 def _proposes_a_time(sentence: str) -> bool:
-    return bool(_PROPOSAL.match(sentence) and times.within(sentence))
+    return bool(times.within(sentence)) and not _ABOUT_A_TIME.match(phrases.bare(sentence))
 
 
 def renaming(rulebook: str, text: str) -> tuple[str, str] | None:

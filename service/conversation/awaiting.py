@@ -26,6 +26,8 @@ def _expect(turn: Turn, what: str, words: str) -> None:
 
 def _expected(turn: Turn, what: str) -> str:
     key = _key(turn, what)
+    if turn.player.notebook and turn.is_late:
+        return ""
     return turn.confirming.removeprefix(key) if turn.confirming and turn.confirming.startswith(key) else ""
 
 
@@ -48,20 +50,28 @@ def hold_on(turn: Turn) -> None:
         other_half(turn, first_half(turn))
 
 
-def morning_or_evening(turn: Turn, morning: str) -> None:
-    """`morning` is the time that was asked for, as it would be in the morning."""
-    _expect(turn, _HOUR, morning)
+def rest_of_a_time(turn: Turn, first_option: str) -> None:
+    """`first_option` is the time that was asked for, as it would be in the morning and in the likeliest zone."""
+    _expect(turn, _HOUR, first_option)
 
 
 def in_full(turn: Turn, text: str) -> str:
     """The message, or what it stands for."""
     if not turn.confirming:
         return text
-    if (offered := _expected(turn, _OFFER) or first_half(turn)) and recognise.is_agreement(text):
+    if (offered := _expected(turn, _OFFER) or first_half(turn)) and recognise.is_yes(text):
         return offered
-    if (morning := _expected(turn, _HOUR)) and recognise.is_short(text):
-        half = times.half_of_day(phrases.words(text))
-        is_another_hour = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", morning))
-        if half and not is_another_hour and len(text.split()) <= 6:
-            return ("" if turn.player.setup else "TIME ") + morning.replace("am", half, 1)
+    if (option := _expected(turn, _HOUR)) and recognise.is_short(text) and (whole := _time(option, text)):
+        return whole if turn.player.setup else f"TIME {whole}"
     return text
+
+
+def _time(option: str, text: str) -> str:
+    clock, _, place = option.partition(" ")
+    if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
+        return ""
+    words = phrases.bare(text)
+    half = times.half_of_day(words) if phrases.whole("hour", "half").fullmatch(words) else ""
+    named = times.place_within(text) if not half else ""
+    named = named if words.removeprefix("i am ").removeprefix("in ").removesuffix(" time") == named else ""
+    return f"{clock[:-2]}{half or clock[-2:]} {named or place}".strip() if half or named else ""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+from engine.chat import without_hemming
 from engine.diary import Step
 from engine.events import Refusal
 from engine.grammar import Command, Reading, Vocabulary
@@ -120,7 +121,7 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
             setup.ask(turn, making)
             return
     line = inside.partition("\n")[0]
-    rest, asked = answers.without_questions(making.rulebook, inside)
+    rest, asked = answers.without_questions(making.rulebook, inside, wants_a_time=making.question == "time")
     if setup.is_a_move(turn.player, making, line):
         _take_answer(turn, making, inside)
     elif parts.before and not parts.story:
@@ -182,7 +183,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     elif parts.story or parts.keepable:
         turn.player.offer_to_keep(parts.keepable)
     _obey(turn, commands, parts.before)
-    after = parts.after
+    after = [*parts.after, *(account.with_nearest_hour(turn.player, one) for one in parts.requests)]
     if (parts.story or photos) and not turn.erased:
         has_auto = any(command.word == "auto" for command in after)
         was_open = has_auto and _is_open(turn)
@@ -196,7 +197,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     awaiting.hold_on(turn)
     if parts.enquiries:
         turn.place = turn.place or turn.answers
-        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or parts.after))
+        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after))
     elif parts.keepable and parts.story:
         answering.note_left_out(turn)
 
@@ -206,10 +207,13 @@ def _is_open(turn: Turn) -> bool:
 
 
 def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
-    """`person marco the cook` is that command without its colon, on a day when we have suggested one."""
-    notebook = turn.player.notebook
-    is_invited = notebook and notebook.diary.memory.invited_on == notebook.diary.page.number
-    return vocabulary.without_colon(text) if is_invited and "\n" not in text else None
+    """`person marco the cook` is that command without its colon, if we have just suggested it."""
+    if not turn.player.notebook or "\n" in text or not (line := vocabulary.without_colon(without_hemming(text))):
+        return None
+    diary = turn.notebook.diary
+    if line.startswith("DREAD"):
+        return line if diary.page.mood and not diary.dread and line.split()[1].lower() in ("the", "my") else None
+    return line if diary.memory.invited_on == diary.page.number else None
 
 
 def _write(turn: Turn, text: str, photos: Sequence[CleanPhoto], *, play_follows: bool = False) -> None:
@@ -269,7 +273,7 @@ def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
                 _run(turn, commands, command)
         except Refusal as refusal:
             turn.tell([refusal.event])
-            account.await_an_hour(turn, refusal)
+            account.await_the_rest(turn, refusal)
             if _is_story_after_all(command, refusal):
                 story.write(turn, command.line, (), Reading(command.line))
 

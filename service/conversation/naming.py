@@ -11,14 +11,19 @@ _LONGEST = 600
 _MOST_WORDS = 4
 _DECORATION = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|(?<!\S)[:;]-?[()DP](?!\S)|[\"“”*]")
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.{2,}| [–—-] |(?<!\b\w)(?<!\b[DM]r)(?<!Mrs)(?<!St)\.(?!\S)")
+_TITLED = re.compile(r"[A-Z]\.?|(?:Dr|Mrs?|Ms|St)\.|[A-Z][a-z'’-]+")
+_OPENER = re.compile(
+    r"Just|Ok(?:ay)?|Its|It['’]s|I['’]?m?|Hi|Hey|Hello|U[mh]+|Well|Maybe|Use|Yes|Yeah|Call|Lol|Thanks|Name"
+)
 _PADDING = re.compile(rf"^(?:(?:{HEMMING}|just|ah)(?: |$))+|(?: (?:{FILLER}|ig|x+))+$", re.IGNORECASE)
 
 
 def name_in(text: str) -> str | None:
     """None if nothing in it looks like a name."""
     typed = text.split()
-    # Marks may be part of a name, as in `Dr: Zoë` or `<b>Ada</b>`, so long as none ends a sentence.
-    if len(typed) <= _MOST_WORDS and all(_is_a_names_own(word) for word in typed) and "\n" not in text:
+    # Marks may be part of a name, as in `Dr: Zoë` or `<b>Ada</b>`, and so may small words, as in `My Linh`.
+    is_titled = len(typed) > 1 and all(map(_TITLED.fullmatch, typed)) and not _OPENER.fullmatch(typed[0])
+    if len(typed) <= _MOST_WORDS and "\n" not in text and (is_titled or all(map(_is_a_names_own, typed))):
         return _written(typed)
     clauses = [
         words for clause in _CLAUSE_END.split(_DECORATION.sub(" ", text[:_LONGEST])) if (words := _words(clause))
@@ -46,7 +51,7 @@ def name_in(text: str) -> str | None:
 
 def _is_a_names_own(word: str) -> bool:
     is_decorated = _DECORATION.fullmatch(word) or word.endswith((",", ".", "!", "?"))
-    return not (is_decorated or _is_small(word) or _PADDING.fullmatch(word))
+    return not (is_decorated or (word[0].isalpha() and _is_small(word)) or _PADDING.fullmatch(word))
 
 
 def _words(clause: str) -> list[str]:

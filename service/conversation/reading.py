@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
-from engine.chat import HEMMING
+from engine.chat import without_hemming
 from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import recognise
 from service.conversation.remarks import sorting
@@ -18,7 +18,6 @@ from service.conversation.wrapping import unwrapped
 
 MOST_COMMANDS = 20
 _CLOSED = re.compile(r"[.!?,;…。！？]$")
-_HEMMING = re.compile(rf"^(?:{HEMMING}[ ,.]+)+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +27,8 @@ class Parts:
     before: Sequence[Command] = ()
     story: str = ""
     after: Sequence[Command] = ()
+    requests: Sequence[Command] = ()
+    """Those that were asked for in other words."""
     enquiries: Sequence[Enquiry] = ()
     keepable: str = ""
     """The words that were not taken as story, and might have been meant so."""
@@ -57,7 +58,8 @@ def take_apart(
     return Parts(
         before=vocabulary.commands("\n".join(first)),
         story="" if left else found.story,
-        after=[*left, *vocabulary.commands("\n".join(last)), *requested][:MOST_COMMANDS],
+        after=[*left, *vocabulary.commands("\n".join(last))][:MOST_COMMANDS],
+        requests=list(dict.fromkeys(requested)),
         enquiries=[one for one in found.enquiries if not one.command],
         keepable="\n".join(filter(str.strip, [*first, story if left else found.remarks, *last])),
     )
@@ -73,7 +75,7 @@ def _with_courtesy(vocabulary: Vocabulary, text: str, inside: str) -> list[Comma
     if "\n" in inside or (inside != text and not inside[:3].isupper()):
         return []
     if ":" in inside:
-        return vocabulary.within(_HEMMING.sub("", inside)) if _HEMMING.match(inside) else []
+        return vocabulary.within(without_hemming(inside))
     shorter = recognise.without_courtesy(inside)
     return vocabulary.commands(shorter) if shorter != text else []
 

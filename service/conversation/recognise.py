@@ -42,15 +42,24 @@ def _addressed_opt_out() -> re.Pattern[str]:
 def is_opt_out(text: str) -> bool:
     """Whether all of a message plainly asks us to stop."""
     text = unwrapped(text)
-    if not is_short(text) or _QUOTED.search(text):
+    if not is_short(text) or _QUOTED.search(text.strip('"“”«»')):
         return False
     words = phrases.words(text)
     if _opt_out("plain", "alone").fullmatch(words + " "):
         return not words.endswith("i said")
-    has_plain_sentence = any(
-        _opt_out("plain").fullmatch(phrases.words(one) + " ") for one in _SENTENCE_BREAK.split(text)
-    )
-    return (has_plain_sentence or bool(_addressed_opt_out().search(words))) and not phrases.is_narration(words)
+    clauses = map(phrases.words, _SENTENCE_BREAK.split(text))
+    is_asked = any(_opt_out("plain").fullmatch(one + " ") for one in clauses) or _addressed_opt_out().search(words)
+    return bool(is_asked) and is_meant_for_us(words)
+
+
+def is_meant_for_us(words: str) -> bool:
+    """Whether a wish that messages would stop is the writer's own, and has no condition."""
+    return not (phrases.somewhere("opt_out", "reporting").search(words) or _conditional_opt_out().search(words))
+
+
+@cache
+def _conditional_opt_out() -> re.Pattern[str]:
+    return re.compile(rf"\b{phrases.any_of('opt_out', 'plain')} {phrases.any_of('opt_out', 'conditions')}\b")
 
 
 def without_courtesy(text: str) -> str:
@@ -76,6 +85,17 @@ def means_in_setup(word: str, line: str) -> bool:
 def is_agreement(line: str) -> bool:
     words = phrases.words(line.replace("👍", " ok ")) if is_short(line) else ""
     return bool(words) and "?" not in line and bool(phrases.run_of(("setup", "agree")).fullmatch(words + " "))
+
+
+def is_yes(text: str) -> bool:
+    """Stricter than agreement, since it may roll dice: `thanks` is none."""
+    words = phrases.words(text) if is_short(text) and "?" not in text else ""
+    is_all_yes = phrases.run_of(("yes", "words"), ("yes", "padding")).fullmatch(words + " ")
+    return (
+        words == "okay"
+        or text.strip(" .!").lower() == "y"
+        or bool(is_all_yes and phrases.somewhere("yes", "words").search(words))
+    )
 
 
 def sentences(text: str) -> list[str]:

@@ -66,12 +66,15 @@ _LATE = re.compile(
     r"|dinner|supper|bed|bedtime|later?|(?:get|clock) (?:off|home|in|out))\b"
 )
 _A_REASON = re.compile(
-    r"\b(?:till?|until|not|of|before|(?:work|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by))"
+    r"\b(?:till?|until|not|of|before|(?:work|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by)"
+    r"|stop \w+(?: me| them| it)? at)"
     r"(?: like| about| around| half)? $"
 )
 _CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
-_WHERE = re.compile(r"\b(?:in|from|near) (?!the )([a-z]+(?: [a-z]+){0,2})")
-_SET_APART = re.compile(r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b|[.,!)]|$)")
+_WHERE = re.compile(r"(?<!not )\b(?:in|from|near) (?!the )([a-z]+(?: [a-z]+){0,2})")
+_SET_APART = re.compile(
+    r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b| lol\b|[.,!)]|$)"
+)
 _NEXT_WORDS = re.compile(r"^,? ([a-z/_]{2,}(?: [a-z]+){0,2})")
 
 

@@ -19,7 +19,7 @@ _OF_THE_RESERVES = ("gained", "lost", "refreshed", "exhausted", "avoided")
 def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     page = diary.page
     chosen = sparks.chosen(diary)
-    follow_ups = list(filter(None, (_follow_up(told, chosen) for told in played.parts)))
+    follow_ups = list(filter(None, (_follow_up(told, chosen, page.number) for told in played.parts)))
     changes = suggestions.changes(diary) if played.facts["choices"] and page.hand > _FIRST_WEEK else []
     instead = [phrase("play.instead", command=change.send) for change in changes]
     if brief:
@@ -38,9 +38,9 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     return [*found, Block("note", " ".join((*instead, phrase("play.undo")))), Block("note", ledger.whole(page.scores))]
 
 
-def _follow_up(told: Event, chosen: Asking) -> str:
+def _follow_up(told: Event, chosen: Asking, number: int) -> str:
     question = chosen.questions.get(sparks.slot_of(told), "")
-    return phrase("play.spared", question=question) if question and told.kind == "avoided" else question
+    return phrase("play.spared", question=question, number=number) if question and told.kind == "avoided" else question
 
 
 def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:

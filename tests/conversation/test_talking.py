@@ -3,6 +3,7 @@
 import pytest
 
 GATE = "The gate was open."
+INSOMNIA = ("What I did to my brother", "stacking", "seeing through walls", "fight")
 
 
 def plays(person):
@@ -55,6 +56,49 @@ def test_yes_takes_the_play_that_was_offered(room, yes):
     assert plays(mara) == ("QS", "3C", story)
 
 
+@pytest.mark.parametrize("text", ["thanks", "ok thanks", "why", "omg"])
+def test_only_a_yes_takes_an_offer(room, text):
+    mara = room.phone().join()
+    mara.say("I dreamt of the 7H and then the QS.")
+    mara.say(text)
+    assert mara.page["positive"] is None
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["what happens if I do 7H good QS bad?"],
+        ["is 7H good and QS bad?"],
+        ["not 7H QS"],
+        ["7H", "not QS"],
+        ["7H", "I saw the queen of spades on the mat."],
+        ["1, 2, 3, 4, I counted the knocks."],
+        ["1. 2 men came to the door"],
+        ["The first, the last, my everything."],
+        ["don't pick for me"],
+        ["You decide. I can't anymore."],
+        ["Will you stop texting me if I miss a day?"],
+        ["I need to take a few days off work."],
+        ["Should I pause for a week?"],
+        ["I'm not in Kansas anymore."],
+        ["Mum rang. Can you call at 9pm instead?"],
+        ["TIME 9", "It came in the night."],
+    ],
+)
+def test_nothing_is_done_that_was_not_asked_for(room, texts):
+    mara = room.phone().join()
+    before = mara.export()["player"]
+    for text in texts:
+        mara.say(text)
+    assert (mara.export()["player"], mara.page["positive"]) == (before, None)
+
+
+@pytest.mark.parametrize("text", ["9S?", "9S or 7D", "7D seems bad, what about 6S?", "9S no wait 7D", "Slept? 6s"])
+def test_wavering_rolls_nothing(room, text):
+    deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
+    assert " hit" not in deek.say(text)
+
+
 def test_an_offer_lasts_for_one_message(room):
     mara = room.phone().join()
     for text in ("I dreamt of the 7H and then the QS.", GATE, "Yes"):
@@ -65,7 +109,7 @@ def test_an_offer_lasts_for_one_message(room):
 @pytest.mark.parametrize("answer", ["9 at night please", "evening obviously", "pm"])
 def test_morning_or_evening(room, answer):
     mara = room.phone().join()
-    assert "Morning or evening" in mara.say("could you send it at 9 instead")
+    assert "Morning or evening" in mara.say("TIME 9")
     mara.say(answer)
     assert (mara.export()["player"]["time"], mara.page["story"]) == ("21:00", None)
 
@@ -118,6 +162,9 @@ def test_a_doubtful_question_is_both_filed_and_answered(room):
     ("text", "fact", "value"),
     [
         ("nah not chicago, MELBOURNE. australia", "timezone", "Australia/Melbourne"),
+        ("could you send it at 9 instead", "time", "21:00"),
+        ("wait i said 7 not 8", "time", "19:00"),
+        ("no thats not for the diary! strike that. I want the emails at 9.30pm", "time", "21:30"),
         ("no not chicago im in denver", "timezone", "America/Denver"),
         ("I was asking you to change my name to Peggy.", "name", "Peggy"),
         ("well theyre all rubbish you pick", "positive", "QS"),
@@ -128,6 +175,23 @@ def test_a_plain_request_is_carried_out(room, text, fact, value):
     mara = room.phone().join()
     mara.say(text)
     assert ((mara.export()["player"] | mara.diary | mara.page)[fact], mara.page["story"]) == (value, None)
+
+
+@pytest.mark.parametrize(
+    ("texts", "time", "zone"),
+    [
+        (["not chicago! im in edinburgh. half 9 at night?"], "21:30", "Europe/London"),
+        (["Yes, seven in the morning please"], "07:00", "America/New_York"),
+        (["7pm portland", "oregon lol"], "19:00", "America/Los_Angeles"),
+        (["i dont get off til like 11 so 1130pm im in tucson"], "23:30", "America/Phoenix"),
+        (["im up at 2am anyway. denver"], "02:00", "America/Denver"),
+    ],
+)
+def test_the_time_in_set_up(room, texts, time, zone):
+    mara = room.phone()
+    for text in ("JOIN", "Mara", "4", "1", "OK", *texts):
+        mara.say(text)
+    assert (mara.export()["player"]["time"], mara.export()["player"]["timezone"]) == (time, zone)
 
 
 def test_a_command_that_we_suggested_needs_no_colon(room):
@@ -165,6 +229,7 @@ def test_a_name_is_corrected_in_the_middle_of_set_up(room):
         ("lmaooo wait the world is gonna end?? 😭 ok just call me nia", "Nia"),
         ("oh god im bad at names. Moss", "Moss"),
         ("Clara. no wait, Nora", "Nora"),
+        *((name, name) for name in ("Dr. No", "Can Yilmaz", "My Linh", "J. R. Smith")),
         ("The Stranger", "The Stranger"),
         ("Dr. J. Okafor", "Dr. J. Okafor"),
     ],
@@ -186,16 +251,12 @@ def test_a_name_among_other_words(room, text, name):
     ],
 )
 def test_a_trouble_is_faced_as_people_type_it(room, text, options):
-    deek = room.phone().join(
-        "9S 7D 6S", answers=("backshift", "stacking", "seeing through walls", "fight"), word="JOIN INSOMNIA"
-    )
+    deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
     answer = deek.say(text)
     assert ("6S: " in answer, options in answer, "nothing was rolled" in answer) == (True, True, False)
 
 
 def test_yes_rolls_the_extras_that_were_offered(room):
-    deek = room.phone().join(
-        "9S 7D 6S", answers=("backshift", "stacking", "seeing through walls", "fight"), word="JOIN INSOMNIA"
-    )
+    deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
     assert "YES to roll 9S push" in deek.say("9s push a boot the pallets ower")
     assert "Pushed" in deek.say("aye")

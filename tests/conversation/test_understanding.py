@@ -15,13 +15,18 @@ no more texts thanks|I want to opt out|sorry, wrong number|Who is this? Stop tex
 I never signed up for this, stop|can you stop sending me these?|stooop|leave me alone
 I don't want these texts anymore|You have the wrong number. There is no Mara living at this house
 Hi, please stop emailing me. Thanks|cancel my subscription|quit texting me|unsubscribe me from this
-I don’t want to play anymore
+I don’t want to play anymore|Stop texting me. I never signed up and I told you before.|Unsubscribe, this was a mistake
+This number belongs to my mom. Stop texting.|I'm done with this game, stop|not for me thanks, stop|“STOP”
 """
 NOT_OPT_OUTS = """
 Stop the car, I said.|Stop texting me, I told him.|"Please stop," said the wall.|The bus did not stop.
 It was a wrong number, they said.|I can't stop|Stop me if you have heard this one.|Please stop, I said
 No more milk.|I want to quit my job|Ada took me off the rota|The knocking will not stop|don't stop
-Someone rang the wrong number twice
+Someone rang the wrong number twice|Dear ghost, please stop bothering me.
+A note under the door: do not contact me again.
+The phone in the cellar is a landline and it rang all night.
+I am driving and I can't see your face in the mirror anymore.
+What does the mark on my arm mean?
 """
 QUESTIONS = {
     "exhaust": "what does exhaust mean?|wat does exhausted mean|whats exhaust|exhaust?|wait what does exaust mean lol",

@@ -1,8 +1,10 @@
 """When messages come, and the link to the web diary."""
 
 import re
+from dataclasses import replace
 
 from engine.events import Refusal
+from engine.grammar import Command
 from service.channels.local import WEB
 from service.conversation import awaiting, keywords
 from service.conversation.turn import Commands, Turn
@@ -18,6 +20,7 @@ commands = Commands()
 
 LONGEST_PAUSE = 365
 _OPTIONS_SHOWN = 4
+_NEAR_MINUTES = 180
 
 
 def stop(turn: Turn) -> None:
@@ -75,11 +78,21 @@ def change_time(player: Player, typed: str, word: str = "") -> None:
     player.zone = when.zone or player.zone
 
 
-def await_an_hour(turn: Turn, refusal: Refusal) -> None:
-    """If it has asked whether morning or evening was meant, `evening` will do for an answer."""
+def await_the_rest(turn: Turn, refusal: Refusal) -> None:
+    """If it has asked which hour or zone was meant, `evening` or `oregon` will do for an answer."""
     options = refusal.event.facts.get("options")
-    if refusal.event.kind == "time.am_or_pm" and isinstance(options, tuple):
-        awaiting.morning_or_evening(turn, str(options[0]))
+    if refusal.event.kind.startswith("time.") and isinstance(options, tuple) and options:
+        awaiting.rest_of_a_time(turn, str(options[0]))
+
+
+def with_nearest_hour(player: Player, request: Command) -> Command:
+    """From someone whose cards come at 8pm, `make it 9` means 9pm."""
+    when = times.read(request.args[0], player.zone) if request.word == "time" else None
+    for option in when.options if isinstance(when, times.Unclear) and when.cause == "am_or_pm" else ():
+        meant = times.read(option, player.zone)
+        if isinstance(meant, times.When) and abs((meant.minute or 0) - player.minute) <= _NEAR_MINUTES:
+            return replace(request, args=(option,))
+    return request
 
 
 def _is_a_time(line: str) -> bool:

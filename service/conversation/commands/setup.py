@@ -198,7 +198,7 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds
     except Refusal as refusal:
         turn.declined = True
         turn.say(refusal.event.kind, **refusal.event.facts)
-        account.await_an_hour(turn, refusal)
+        account.await_the_rest(turn, refusal)
         if refusal.event.facts.get("options"):
             return False
     begin(turn, setup)
@@ -257,7 +257,8 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
-    if times.place_within(line) or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
+    says_more = times.place_within(line) or times.within(re.sub(r"\b(?:that|usual) one\b", "", line))
+    if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)
         is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
         account.change_time(turn.player, line if turn.brief or is_whole else text)

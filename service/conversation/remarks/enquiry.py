@@ -6,7 +6,7 @@ from functools import cache
 from math import prod
 
 from engine import grammar
-from service.conversation import phrases
+from service.conversation import phrases, recognise
 from service.conversation.remarks import classifier
 from service.conversation.remarks.classifier import CHAT
 from service.places import times
@@ -16,6 +16,8 @@ from templates.glossary import Entry
 LOST = "lost"
 WORD = "word"
 
+CLEAR_KIND = 0.3
+"""An answer to a remark whose kind is less likely than this would probably be about something else."""
 _SURE_TO_STOP = 0.9
 _UNLIKELY = 0.3
 _BRIEF = 5
@@ -78,9 +80,13 @@ def likely(rulebook: str, sentence: str) -> Enquiry:
     if found := certain(rulebook, sentence) or stock(rulebook, sentence):
         return found
     kind, chance = classifier.kind(sentence)
-    if kind == "stop" and chance * classifier.to_us(sentence) >= _SURE_TO_STOP:
+    if (
+        kind == "stop"
+        and chance * classifier.to_us(sentence) >= _SURE_TO_STOP
+        and recognise.is_meant_for_us(phrases.words(sentence))
+    ):
         return Enquiry(kind, command="STOP")
-    return _of_kind(rulebook, kind, sentence)
+    return _of_kind(rulebook, kind if chance >= CLEAR_KIND else "other", sentence)
 
 
 def explained(rulebook: str, asked: Enquiry) -> Enquiry:
@@ -106,6 +112,8 @@ def _of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
 
 def _is_by_accident(sentence: str) -> bool:
     """`What do the chalk marks on my step mean?` has one of our terms, but is not about it."""
+    if phrases.somewhere("question", "in their world").search(phrases.words(sentence)):
+        return True
     return len(sentence.split()) > _BRIEF and classifier.to_us(sentence) < _UNLIKELY
 
 
@@ -168,16 +176,24 @@ def new_name(sentence: str) -> str:
 
 def _request(kind: str, words: str, sentence: str) -> str:
     """The command, if the sentence asks us to do something and says all that the command needs."""
-    is_wondering = phrases.somewhere("requests", "wondering").match(words)
-    if kind == "auto" and not is_wondering:
-        return "AUTO"
-    if kind == "time" and not is_wondering and not times.within(sentence) and (place := times.place_within(sentence)):
-        return f"TIME {place}"
+    if kind == "arrived" and phrases.somewhere("requests", "cast").search(words):
+        return "CAST"
     if kind == "name":
         return f"NAME: {name}" if (name := new_name(sentence)) else ""
-    if is_wondering or not phrases.somewhere("requests", "asking").search(words):
+    if kind not in ("auto", "time", "pause") or not phrases.somewhere("requests", kind).search(words):
         return ""
-    if kind == "time" and (when := times.within(sentence)):
+    if phrases.somewhere("requests", "wondering").match(words) or phrases.somewhere("requests", "elsewhere").search(
+        words
+    ):
+        return ""
+    if kind == "auto":
+        return "AUTO"
+    when = times.within(sentence) if kind == "time" else ""
+    if kind == "time" and not when and (place := times.place_within(sentence)):
+        return f"TIME {place}"
+    if not phrases.somewhere("requests", "asking").search(words):
+        return ""
+    if when:
         return f"TIME {when}"
     if kind == "pause" and (length := phrases.each("requests", "length")[0].search(words)):
         lengths = phrases.data()["lengths"]

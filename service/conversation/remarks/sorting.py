@@ -32,8 +32,8 @@ _AT_THE_EDGE = _Bar(0.85, 0.65)
 _IN_THE_MIDDLE = _Bar(0.98, 0.95)
 _CUT_FROM_A_SENTENCE = 0.9
 _NOT_A_QUESTION = 0.96
+_COULD_BE = 0.25
 _SURE = 0.93
-_CLEAR_KIND = 0.35
 _PLAIN_KIND = 0.9
 _DOUBT = 0.68
 _STORY = 0.3
@@ -45,6 +45,7 @@ _SHORT = 3
 _LONGEST = 45
 _EDGE = 4
 """So many sentences at each end of a message are weighed, and between them only questions."""
+_LONGEST_RUN_ON = 160
 _NEARBY = 30
 _LONGEST_MESSAGE = 6000
 _STAY_WITH_STORY = (CHAT, "already", "question", "stop")
@@ -95,9 +96,17 @@ def sort(rulebook: str, text: str, read: Callable[[str], Reading], *, is_talking
     ]
     if all(piece.is_a_move for piece in pieces):
         return Sorted(text)
+    if max(piece.chance for piece in pieces) >= _AT_THE_EDGE.to_take:
+        pieces = [_in_company(piece) for piece in pieces]
     if len(pieces) > 1 and any(piece.is_story for piece in pieces):
         return _beside_story(rulebook, text, inside, pieces)
     return _without_story(rulebook, text, pieces, _WHILE_TALKING if is_talking else _ALONE)
+
+
+def _in_company(piece: _Piece) -> _Piece:
+    """Beside one remark, a sentence that could be another probably is."""
+    is_likelier = _COULD_BE < piece.chance < _ALONE.to_take and classifier.kind(piece.text)[0] != CHAT
+    return replace(piece, chance=_ALONE.to_take) if is_likelier else piece
 
 
 def _without_story(rulebook: str, text: str, pieces: Sequence[_Piece], bar: _Bar) -> Sorted:
@@ -112,6 +121,9 @@ def _without_story(rulebook: str, text: str, pieces: Sequence[_Piece], bar: _Bar
     moves = "".join(piece.text for piece in pieces if piece.is_a_move).strip()
     if not moves:
         return Sorted("", text, enquiries or [Enquiry(CHAT)])
+    # Beside a play, even a word or two is likely to be its story.
+    if min(piece.chance for piece in others) < _ALONE.to_take:
+        return Sorted(text, enquiries=_doubtful(rulebook, found))
     remarks = "".join(piece.text for piece in others).strip()
     return Sorted(moves, remarks, [one for one in enquiries if one.kind not in ("already", "arrived")])
 
@@ -178,7 +190,9 @@ def run_on_at(rulebook: str, sentence: str) -> int:
     """Where a question has been run on to something else, as in `long day btw what is a joker`; or 0."""
     if _QUOTED.search(sentence) or _COMMAND_LINE.match(sentence):
         return 0
-    for found in phrases.somewhere("question", "run_on").finditer(sentence.lower()):
+    for found in phrases.somewhere("question", "run_on").finditer(
+        sentence.lower(), max(0, len(sentence) - _LONGEST_RUN_ON)
+    ):
         at = found.start()
         is_told = phrases.whole("question", "telling").search(phrases.words(sentence[max(0, at - _NEARBY) : at]))
         bar = _CUT_FROM_A_SENTENCE if recognise.is_asking(sentence[at:]) else _IN_THE_MIDDLE.to_take
@@ -202,10 +216,16 @@ def _chance(rulebook: str, sentence: str) -> float:
     if chance < _WHILE_TALKING.to_answer:
         return chance
     kind, clarity = classifier.kind(sentence)
-    if kind == "stop" and not phrases.somewhere("opt_out", "of us").search(words):
+    if kind == "stop" and not (
+        phrases.somewhere("opt_out", "of us").search(words) and recognise.is_meant_for_us(words)
+    ):
         return _STORY
     if clarity > _PLAIN_KIND and kind != CHAT and enquiry.stock(rulebook, sentence):
         return max(chance, _ALONE.to_take)
     # There is little to go on in a few words that ask nothing, or in a remark of no clear kind.
-    doubts = (words.count(" ") < _SHORT and kind != CHAT and not recognise.is_asking(sentence), clarity < _CLEAR_KIND)
-    return chance * _DOUBT ** sum(doubts) if chance < _SURE or doubts[1] else chance
+    doubts = (
+        words.count(" ") < _SHORT and kind != CHAT and not recognise.is_asking(sentence),
+        clarity < enquiry.CLEAR_KIND,
+    )
+    is_sure = chance >= _SURE and (not doubts[1] or (chance >= _IN_THE_MIDDLE.to_take and words.count(" ") > _SHORT))
+    return chance if is_sure else chance * _DOUBT ** sum(doubts)
