@@ -68,6 +68,10 @@ class View(ABC, Generic[C]):
         """An event, given the diary as it left it. By SMS, a note is sent only if it adds no segment."""
         return [Block("text", say(told, brief))]
 
+    def opening(self, diary: Diary[C]) -> list[Block]:
+        """What a new character starts with, for a channel whose prompts have no room to show it."""
+        return []
+
     def reread(self, diary: Diary[C], text: str, reading: Reading) -> Reading:
         """The rulebook's reading of a message for the open hand, in the light of how that hand was worded."""
         return reading

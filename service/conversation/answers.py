@@ -74,6 +74,11 @@ def says_yes(text: str) -> bool:
     return bool(_A_YES.search(text[:_LONGEST_ANSWER])) and not re.search(r"\d|\b(?:but|not|no)\b", text, re.IGNORECASE)
 
 
+def keeps_the_usual(text: str) -> bool:
+    """Asked whether they would change something, `no thanks` and `OK` both leave it as it is."""
+    return says_yes(text) or bool(phrases.somewhere("setup", "no_thanks").match(phrases.bare(text)))
+
+
 def gives_a_time(line: str) -> bool:
     steers = any(recognise.means_in_setup(word, line) for word in ("go", "auto"))
     return steers or says_yes(line) or bool(times.within(line))

@@ -61,17 +61,19 @@ def in_full(turn: Turn, text: str) -> str:
         return text
     if (offered := _expected(turn, _OFFER) or first_half(turn)) and recognise.is_yes(text):
         return offered
-    if (option := _expected(turn, _HOUR)) and recognise.is_short(text) and (whole := _time(option, text)):
+    if (option := _expected(turn, _HOUR)) and recognise.is_short(text) and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text
 
 
-def _time(option: str, text: str) -> str:
+def _time(turn: Turn, option: str, text: str) -> str:
     clock, _, place = option.partition(" ")
     if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
         return ""
     words = phrases.bare(text)
-    half = times.half_of_day(words) if phrases.whole("hour", "half").fullmatch(words) else ""
-    named = times.place_within(text) if not half else ""
-    named = named if words.removeprefix("i am ").removeprefix("in ").removesuffix(" time") == named else ""
+    # In set-up there is no page yet, so no story could be taken for the answer.
+    is_loose = bool(turn.player.setup)
+    half = times.half_of_day(words) if is_loose or phrases.whole("hour", "half").fullmatch(words) else ""
+    named = times.place_within(text) if is_loose or not half else ""
+    named = named if is_loose or words.removeprefix("i am ").removeprefix("in ").removesuffix(" time") == named else ""
     return f"{clock[:-2]}{half or clock[-2:]} {named or place}".strip() if half or named else ""

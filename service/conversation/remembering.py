@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import recall
+from service.conversation import awaiting
 from service.conversation.turn import Turn
 from service.outbox import enqueue, prompts
 from service.store import pages
@@ -31,6 +32,8 @@ def after_story(turn: Turn, number: int) -> None:
     if not turn.brief or gsm.segments(enqueue.as_text(blocks)) <= _RECEIPT_SEGMENTS:
         notebook.update(step.diary)
         turn.blocks = blocks
+        if (told := step.events[0]).kind == "cast.recurring":
+            awaiting.offer(turn, f"PERSON: {told.facts['name']}")
 
 
 def above_small_print(blocks: Sequence[Block], more: Sequence[Block]) -> list[Block]:

@@ -59,6 +59,9 @@ class DarkDiariesView(View[Character]):
             blocks += [*_scene_question(diary, told), Block("note", ledger.whole(diary.page.scores))]
         return blocks
 
+    def opening(self, diary: DarkDiary) -> list[Block]:
+        return [Block("text", ledger.whole(day.scores(diary.character.sheet)))]
+
     def needed(self, diary: DarkDiary, brief: bool) -> str:
         if diary.page.played:
             return ""

@@ -93,7 +93,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
 def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
-    assert "unused clubs stop costing you" in mara.say("1 2")
+    assert "an unused club stops costing" in mara.say("1 2")
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
     assert mara.diary["rules"] == before | {"clubs acquisition": word}

@@ -182,6 +182,7 @@ def test_a_plain_request_is_carried_out(room, text, fact, value):
     [
         (["not chicago! im in edinburgh. half 9 at night?"], "21:30", "Europe/London"),
         (["Yes, seven in the morning please"], "07:00", "America/New_York"),
+        (["7 ohio", "evening and i said ohio"], "19:00", "America/New_York"),
         (["7pm portland", "oregon lol"], "19:00", "America/Los_Angeles"),
         (["i dont get off til like 11 so 1130pm im in tucson"], "23:30", "America/Phoenix"),
         (["im up at 2am anyway. denver"], "02:00", "America/Denver"),
@@ -189,9 +190,18 @@ def test_a_plain_request_is_carried_out(room, text, fact, value):
 )
 def test_the_time_in_set_up(room, texts, time, zone):
     mara = room.phone()
-    for text in ("JOIN", "Mara", "4", "1", "OK", *texts):
+    for text in ("JOIN", "Mara", "4", "1", "nah im good", *texts):
         mara.say(text)
     assert (mara.export()["player"]["time"], mara.export()["player"]["timezone"]) == (time, zone)
+
+
+def test_yes_adds_someone_who_keeps_turning_up(room):
+    mara = room.phone().join("AS 2D JH")
+    for _ in range(4):
+        if "keeps turning up" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
+            break
+        room.tomorrow("AS 2D JH")
+    assert "Biscuit joins" in mara.say("ye go on add him")
 
 
 def test_a_command_that_we_suggested_needs_no_colon(room):

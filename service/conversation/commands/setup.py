@@ -162,7 +162,7 @@ def can_take(turn: Turn, setup: Setup, text: str) -> bool:
     question = _question(setup)
     if not text or not question:
         return not question and bool(naming.name_in(text))
-    if _offers_ok(turn, setup) and answers.says_yes(text):
+    if _offers_ok(turn, setup) and answers.keeps_the_usual(text):
         return True
     try:
         return question.read(text) != " ".join(text.split())
@@ -239,7 +239,7 @@ def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str
         return picked
     if as_it_is:
         return question.read(text)
-    if _offers_ok(turn, setup) and answers.says_yes(text):
+    if _offers_ok(turn, setup) and answers.keeps_the_usual(text):
         return question.read("OK")
     if recognise.is_agreement(line):
         raise Refusal("making.go_or_answer")
@@ -294,6 +294,7 @@ def _finish(turn: Turn, setup: Setup, holds_hand: bool, *, is_time_offered: bool
     ready = event("making.ready", name=name, offered=is_time_offered, **when(player))
     if turn.brief:
         turn.tell([ready])
+        turn.blocks += setup.game.view.opening(step.diary)
     turn.deal(step if turn.brief else replace(step, events=(ready, *step.events)))
 
 
