@@ -41,7 +41,7 @@ def test_sigterm_finishes_what_is_in_flight(tmp_path, twilio):
     with crowd(tmp_path, None, phones(60)) as context:
         with serving(tmp_path, QUICK | PUBLIC | twilio.env) as server:
             make_due(context)
-            wait_until(lambda: twilio.sent)
+            wait_until(lambda: twilio.sent and len(rows(context, select(outbox.c.id))) == 60)
         states = Counter(state for (state,) in rows(context, select(outbox.c.state)))
     assert server.returncode == 0
     assert states == {"sent": len(twilio.sent), "waiting": 60 - len(twilio.sent)}
