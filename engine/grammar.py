@@ -150,7 +150,7 @@ _END = rf"(?:(?![\w'’])|(?={_SHORT_RANK}[sdhc]\b))"
 
 CARD = (
     rf"(?:(?:joker|jk|🃏){_END}|{_RANK} ?(?:of )?(?:{_SUIT_WORD}{_END}|{_SYMBOL})"
-    rf"|{_SUIT_WORD} {_RANK}(?![\w'’]| ?(?:of )?{_SUIT_WORD})|[sdhc](?:10|[2-9])(?![\w'’])"
+    rf"|{_SUIT_WORD} {_RANK}(?![\w'’]| ?(?:of )?{_SUIT_WORD})|[sdhc](?:10|[2-9jqk])(?![\w'’])"
     rf"|(?:{_SHORT_RANK}|(?:10|[2-9jqk])[\x20'’])[sdhc]{_END}|{_SYMBOL}{_SHORT_RANK}(?![\w'’]))"
 )
 """Any one card as people write it: 7H, 7 h, Q's, TH, 7♥️, ♥7, 7 of hearts, seven hearts, hearts 7, H7.
@@ -184,7 +184,7 @@ def has_part(whole: Card, part: str) -> bool:
 
 
 _LEAD_IN = re.compile(
-    r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?=[\s:])"
+    r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?:\)|(?=[\s:.]))|\d of \d(?=:)|part \d(?: of \d)?"
     rf"|{HEMMING}|then|today|tonight"
     r"|(?:but )?(?:i|a|ah) (?:already |just |literally )?(?:said(?: yes)?|did say|told (?:you|u))|(?:like|as) i said"
     r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|picked)"

@@ -40,7 +40,9 @@ _CORRECTION = re.compile(r"[\s,.]*(?:(?:no|wait|sorry|oops|actually|i meant?)\b[
 _WONDERING = re.compile(
     rf"(?:{HEMMING},? )*(?:what (?:happens|if|would|does)|is(?= (?!it\b))|should i|would|does)\b", re.IGNORECASE
 )
-_COUNTING_ON = re.compile(r",? ?3,? ?4\b|,? ?4\b,")
+_COUNTING_ON = re.compile(r",? ?3,? ?4\b|,? ?4\b,|, then\b|,? [13] (?:and|knocks|steps|times)\b")
+_PART_NUMBER = re.compile(r"\d/\d")
+_A_NEW_SENTENCE = re.compile(r" (?:[A-Z]|i )")
 _SENTENCE_END = re.compile(r"[.!?…\n]")
 _LABEL = r"good|positive|pos|bad|negative|neg"
 _HEADING = re.compile(
@@ -51,7 +53,7 @@ _HEADING = re.compile(
 )
 _COUNTED = re.compile(
     r" (?:times|days?|nights?|weeks?|months?|years?|hours?|minutes?|mins?|seconds?"
-    r"|miles?|of|or|more|[ap]\.?m|o.clock)\b",
+    r"|miles?|many|knocks|steps|of|or|more|[ap]\.?m|o.clock)\b",
     re.IGNORECASE,
 )
 """After two numbers, what shows that they count something."""
@@ -104,7 +106,9 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
 
 
 def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
-    if found := _assignment(text[:_LONGEST], hand):
+    # In `1/2: QS 3C` the numbers are a part's, and no places.
+    is_a_part = _PART_NUMBER.match(text) and grammar.opens_with_cards(text)
+    if not is_a_part and (found := _assignment(text[:_LONGEST], hand)):
         # `7H 3C no wait 7H QS`
         again = _CORRECTION.match(text, found[2])
         if (
@@ -136,7 +140,8 @@ def _is_a_question(text: str) -> bool:
 def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:
     """After other words, bare numbers are places only if they stand apart: `So 2 3 of us went` is story."""
     found = _assignment(text[:_LONGEST], hand)
-    if found and not _ONE_CARD.match(text) and _BY_PLACE.match(text) and not _PAUSE.match(text, found[2]):
+    is_apart = found and (_PAUSE.match(text, found[2]) or _A_NEW_SENTENCE.match(text, found[2]))
+    if not (is_apart or _ONE_CARD.match(text)) and _BY_PLACE.match(text):
         return None
     return None if text[:2] in ALSO_WORDS and not text[2:3].isalpha() else found
 

@@ -41,6 +41,7 @@ _DESCRIPTIONS = {
 _NUMBERS = ("first", "second|two", "third|three", "fourth|four", "fifth|five")
 _BRIEF = 12
 """In a longer answer, such words as `first` and `poor` may be about anything."""
+_A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\W*$")
 _DENIED = re.compile(r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+")
 _COUNTING = re.compile(r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years))\b")
 _SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b")
@@ -65,7 +66,7 @@ def _menu(key: str, options: list[str]) -> Question:
         typed = _COUNTING.sub("", _DENIED.sub("", text.partition("\n\n")[0][:300].lower()))
         if re.fullmatch(r"\W*(?:number )?one\W*", typed):
             return options[0]
-        loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF else ()
+        loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF or _A_PLACE.search(typed) else ()
         for find in (by_number, by_name, *loosely):
             # Of `3 or 4, so put 4`, the last word stands.
             if len(meant := find(typed)) == 1 or len(meant := meant and find(_SETTLING.split(typed)[-1])) == 1:

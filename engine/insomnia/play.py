@@ -54,7 +54,7 @@ _EXASPERATED = re.compile(
     re.IGNORECASE,
 )
 """What goes before a card that is being sent for the second time: `omg.`, `filed?? i said`."""
-_SUIT_FIRST = re.compile(r"[a-z]+ ?\d+", re.IGNORECASE)
+_SUIT_FIRST = re.compile(r"[a-z]+ ?\d+|[sdhc][jqk]", re.IGNORECASE)
 _TABLE_MOVE = re.compile(
     rf"(ROLL|AID|HOPE|PAIN|DESPAIR|SETTLE|WAKE)\b[^:\n]*\n|(?i:(roll|aid|settle)(?: {RUN})?)[ .!]*\n"
 )

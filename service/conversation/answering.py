@@ -14,7 +14,7 @@ _MOST = 4
 _RECALLED = 40
 
 
-def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool) -> None:
+def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_out: str) -> None:
     """If it comes `after_story`, the receipt has already said what is still needed."""
     particular = [one for one in enquiries if one.entries or one.kind not in (CHAT, LOST, "already", "other")]
     wanted = list(dict.fromkeys(particular))[: _MOST_TEXTED if turn.brief else _MOST] or enquiries[-1:]
@@ -33,11 +33,11 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool) -> No
     if not after_story:
         turn.say("help.not_filed")
     else:
-        note_left_out(turn)
+        say_left_out(turn, left_out)
 
 
-def note_left_out(turn: Turn) -> None:
-    if words := turn.player.keepable:
+def say_left_out(turn: Turn, words: str) -> None:
+    if words:
         turn.say("help.left_out", words=shorten(words, _RECALLED, placeholder="..."))
 
 

@@ -25,6 +25,7 @@ from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.reading import MOST_COMMANDS, Parts, take_apart
 from service.conversation.remarks import enquiry
+from service.conversation.remarks.sorting import Mood
 from service.conversation.turn import Commands, Turn
 from service.conversation.wrapping import unwrapped
 from service.games import GAMES
@@ -63,7 +64,13 @@ def is_command(player: Player, text: str) -> bool:
 
 def _take_apart(player: Player, text: str) -> Parts:
     rulebook = helping.game_of(player).key
-    return take_apart(_grammar(player)[0], rulebook, text, partial(_play_in, player), is_talking=bool(player.keepable))
+    return take_apart(_grammar(player)[0], rulebook, text, partial(_play_in, player), _mood(player))
+
+
+def _mood(player: Player) -> Mood:
+    if player.table_id or (player.notebook and player.notebook.diary.ended):
+        return Mood.PLAYING_A_PART
+    return Mood.TALKING if player.keepable else Mood.WRITING
 
 
 def _play_in(player: Player, words: str) -> Reading:
@@ -129,6 +136,8 @@ def _set_up(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     elif asked and setup.can_take(turn, making, rest):
         setup.reassure(turn, making, asked)
         _take_answer(turn, making, rest)
+    elif asked and not any(map(recognise.is_asking, asked)) and setup.can_take(turn, making, inside):
+        _take_answer(turn, making, inside)
     elif asked or enquiry.stock(making.rulebook, inside):
         turn.player.offer_to_keep(inside)
         setup.explain(turn, making, asked or [inside])
@@ -180,7 +189,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
         turn.say("help.did_you_mean", word=word)
         turn.say("help.not_filed")
         parts = Parts()
-    elif parts.story or parts.keepable:
+    elif parts.keepable or (turn.player.keepable and _play_in(turn.player, parts.story).story):
         turn.player.offer_to_keep(parts.keepable)
     _obey(turn, commands, parts.before)
     after = [*parts.after, *(account.with_nearest_hour(turn.player, one) for one in parts.requests)]
@@ -197,9 +206,9 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     awaiting.hold_on(turn)
     if parts.enquiries:
         turn.place = turn.place or turn.answers
-        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after))
+        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.keepable)
     elif parts.keepable and parts.story:
-        answering.note_left_out(turn)
+        answering.say_left_out(turn, parts.keepable)
 
 
 def _is_open(turn: Turn) -> bool:
@@ -262,6 +271,7 @@ def keep(turn: Turn) -> None:
     else:
         turn.player.acked_at = None
         story.write(turn, words, (), Reading(words))
+        _overhear(turn, words)
 
 
 def _obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:

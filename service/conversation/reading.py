@@ -14,6 +14,7 @@ from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import recognise
 from service.conversation.remarks import sorting
 from service.conversation.remarks.enquiry import Enquiry
+from service.conversation.remarks.sorting import Mood
 from service.conversation.wrapping import unwrapped
 
 MOST_COMMANDS = 20
@@ -36,7 +37,7 @@ class Parts:
 
 
 def take_apart(
-    vocabulary: Vocabulary, rulebook: str, text: str, read_play: Callable[[str], Reading], *, is_talking: bool
+    vocabulary: Vocabulary, rulebook: str, text: str, read_play: Callable[[str], Reading], mood: Mood
 ) -> Parts:
     if recognise.is_noise(text):
         return Parts(is_noise=True)
@@ -51,7 +52,7 @@ def take_apart(
     first = _at_edge(vocabulary, lines)
     last = _at_edge(vocabulary, lines[len(first) :][::-1])[::-1]
     story = "\n".join(lines[len(first) : len(lines) - len(last)]).strip("\n")
-    found = sorting.sort(rulebook, story, partial(_move_in, vocabulary, read_play), is_talking=is_talking)
+    found = sorting.sort(rulebook, story, partial(_move_in, vocabulary, read_play), mood)
     # With the remarks gone, what is left may be a command.
     left = vocabulary.commands(found.story) if found.remarks else []
     requested = [command for one in found.enquiries for command in vocabulary.commands(one.command)]

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, request
 
 from engine.diary import turn_to
 from engine.events import Refusal
-from engine.grammar import Reading
+from engine.grammar import ALSO_WORDS, Reading
 from service.book import load
 from service.channels.local import WEB
 from service.conversation import dating, dispatch, next_steps
@@ -190,17 +190,20 @@ def _write(entry: _Entry, turn: Turn) -> Result | None:
         turn.declined = True
         turn.say("web.not_a_play" if entry.play else "web.no_card")
     photos = entry.files.photos
-    if _holds_a_move(turn.player, text, () if entry.play else page.cards):
+    if _holds_a_move(turn.player, text, () if entry.play else page.cards, notebook.game.rules.read(text, page)):
         return dispatch.respond(turn, f"{entry.typed_play}\n{text}" if play else text, photos)
     return dispatch.respond(turn, text, photos, Reading(text, play))
 
 
-def _holds_a_move(player: Player, text: str, hand: tuple[str, ...]) -> bool:
+def _holds_a_move(player: Player, text: str, hand: tuple[str, ...], reading: Reading) -> bool:
     """Whether the story box is to be read as a message would be.
 
-    It is if it opens with a card of the hand, or has a command in capitals or with its colon. `Stop.` is story.
+    It is if it opens with a card of the hand, plays one by name, or has a command in capitals or with its colon.
+    `Stop.` is story.
     """
     if (opening := _FIRST_WORD.match(text)) and opening[1] in hand:
+        return True
+    if reading.play and set(re.findall(r"\w+", text.upper())) & set(hand) - {word.upper() for word in ALSO_WORDS}:
         return True
     marked = (
         line for line in text.splitlines() if (word := _FIRST_WORD.match(line)) and (word[1].isupper() or word[2])

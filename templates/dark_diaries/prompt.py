@@ -177,6 +177,7 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
     """The fullest wording that fits. Detail is given up before the question is, and small print goes only if free."""
     page = diary.page
     may_teach = page.number <= _LEARNING_DAYS
+    is_first = page.number == 1
     mood = f" {phrase('prompt.mood')}" if _is_strained(diary) and JOKER not in page.cards else ""
     before = []
     if chosen.quote and page.hand == 1 and may_teach:
@@ -189,10 +190,10 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
     if cards:
         (asks if may_teach else small).append(phrase("prompt.reply", example=example(page)))
     asks.append(_span(diary, True))
-    key = [Block("text", phrase("prompt.letters"))] if cards and page.hand == 1 else []
+    key = [Block("text", phrase("prompt.letters"))] if cards and is_first else []
     day_name = heading(page)
     pick = _pick(page, True) if cards else own_cards(diary, True)
-    most = _SEGMENTS + may_teach + (page.hand == 1)
+    most = _SEGMENTS + may_teach + is_first
 
     text = ""
     for question, detail, kept in _attempts(diary, chosen):

@@ -254,7 +254,7 @@ def test_a_long_shared_line_does_not_swell_a_texted_prompt(room, meet, mara, ada
     meet("AS")
     ada.say("SHARE: " + "word " * 50)
     room.tomorrow(f"{QUIET} {QUIET}")
-    assert (mara.received[-1]["segments"] <= 5, "word word" in mara.last, "Ada's" in mara.last) == (True, False, True)
+    assert (mara.received[-1]["segments"] <= 4, "word word" in mara.last, "Ada's" in mara.last) == (True, False, True)
 
 
 @pytest.mark.parametrize(("line", "in_prompt"), [("门后有人。 Não está só 😱", False), ("It’s here…", True)])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.room import code_in
+
 GATE = "The gate was open."
 INSOMNIA = ("What I did to my brother", "stacking", "seeing through walls", "fight")
 
@@ -74,6 +76,9 @@ def test_only_a_yes_takes_an_offer(room, text):
         ["7H", "I saw the queen of spades on the mat."],
         ["1, 2, 3, 4, I counted the knocks."],
         ["1. 2 men came to the door"],
+        ["1, 2, then a third."],
+        ["3 2 1 and the lights went out."],
+        ["Make it stop."],
         ["The first, the last, my everything."],
         ["don't pick for me"],
         ["You decide. I can't anymore."],
@@ -97,6 +102,40 @@ def test_nothing_is_done_that_was_not_asked_for(room, texts):
 def test_wavering_rolls_nothing(room, text):
     deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
     assert " hit" not in deek.say(text)
+
+
+@pytest.mark.parametrize("play", ["1/2: QS 3C", "1/2) QS 3C", "Part 1: QS 3C", "1 of 2: QS 3C", "ok 2 3", "SQ C3"])
+def test_what_stands_in_front_of_a_play(room, play):
+    mara = room.phone().join()
+    mara.say(f"{play} {GATE}")
+    assert plays(mara) == ("QS", "3C", GATE)
+
+
+@pytest.mark.parametrize(
+    "text", ["Silence.", "Okay for now.", "What is happening to me?", "What did I do?", "I want out."]
+)
+def test_a_few_plain_words_are_story(room, text):
+    mara = room.phone().join()
+    mara.say("7H QS")
+    mara.say(text)
+    assert mara.page["story"] == text
+
+
+def test_keep_outlasts_a_play(room):
+    mara = room.phone().join()
+    for text in ("Who is this?", "7H QS", "KEEP"):
+        mara.say(text)
+    assert plays(mara) == ("7H", "QS", "Who is this?")
+
+
+def test_a_question_to_the_gm_is_heard_at_the_table(room):
+    keeper, noor = (room.phone().join(answers=INSOMNIA, word="JOIN INSOMNIA") for _ in range(2))
+    noor.say("JOIN " + code_in(keeper.say("TABLE")))
+    noor.say("TALK ON")
+    for texts in (["Can I read the note?"], ["what do I do", "KEEP"]):
+        for text in texts:
+            noor.say(text)
+        assert texts[0] in keeper.last
 
 
 def test_an_offer_lasts_for_one_message(room):
@@ -217,7 +256,8 @@ def test_a_name_is_corrected_in_the_middle_of_set_up(room):
         "JOIN",
         "Dona",
         "haha no my names not Dona its Donna",
-        "4 deffo but can you change my name to Don please",
+        "can you change my name to Don please",
+        "Sorry, I meant number 4, the working class.",
     ):
         donna.say(text)
     for text in (

@@ -44,7 +44,16 @@ def test_the_story_box_takes_ordinary_words_as_story(room, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Rain.\nPERSON: Ada", "person: Ada, my landlady", "QS 7H The watch.", "It rained.\nAUTO", "TITLE: Nine"]
+    "text",
+    [
+        "Rain.\nPERSON: Ada",
+        "person: Ada, my landlady",
+        "QS 7H The watch.",
+        "It rained.\nAUTO",
+        "TITLE: Nine",
+        "ok qs 7h The watch.",
+        "It rained.\n7H QS",
+    ],
 )
 def test_a_move_in_the_story_box_does_what_it_does_by_text(room, text):
     mara, twin = room.phone().join(), room.phone().join()

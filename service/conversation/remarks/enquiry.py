@@ -67,12 +67,18 @@ def stock(rulebook: str, text: str) -> Enquiry | None:
         return Enquiry("time", command=f"TIME {place}")
     for kind in phrases.data()["topics"]:
         if phrases.whole("topics", kind).fullmatch(bare):
-            return _of_kind(rulebook, kind, text)
+            return of_kind(rulebook, kind, text)
     if (entry := _defined(rulebook, bare, is_marked)) and not _is_by_accident(text):
         return Enquiry(WORD, (_terms(rulebook, bare, text) if _SHOUTED.search(text) else ()) or (entry,))
     if (bare or is_marked) and any(map(phrases.whole("question", "confusion").fullmatch, (bare, words))):
         return Enquiry(LOST)
     return None
+
+
+def is_about_nothing(rulebook: str, sentence: str) -> bool:
+    """Whether a sentence that is shaped like a question about a word has no such word: `What is happening to me?`"""
+    words = phrases.bare(sentence)
+    return not (phrases.somewhere("question", "of_a_word").search(words) or _terms(rulebook, words, sentence))
 
 
 def likely(rulebook: str, sentence: str) -> Enquiry:
@@ -86,15 +92,15 @@ def likely(rulebook: str, sentence: str) -> Enquiry:
         and recognise.is_meant_for_us(phrases.words(sentence))
     ):
         return Enquiry(kind, command="STOP")
-    return _of_kind(rulebook, kind if chance >= CLEAR_KIND else "other", sentence)
+    return of_kind(rulebook, kind if chance >= CLEAR_KIND else "other", sentence)
 
 
 def explained(rulebook: str, asked: Enquiry) -> Enquiry:
     """With how to do it, in the place of doing it."""
-    return _of_kind(rulebook, asked.kind, "") if asked.command else asked
+    return of_kind(rulebook, asked.kind, "") if asked.command else asked
 
 
-def _of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
+def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
     words = phrases.bare(sentence)
     if command := _request(kind, words, sentence):
         return Enquiry(kind, command=command)

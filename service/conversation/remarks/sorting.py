@@ -7,6 +7,7 @@ in it, and a question that we are unsure of is both filed and answered.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import compress
 
 from engine import grammar
@@ -14,8 +15,18 @@ from engine.grammar import Reading
 from service.conversation import phrases, recognise
 from service.conversation.remarks import classifier, enquiry
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.enquiry import LOST, Enquiry
+from service.conversation.remarks.enquiry import LOST, WORD, Enquiry
 from service.conversation.wrapping import unwrapped
+
+
+class Mood(Enum):
+    """What the player is in the middle of."""
+
+    WRITING = auto()
+    TALKING = auto()
+    """Their last message was a remark, so this is likelier to be one."""
+    PLAYING_A_PART = auto()
+    """At a table or on a final page, `Can I run?` and `Thank you for it all` are story. Only stock phrases count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,18 +87,22 @@ class _Piece:
         return not self.is_a_move and self.chance < most
 
 
-def sort(rulebook: str, text: str, read: Callable[[str], Reading], *, is_talking: bool = False) -> Sorted:
-    """`read` finds the play or command in some words. Someone who `is_talking` made a remark in their last message."""
+def sort(rulebook: str, text: str, read: Callable[[str], Reading], mood: Mood = Mood.WRITING) -> Sorted:
+    """`read` finds the play or command in some words."""
     if not text or len(text) > _LONGEST_MESSAGE:
         return Sorted(text)
     inside = unwrapped(text)
     if recognise.is_short(inside) and (found := enquiry.stock(rulebook, inside)) and not read(inside).play:
         return Sorted("", text, [found])
+    if recognise.is_short(inside) and phrases.whole("opt_out", "perhaps").fullmatch(phrases.bare(inside)):
+        return Sorted(text, enquiries=[replace(enquiry.of_kind(rulebook, "stopping", ""), is_doubtful=True)])
+    if mood is Mood.PLAYING_A_PART:
+        return Sorted(text)
     sentences = recognise.sentences(inside)
     is_weighed = [not _EDGE <= at < len(sentences) - _EDGE or "?" in one for at, one in enumerate(sentences)]
     cuts = [run_on_at(rulebook, one) if "?" in one or one is sentences[-1] else 0 for one in sentences]
-    least = _WHILE_TALKING.to_answer if is_talking else _ALONE.to_answer
-    if not any(cuts) and all(_chance(rulebook, one) < least for one in compress(sentences, is_weighed)):
+    bar = _WHILE_TALKING if mood is Mood.TALKING else _ALONE
+    if not any(cuts) and all(_chance(rulebook, one) < bar.to_answer for one in compress(sentences, is_weighed)):
         return Sorted(text)
     pieces = [
         piece
@@ -100,7 +115,7 @@ def sort(rulebook: str, text: str, read: Callable[[str], Reading], *, is_talking
         pieces = [_in_company(piece) for piece in pieces]
     if len(pieces) > 1 and any(piece.is_story for piece in pieces):
         return _beside_story(rulebook, text, inside, pieces)
-    return _without_story(rulebook, text, pieces, _WHILE_TALKING if is_talking else _ALONE)
+    return _without_story(rulebook, text, pieces, bar)
 
 
 def _in_company(piece: _Piece) -> _Piece:
@@ -220,6 +235,8 @@ def _chance(rulebook: str, sentence: str) -> float:
         phrases.somewhere("opt_out", "of us").search(words) and recognise.is_meant_for_us(words)
     ):
         return _STORY
+    if (kind == CHAT and chance < _AT_THE_EDGE.to_take) or (kind == WORD and enquiry.is_about_nothing(rulebook, sentence)):
+        return min(chance, _ALONE.to_take * _DOUBT)
     if clarity > _PLAIN_KIND and kind != CHAT and enquiry.stock(rulebook, sentence):
         return max(chance, _ALONE.to_take)
     # There is little to go on in a few words that ask nothing, or in a remark of no clear kind.
