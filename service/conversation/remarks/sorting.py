@@ -235,7 +235,8 @@ def _chance(rulebook: str, sentence: str) -> float:
         phrases.somewhere("opt_out", "of us").search(words) and recognise.is_meant_for_us(words)
     ):
         return _STORY
-    if (kind == CHAT and chance < _AT_THE_EDGE.to_take) or (kind == WORD and enquiry.is_about_nothing(rulebook, sentence)):
+    is_faint_chat = kind == CHAT and chance < _AT_THE_EDGE.to_take
+    if is_faint_chat or (kind == WORD and enquiry.is_about_nothing(rulebook, sentence)):
         return min(chance, _ALONE.to_take * _DOUBT)
     if clarity > _PLAIN_KIND and kind != CHAT and enquiry.stock(rulebook, sentence):
         return max(chance, _ALONE.to_take)
