@@ -65,8 +65,8 @@ def _in_words(key: str) -> Question:
 
 
 _NUMBERS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "all": 3, "always": 3}
-_INSTINCTS = dict.fromkeys(("fights", "fighting", "lash", "attack", "hit"), "fight") | dict.fromkeys(
-    ("flights", "run", "runs", "running", "flee", "hide", "freeze"), "flight"
+_INSTINCTS = dict.fromkeys(("fights", "fighting", "lash", "attack", "hit", "swing", "punch"), "fight") | dict.fromkeys(
+    ("flights", "run", "runs", "running", "flee", "hide", "freeze", "leg", "bolt", "scarper"), "flight"
 )
 _DENIALS = {"not", "never", "don", "dont", "can", "cant"}
 

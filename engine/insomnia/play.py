@@ -27,7 +27,7 @@ _UNCLEAR = re.compile(
     rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
 )
 """An option that runs on into story or ends a few words, a bare number, or a word before a colon."""
-_FIRST_OPTIONS = re.compile(rf"[ ,.:;]*+({RUN})", re.IGNORECASE)
+_FIRST_OPTIONS = re.compile(rf"[ ,.:;]*+(?:\w+ ){{0,3}}?({RUN})", re.IGNORECASE)
 _AFTER_A_SENTENCE = re.compile(r"[.!?\n]\s+")
 _MADNESS_DICE = re.compile(r"\bmad(?:ness)? ?\+?\d\b(?![:.]\d)", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.!?,;:(]| [–—-] ")

@@ -7,6 +7,7 @@ from service.conversation.commands import helping
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import LOST, Enquiry
 from service.conversation.turn import Turn
+from templates import glossary
 from templates.letter import Block
 
 _MOST_TEXTED = 2
@@ -45,8 +46,11 @@ def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:
     notebook = turn.player.notebook
     page = notebook.diary.page if notebook else None
     if asked.is_about_today and notebook and page and page.played:
-        turn.say("help.today", changes=() if after_story and not turn.brief else notebook.game.view.changes(page))
-        return
+        if turn.brief or not after_story:
+            turn.say("help.today", changes=notebook.game.view.changes(page))
+        if why := glossary.exact(notebook.rulebook, "why"):
+            helping.define(turn, why)
+            return
     for entry in asked.entries:
         helping.define(turn, entry)
     if asked.entries:

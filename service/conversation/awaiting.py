@@ -61,6 +61,14 @@ def in_full(turn: Turn, text: str) -> str:
         return text
     if (offered := _expected(turn, _OFFER) or first_half(turn)) and recognise.is_yes(text):
         return offered
+    # Asked who Priya is, `priya is the junior at work` says so.
+    command, _, name = offered.partition(": ")
+    if name and (
+        told := re.fullmatch(
+            rf"{re.escape(name)}(?: is|['’]?s) ((?:my|the|an?|our) [^.!?\n]{{1,50}})\.?", text, re.IGNORECASE
+        )
+    ):
+        return f"{command}: {name}, {told[1]}"
     if (option := _expected(turn, _HOUR)) and recognise.is_short(text) and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text

@@ -78,7 +78,7 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
     ("hand", "chosen", "command", "rule", "mark"),
     [
         ("JS 8D KH", "diamonds will always hurt less", "HIGHLIGHT clubs advantage", "clubs advantage", "highlight"),
-        ("8D KH 2C", "pair of diamonds", "erase advantage", "diamonds advantage", "clear"),
+        ("8D KH 2C", "two diamonds", "erase advantage", "diamonds advantage", "clear"),
     ],
 )
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
@@ -233,8 +233,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "Good:" in line] == [
-        "8D Good: any later pair of diamonds will give +1 Skills. Bad: -2 Skills for a week",
-        "9C Good: any later pair of diamonds will give +1 Skills. Bad: nothing",
+        "8D Good: any later deal of two diamonds will give +1 Skills. Bad: -2 Skills for a week",
+        "9C Good: any later deal of two diamonds will give +1 Skills. Bad: nothing",
     ]
 
 

@@ -79,6 +79,7 @@ def test_only_a_yes_takes_an_offer(room, text):
         ["1, 2, then a third."],
         ["3 2 1 and the lights went out."],
         ["Make it stop."],
+        ["can u text at 9 tmrw i have open house"],
         ["The first, the last, my everything."],
         ["don't pick for me"],
         ["You decide. I can't anymore."],
@@ -234,13 +235,14 @@ def test_the_time_in_set_up(room, texts, time, zone):
     assert (mara.export()["player"]["time"], mara.export()["player"]["timezone"]) == (time, zone)
 
 
-def test_yes_adds_someone_who_keeps_turning_up(room):
+@pytest.mark.parametrize("answer", ["ye go on add him", "biscuit is my cat"])
+def test_adding_someone_who_keeps_turning_up(room, answer):
     mara = room.phone().join("AS 2D JH")
     for _ in range(4):
         if "keeps turning up" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
             break
         room.tomorrow("AS 2D JH")
-    assert "Biscuit joins" in mara.say("ye go on add him")
+    assert "Biscuit joins" in mara.say(answer)
 
 
 def test_a_command_that_we_suggested_needs_no_colon(room):
@@ -310,3 +312,9 @@ def test_yes_rolls_the_extras_that_were_offered(room):
     deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
     assert "YES to roll 9S push" in deek.say("9s push a boot the pallets ower")
     assert "Pushed" in deek.say("aye")
+
+
+def test_asking_why_in_insomnia_explains_the_dice(room):
+    deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
+    deek.say("9S: I ran")
+    assert "as many hits" in deek.say("wait how did i lose i had a 6")

@@ -194,6 +194,8 @@ def _request(kind: str, words: str, sentence: str) -> str:
         return ""
     if kind == "auto":
         return "AUTO"
+    if kind == "time" and phrases.somewhere("requests", "one day").search(words):
+        return ""
     when = times.within(sentence) if kind == "time" else ""
     if kind == "time" and not when and (place := times.place_within(sentence)):
         return f"TIME {place}"
