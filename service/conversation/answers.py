@@ -4,7 +4,7 @@ import re
 
 from engine.chat import FILLER, HEMMING
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, enquiry, sorting
+from service.conversation.remarks import classifier, enquiry, weighing
 from service.places import times
 
 LONGEST_NAME = 40
@@ -29,7 +29,7 @@ def without_questions(rulebook: str, text: str, *, wants_a_time: bool) -> tuple[
         return text, []
     clauses = []
     for sentence in recognise.sentences(text):
-        cut = 0 if recognise.opens_as_a_question(sentence) else sorting.run_on_at(rulebook, sentence)
+        cut = 0 if recognise.opens_as_a_question(sentence) else weighing.run_on_at(rulebook, sentence)
         clauses += [sentence[:cut], sentence[cut:]] if cut and phrases.bare(sentence[:cut]) else [sentence]
     asked = [one for one in clauses if is_question(one) and not (wants_a_time and _proposes_a_time(one))]
     return "".join(one for one in clauses if one not in asked).strip(), asked
@@ -56,7 +56,7 @@ def _proposes_a_time(sentence: str) -> bool:
 def renaming(rulebook: str, text: str) -> tuple[str, str] | None:
     """The name, if the text asks to change theirs; and what it says besides."""
     for sentence in recognise.sentences(text[:_LONGEST_ANSWER]):
-        cut = sorting.run_on_at(rulebook, sentence)
+        cut = weighing.run_on_at(rulebook, sentence)
         for start in dict.fromkeys((cut, 0)):
             if name := enquiry.new_name(sentence[start:]):
                 return name, text.replace(sentence[start:], "").strip()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from service.channels.base import Address
-from service.conversation import dispatch, next_steps
+from service.conversation import acting, next_steps
 from service.games import GAMES
 from templates import glossary, gsm
 from templates.glossary.__main__ import page
@@ -100,7 +100,7 @@ def test_a_word_is_taught_once(room):
 
 @pytest.mark.parametrize("rulebook", list(GAMES))
 def test_the_glossary_has_every_command_and_can_be_texted(rulebook):
-    vocabulary, _ = dispatch.grammar_of(rulebook, True)
+    vocabulary, _ = acting.grammar_of(rulebook, True)
     assert [word for word in vocabulary.words if not any(glossary.exact(key, word) for key in GAMES)] == []
     for entry in glossary.entries(rulebook):
         assert (gsm.transliterate(entry.means), gsm.segments(entry.means) <= 2) == (entry.means, True)

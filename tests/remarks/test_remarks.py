@@ -1,7 +1,10 @@
 """How well remarks are told from story, on model-written sentences that the classifier was not fitted to."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from engine import grammar
 from engine.grammar import Reading
 from service.conversation import phrases
 from service.conversation.remarks import classifier, enquiry, sorting
@@ -48,3 +51,12 @@ def test_every_kind_has_an_answer(game):
     kinds = {kind for kind, _ in examples.read()} - {examples.STORY, enquiry.CHAT, enquiry.LOST}
     explained = {kind for kind, word in phrases.data()["explained_by"].items() if glossary.exact(game, word)}
     assert {kind for kind in kinds - explained if f"help.remark.{kind}" not in wording.phrases()} == set()
+
+
+PIECES = ("The gate was open", "what is a joker", "thanks", "btw", "7H", ". ", "? ", ", ", " ", "\n", "😭 ", '"', "İ")
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join).map(grammar.tidy))
+def test_every_word_is_either_story_or_a_remark(text):
+    found = sort(text)
+    assert sorted("".join((found.story + found.remarks).split())) == sorted("".join(text.split()))

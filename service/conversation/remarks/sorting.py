@@ -4,7 +4,6 @@ Story that is left off its page is the worse mistake. So the more story a messag
 in it, and a question that we are unsure of is both filed and answered.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -13,9 +12,9 @@ from itertools import compress
 from engine import grammar
 from engine.grammar import Reading
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, enquiry
+from service.conversation.remarks import classifier, enquiry, weighing
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.enquiry import LOST, WORD, Enquiry
+from service.conversation.remarks.enquiry import LOST, Enquiry
 from service.conversation.wrapping import unwrapped
 
 
@@ -37,31 +36,22 @@ class _Bar:
     to_answer: float
 
 
-_ALONE = _Bar(0.7, 0.4)
-_WHILE_TALKING = _Bar(0.45, 0.3)
-_AT_THE_EDGE = _Bar(0.85, 0.65)
-_IN_THE_MIDDLE = _Bar(0.98, 0.95)
-_CUT_FROM_A_SENTENCE = 0.9
+_ALONE = _Bar(weighing.LIKELY, 0.4)
+_WHILE_TALKING = _Bar(0.45, weighing.UNLIKELY)
+_AT_THE_EDGE = _Bar(weighing.VERY_LIKELY, 0.65)
+_IN_THE_MIDDLE = _Bar(weighing.ALL_BUT_CERTAIN, 0.95)
 _NOT_A_QUESTION = 0.96
+"""The bar for taking a statement from beside a story."""
 _COULD_BE = 0.25
-_SURE = 0.93
-_PLAIN_KIND = 0.9
-_DOUBT = 0.68
-_STORY = 0.3
-_SHORT_STORY = 0.08
-_LONG_STORY = 0.55
-_LONG = 8
 _SHORT = 3
+_LONG = 8
 """Both in words."""
-_LONGEST = 45
+_STORY_IF_SHORT = 0.08
+_STORY_IF_LONG = 0.55
 _EDGE = 4
 """So many sentences at each end of a message are weighed, and between them only questions."""
-_LONGEST_RUN_ON = 160
-_NEARBY = 30
 _LONGEST_MESSAGE = 6000
 _STAY_WITH_STORY = (CHAT, "already", "question", "stop")
-_QUOTED = re.compile(r"[\"“”«»]")
-_COMMAND_LINE = re.compile(r"[A-Z]{4,}\s*:")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +73,7 @@ class _Piece:
     def is_story(self) -> bool:
         """The longer it is, the more would be lost with it."""
         words = len(self.text.split())
-        most = _LONG_STORY if words > _LONG else _STORY if words > _SHORT else _SHORT_STORY
+        most = _STORY_IF_LONG if words > _LONG else weighing.UNLIKELY if words > _SHORT else _STORY_IF_SHORT
         return not self.is_a_move and self.chance < most
 
 
@@ -100,9 +90,9 @@ def sort(rulebook: str, text: str, read: Callable[[str], Reading], mood: Mood = 
         return Sorted(text)
     sentences = recognise.sentences(inside)
     is_weighed = [not _EDGE <= at < len(sentences) - _EDGE or "?" in one for at, one in enumerate(sentences)]
-    cuts = [run_on_at(rulebook, one) if "?" in one or one is sentences[-1] else 0 for one in sentences]
+    cuts = [weighing.run_on_at(rulebook, one) if "?" in one or one is sentences[-1] else 0 for one in sentences]
     bar = _WHILE_TALKING if mood is Mood.TALKING else _ALONE
-    if not any(cuts) and all(_chance(rulebook, one) < bar.to_answer for one in compress(sentences, is_weighed)):
+    if not any(cuts) and all(weighing.chance(rulebook, one) < bar.to_answer for one in compress(sentences, is_weighed)):
         return Sorted(text)
     pieces = [
         piece
@@ -119,7 +109,9 @@ def sort(rulebook: str, text: str, read: Callable[[str], Reading], mood: Mood = 
 
 
 def _in_company(piece: _Piece) -> _Piece:
-    """Beside one remark, a sentence that could be another probably is."""
+    """Beside one remark, a question or a short sentence that could be another probably is."""
+    if len(piece.text.split()) > _LONG and not recognise.is_asking(piece.text):
+        return piece
     is_likelier = _COULD_BE < piece.chance < _ALONE.to_take and classifier.kind(piece.text)[0] != CHAT
     return replace(piece, chance=_ALONE.to_take) if is_likelier else piece
 
@@ -187,7 +179,7 @@ def _doubtful(rulebook: str, found: Sequence[tuple[_Piece, Enquiry]]) -> list[En
 def _pieces(rulebook: str, sentence: str, cut: int, read: Callable[[str], Reading]) -> list[_Piece]:
     if cut:
         head = _piece(rulebook, sentence[:cut], read)
-        is_another_remark = head.chance >= _SURE and recognise.is_asking(sentence[cut:])
+        is_another_remark = head.chance >= weighing.SURE and recognise.is_asking(sentence[cut:])
         if head.is_a_move or ((head.is_story or is_another_remark) and len(phrases.bare(head.text).split()) > _SHORT):
             return [head, _piece(rulebook, sentence[cut:], read)]
     return [_piece(rulebook, sentence, read)]
@@ -198,52 +190,4 @@ def _piece(rulebook: str, text: str, read: Callable[[str], Reading]) -> _Piece:
     reading = read(text.strip())
     if reading.play or ((reading.half or reading.offer) and not recognise.is_asking(text)):
         return _Piece(text, 0, is_a_move=not reading.story)
-    return _Piece(text, _chance(rulebook, text))
-
-
-def run_on_at(rulebook: str, sentence: str) -> int:
-    """Where a question has been run on to something else, as in `long day btw what is a joker`; or 0."""
-    if _QUOTED.search(sentence) or _COMMAND_LINE.match(sentence):
-        return 0
-    for found in phrases.somewhere("question", "run_on").finditer(
-        sentence.lower(), max(0, len(sentence) - _LONGEST_RUN_ON)
-    ):
-        at = found.start()
-        is_told = phrases.whole("question", "telling").search(phrases.words(sentence[max(0, at - _NEARBY) : at]))
-        bar = _CUT_FROM_A_SENTENCE if recognise.is_asking(sentence[at:]) else _IN_THE_MIDDLE.to_take
-        if at and not is_told and _chance(rulebook, sentence[at:]) >= bar:
-            return at
-    return 0
-
-
-def _chance(rulebook: str, sentence: str) -> float:
-    is_quoted = _QUOTED.match(sentence.lstrip()) or len(_QUOTED.findall(sentence)) == 1
-    words = phrases.words(sentence)
-    if is_quoted or _COMMAND_LINE.match(sentence) or grammar.opens_with_cards(sentence) or words.count(" ") >= _LONGEST:
-        return 0
-    if not words:
-        return _STORY
-    if phrases.somewhere("question", "reported").search(words):
-        return 0
-    if enquiry.certain(rulebook, sentence):
-        return 1
-    chance = classifier.to_us(sentence)
-    if chance < _WHILE_TALKING.to_answer:
-        return chance
-    kind, clarity = classifier.kind(sentence)
-    if kind == "stop" and not (
-        phrases.somewhere("opt_out", "of us").search(words) and recognise.is_meant_for_us(words)
-    ):
-        return _STORY
-    is_faint_chat = kind == CHAT and chance < _AT_THE_EDGE.to_take
-    if is_faint_chat or (kind == WORD and enquiry.is_about_nothing(rulebook, sentence)):
-        return min(chance, _ALONE.to_take * _DOUBT)
-    if clarity > _PLAIN_KIND and kind != CHAT and enquiry.stock(rulebook, sentence):
-        return max(chance, _ALONE.to_take)
-    # There is little to go on in a few words that ask nothing, or in a remark of no clear kind.
-    doubts = (
-        words.count(" ") < _SHORT and kind != CHAT and not recognise.is_asking(sentence),
-        clarity < enquiry.CLEAR_KIND,
-    )
-    is_sure = chance >= _SURE and (not doubts[1] or (chance >= _IN_THE_MIDDLE.to_take and words.count(" ") > _SHORT))
-    return chance if is_sure else chance * _DOUBT ** sum(doubts)
+    return _Piece(text, weighing.chance(rulebook, text))

@@ -1,0 +1,81 @@
+"""What a message does while its writer is making a character: an answer, a question, a command or a correction."""
+
+from engine.diary import Step
+from engine.grammar import Command, Reading
+from service.conversation import (
+    acting,
+    answers,
+    naming,
+    recognise,
+    story,
+)
+from service.conversation.commands import setup
+from service.conversation.commands.registry import ALWAYS
+from service.conversation.multiplayer.registry import GATHERING_KINDS
+from service.conversation.reading import Parts
+from service.conversation.remarks import enquiry
+from service.conversation.turn import Turn
+from service.conversation.wrapping import unwrapped
+
+
+def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
+    inside = unwrapped(text) if not recognise.means_in_setup("go", text.partition("\n")[2]) else text
+    if "name" in making.answers and (renaming := answers.renaming(making.rulebook, inside)):
+        name, inside = renaming
+        making = making.with_answer("name", name)
+        turn.say("making.renamed", name=name)
+        setup.keep(turn, making)
+        if not setup.can_take(turn, making, inside):
+            setup.ask(turn, making)
+            return
+    line = inside.partition("\n")[0]
+    rest, asked = answers.without_questions(making.rulebook, inside, wants_a_time=making.question == "time")
+    if setup.is_a_move(turn.player, making, line):
+        take_answer(turn, making, inside)
+    elif parts.before and not parts.story:
+        acting.obey(turn, acting.grammar_for(turn.player)[1], parts.before)
+    elif asked and setup.can_take(turn, making, rest):
+        setup.reassure(turn, making, asked)
+        take_answer(turn, making, rest)
+    elif asked and not any(map(recognise.is_asking, asked)) and setup.can_take(turn, making, inside):
+        take_answer(turn, making, inside)
+    elif asked or enquiry.stock(making.rulebook, inside):
+        turn.player.offer_to_keep(inside)
+        setup.explain(turn, making, asked or [inside])
+    elif line.isupper() and acting.grammar_of(making.rulebook, False)[0].commands(line):
+        turn.say("join.finish_first")
+        setup.ask(turn, making)
+    elif (
+        turn.player.notebook
+        and making.question == "name"
+        and len(line) > answers.LONGEST_NAME
+        and not naming.name_in(line)
+    ):
+        story.write(turn, text, ())
+        setup.ask(turn, making)
+    else:
+        take_answer(turn, making, inside)
+
+
+def take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = False) -> None:
+    turn.player.offer_to_keep(None)
+    rest = text.partition("\n")[2].strip()
+    is_time_below = making.question == "time" and not answers.gives_a_time(text.partition("\n")[0])
+    # Whoever is about to be seated plays no hand of their own, unless the seat is refused.
+    seats = any(kind.news and kind.rulebook == making.rulebook for kind in GATHERING_KINDS.values())
+    holds_hand = bool(making.then) and seats
+    if setup.answer(turn, making, text, as_it_is=as_it_is, holds_hand=holds_hand):
+        if making.then:
+            acting.obey(turn, ALWAYS, [Command("join", (making.then,))])
+        if holds_hand and not turn.player.table_id:
+            turn.deal(Step(turn.notebook.diary))
+        if making.story:
+            story.write(turn, making.story, (), Reading(making.story))
+        # A few words under a mail's answer are a signature.
+        if rest and (not turn.contact.medium.has_reply_tokens or (answers.is_story(rest) and not is_time_below)):
+            acting.write(turn, rest, ())
+    elif recognise.means_in_setup("go", rest) and (further := setup.of(turn.player)) and further != making:
+        turn.blocks = []
+        take_answer(turn, further, rest)
+    elif making.question != "time":
+        setup.hold_story(turn, making, text if turn.declined else rest)
