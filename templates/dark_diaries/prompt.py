@@ -136,7 +136,8 @@ def hand(diary: DarkDiary, chosen: Asking) -> list[Block]:
 
 
 def _pick(page: Page, brief: bool) -> str:
-    return phrase("prompt.first", brief, card=example(page).split()[0]) if page.hand == 1 else phrase("prompt.pick")
+    is_new_to_it = page.hand == 1 and (page.number <= _LEARNING_DAYS or not brief)
+    return phrase("prompt.first", brief, card=example(page).split()[0]) if is_new_to_it else phrase("prompt.pick")
 
 
 def _face(card: Card, chosen: Asking) -> tuple[str, ...]:
