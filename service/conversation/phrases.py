@@ -9,7 +9,8 @@ from typing import Any
 from anyascii import anyascii
 
 _NOT_A_LETTER = re.compile(r"[^\w\s]|_")
-_STRETCHED = re.compile(r"\b\w*?(?:(\w)\1\1\w*|(\w)\2)\b")
+_REPEATED = re.compile(r"(.)\1+")
+_STRETCHED = re.compile(r"(.)\1\1|(.)\2$")
 _APOSTROPHE = re.compile(r"['’‘`]")
 
 
@@ -54,16 +55,20 @@ def each(table: str, key: str) -> list[re.Pattern[str]]:
 @lru_cache(maxsize=256)
 def words(text: str) -> str:
     """In lower case, without accents, apostrophes or punctuation, and with `spellings` written out."""
-    plain = _NOT_A_LETTER.sub(" ", _APOSTROPHE.sub("", text))
+    return " ".join(filter(None, map(_plain, text.split())))
+
+
+@lru_cache(maxsize=4096)
+def _plain(typed: str) -> str:
+    letters = anyascii(_NOT_A_LETTER.sub(" ", _APOSTROPHE.sub("", typed))).lower()
     spellings = data()["spellings"]
-    plain = _STRETCHED.sub(_unstretched, (plain if plain.isascii() else anyascii(plain)).lower())
-    return " ".join([spellings.get(word, word) for word in plain.split()])
+    return " ".join([spellings.get(word, word) for word in map(_unstretched, letters.split())])
 
 
-def _unstretched(word: re.Match[str]) -> str:
+def _unstretched(word: str) -> str:
     """`yesss` as `yes`."""
-    short = re.sub(r"(.)\1+", r"\1", word[0])
-    return short if short in data()["common"]["stretchable"] else word[0]
+    short = _REPEATED.sub(r"\1", word)
+    return short if short in data()["common"]["stretchable"] and _STRETCHED.search(word) else word
 
 
 @cache

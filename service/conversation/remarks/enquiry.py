@@ -46,6 +46,8 @@ class Enquiry:
 
 def certain(rulebook: str, sentence: str) -> Enquiry | None:
     """For a sentence that can only be meant for us, wherever it stands."""
+    if "wh" not in phrases.words(sentence):
+        return None
     words = phrases.bare(sentence)
     for pattern in phrases.each("question", "meaning"):
         if (asked := pattern.search(words)) and (entries := _terms(rulebook, asked["word"], sentence)):
