@@ -15,6 +15,8 @@ MOST_GONE = 20
 _LINE = re.compile(
     rf"^[^\S\n]*+({'|'.join(KINDS)}|thing|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE
 )
+_DESCRIBED = re.compile(r"((?!(?:the|an?|my|our) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)", re.IGNORECASE)
+"""`marcus my husband`"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +39,10 @@ def present(cast: Cast, kind: str) -> list[Member]:
     return [member for member in cast if member.kind == kind and not (member.lost or member.gone)]
 
 
-def _split(text: str) -> tuple[str, str]:
+def _split(text: str, kind: str = "") -> tuple[str, str]:
     name, *about = re.split(r"[,;:—，、]|\s[-–]\s", text, maxsplit=1)
+    if kind == "person" and not about and (described := _DESCRIBED.fullmatch(text.strip())):
+        name, *about = described.groups()
     return " ".join(name.split()).rstrip(".!"), "".join(about).strip()
 
 
@@ -58,7 +62,7 @@ def find(cast: Cast, name: str) -> Member | None:
 
 def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
     """Add `Ada, my landlady`. A name that is already there is described afresh, or found again if lost or gone."""
-    name, about = _split(text)
+    name, about = _split(text, kind)
     if not name or len(name) > LONGEST_NAME or len(about) > LONGEST_DESCRIPTION:
         raise Refusal("cast.unnamed", kind=kind, name=LONGEST_NAME, about=LONGEST_DESCRIPTION)
     known = next((member for member in cast if (member.kind, member.name.casefold()) == (kind, name.casefold())), None)
@@ -111,7 +115,7 @@ def prose(story: str, cast: Cast = (), dread: str = "") -> str:
             name = line[2].strip(" .!")
             is_command = len(name) <= LONGEST_DREAD if word.isupper() else name.casefold() == dread.casefold()
         else:
-            name, about = _split(line[2])
+            name, about = _split(line[2], word.lower())
             fits = len(name) <= LONGEST_NAME and len(about) <= LONGEST_DESCRIPTION
             is_command = fits and ((word.isupper() and word != "THING") or find(cast, name) is not None)
         return "" if is_command else line[0]

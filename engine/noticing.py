@@ -59,7 +59,7 @@ _AS_PEOPLE_DO = re.compile(
 )
 
 _IS_GONE = re.compile(
-    r"(?:, [^,.]{1,40},)?(?: (?:has|had|is|was|are|were|went|been|just|still|now|found|finally)){0,3}"
+    r"(?:, [^,.]{1,40},)?(?:['’]s)?(?: (?:has|had|is|was|are|were|went|been|just|still|now|found|finally)){0,3}"
     r" (?:died|passed away|murdered|vanished|disappeared|dead(?! (?:tired|right|wrong|set|serious|on|to))"
     r"|killed(?= (?:in|by|on|last)\b|[.,!]|$)|stolen(?! (?:my|the|a)\b)"
     r"|missing(?= (?:since|for|from)|[.,!]|$)|gone(?=[.,!]|$))\b"

@@ -31,6 +31,8 @@ def spoken(kind: str, name: str) -> str:
         return f'"{name}"'
     if _DETERMINER.match(name) and not (kind == "person" and name.istitle() and not _FIRST_PERSON.match(name)):
         name = re.sub(r"^an? ", "the ", name[0].lower() + name[1:])
+    elif kind == "person" and name.isalpha() and name.islower():
+        name = name.capitalize()
     elif kind == "object" and not _OWNED.search(name):
         name = f"the {_uncapitalised(name)}"
     elif kind == "ability" and name.split()[0].endswith("ing"):

@@ -25,7 +25,9 @@ CAPITALS = {
     "criminal dealings": (1, 1, 0, 1),
 }
 FIRST_MARKS: tuple[Mark, ...] = ("highlight", "pen", "pen", "pencil", "pencil")
-SUGGESTED_MARKS = "spades avoid,clubs sacrifice,hearts sacrifice,diamonds advantage,diamonds acquisition"
+SHAKEN_OFF = ("spades", "hearts", "clubs", "diamonds")
+"""The suit whose Avoid a newcomer may choose to highlight. The first is the suggested one."""
+_PENNED_AND_PENCILLED = "clubs sacrifice,hearts sacrifice,diamonds advantage,diamonds acquisition"
 _DESCRIPTIONS = {
     "elite": r"old money|rich|wealthy|trust fund|posh|boarding school",
     "upper": r"comfortabl\w+|well off|well to do",
@@ -36,6 +38,10 @@ _DESCRIPTIONS = {
     "racial privilege": r"race|being white",
     "political activism": r"politics|union|protest\w*|campaign\w*|cause",
     "criminal dealings": r"crimes?|mob|hustl\w+",
+    "spades": r"things?|stuff|br[eo]ak\w*|broke\w*",
+    "hearts": r"people|drama|rows?|argu\w+",
+    "clubs": r"money|bills?|cash",
+    "diamonds": r"mistakes?|mess\w* up|screw\w* up",
 }
 """Other words for each answer, besides its own and its number."""
 _NUMBERS = ("first", "second|two", "third|three", "fourth|four", "fifth|five")
@@ -44,7 +50,7 @@ _BRIEF = 12
 _A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\W*$")
 _DENIED = re.compile(r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+")
 _COUNTING = re.compile(r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years))\b")
-_SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b")
+_SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b|[.!?]+ ")
 
 
 def _menu(key: str, options: list[str]) -> Question:
@@ -80,9 +86,15 @@ _MARK_OR_RULE = re.compile(rf"\b(highlight|pencil|pen)|({names.SUB_RULE_NAME})",
 
 
 def _read_marks(text: str) -> str:
+    """A choice from the menu, which takes the suggested set with that highlight; or all five marks."""
+    if any(name for _, name in _MARK_OR_RULE.findall(text)):
+        return _five_marks(text)
+    suit = SHAKEN_OFF[0] if text == "OK" else _menu("marks", list(SHAKEN_OFF)).read(text)
+    return f"{suit} avoid,{_PENNED_AND_PENCILLED}"
+
+
+def _five_marks(text: str) -> str:
     """Five sub-rules in the order highlight, pen, pen, pencil, pencil; or in any order, each after its mark."""
-    if text == "OK":
-        return SUGGESTED_MARKS
     mark = ""
     found = []
     for label, name in _MARK_OR_RULE.findall(text):

@@ -68,11 +68,24 @@ def plays(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
     if len(found) < 2:
         return
     picks = _picks(text, found)
-    pairs = _both_said(picks) or _one_said(text, found, picks) or _opening(text, found) or _apart(text, found)
+    pairs = _both_said(picks) or _one_said(text, found, picks) or _in_order(text, hand, found) or _apart(text, found)
     meant = {cards: pair for pair in pairs for cards in _could_be(*pair)}
     if len(meant) == 1:
         ((cards, pair),) = meant.items()
         yield *cards, _story(text, hand, *sorted(pair, key=lambda pick: pick.start))
+
+
+def half_clear(text: str, hand: Sequence[Card]) -> tuple[Card, str, tuple[Card, ...], str] | None:
+    """For `10 and the jack`, with two tens: the clear card, its way, those that the other could be, and the story."""
+    found = mentions.find(text, hand)
+    pairs = _opening(text, found) if len(found) > 1 else []
+    for pair in pairs:
+        for clear, unclear in permutations(pair):
+            if len(clear.mention.cards) == 1 < len(unclear.mention.cards) and clear.mention.cards[0] in hand:
+                (card,) = clear.mention.cards
+                others = tuple(other for other in unclear.mention.cards if other != card)
+                return card, clear.way, others, _story(text, hand, *pair)
+    return None
 
 
 def likely_cards(text: str, hand: Sequence[Card]) -> list[Card]:
@@ -178,6 +191,18 @@ def _one_said(text: str, found: Sequence[Mention], picks: Sequence[_Pick]) -> _P
     return [(pick, _unsaid(one, "bad")) if pick.way == "good" else (_unsaid(one, "good"), pick) for one in others]
 
 
+def _in_order(text: str, hand: Sequence[Card], found: Sequence[Mention]) -> _Pairs:
+    """Two cards that open the text, or have its last sentence to themselves: `6d and the jack`."""
+    if opening := _opening(text, found):
+        return opening
+    *_, first, second = found
+    start = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, first.start)), default=0)
+    are_named = all(one.is_whole or (one.has_article and not one.is_place) for one in (first, second))
+    is_a_play = are_named and (first.is_whole or second.is_whole) and _JOINT.fullmatch(text, first.end, second.start)
+    is_alone = not _ANY_WAY.search(text, start) and _is_all_play(text[start:].strip(), hand)
+    return [(_unsaid(first, "good"), _unsaid(second, "bad"))] if is_a_play and is_alone else []
+
+
 def _opening(text: str, found: Sequence[Mention]) -> _Pairs:
     """`the queen and the 7`, before a pause."""
     first, second, *_ = found
@@ -219,11 +244,12 @@ def _is_all_play(words: str, hand: Sequence[Card]) -> bool:
 
 
 def _story(text: str, hand: Sequence[Card], first: _Pick, second: _Pick) -> str:
-    """Words that only pick are left out. A sentence that also tells something is kept whole."""
+    """Words that only pick are left out. If one pick's sentence also tells something, both are kept whole."""
     if not text[grammar.lead_in(text) : first.start].strip('*"“ ') and _JOINT.fullmatch(text, first.end, second.start):
         return grammar.story_after_play(text, second.end + (text[second.end : second.end + 1] in tuple('*"”')))
-    for sentence in reversed(list(_SENTENCE.finditer(text, 0, SEARCHED))):
-        holds_a_pick = any(sentence.start() <= pick.start < sentence.end() for pick in (first, second))
-        if holds_a_pick and _is_all_play(sentence[0], hand):
+    sentences = _SENTENCE.finditer(text, 0, SEARCHED)
+    picking = [one for one in sentences if any(one.start() <= pick.start < one.end() for pick in (first, second))]
+    if all(_is_all_play(sentence[0], hand) for sentence in picking):
+        for sentence in reversed(picking):
             text = grammar.cut(text, sentence.start(), sentence.end())
     return text

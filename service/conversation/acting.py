@@ -12,7 +12,7 @@ from service.conversation import (
     dating,
     story,
 )
-from service.conversation.commands import account, safety
+from service.conversation.commands import safety, timing
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.reading import MOST_COMMANDS
@@ -80,7 +80,7 @@ def obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
                 _run(turn, commands, command)
         except Refusal as refusal:
             turn.tell([refusal.event])
-            account.await_the_rest(turn, refusal)
+            timing.await_the_rest(turn, refusal)
             if _is_story_after_all(command, refusal):
                 story.write(turn, command.line, (), Reading(command.line))
 

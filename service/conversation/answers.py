@@ -4,7 +4,7 @@ import re
 
 from engine.chat import FILLER, HEMMING
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, enquiry, weighing
+from service.conversation.remarks import classifier, requests, weighing
 from service.places import times
 
 LONGEST_NAME = 40
@@ -58,7 +58,7 @@ def renaming(rulebook: str, text: str) -> tuple[str, str] | None:
     for sentence in recognise.sentences(text[:_LONGEST_ANSWER]):
         cut = weighing.run_on_at(rulebook, sentence)
         for start in dict.fromkeys((cut, 0)):
-            if name := enquiry.new_name(sentence[start:]):
+            if name := requests.new_name(sentence[start:]):
                 return name, text.replace(sentence[start:], "").strip()
     return None
 

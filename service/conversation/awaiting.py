@@ -4,9 +4,11 @@ What is awaited lasts for one message, and only while the same page is the newes
 """
 
 import re
+from itertools import dropwhile
 
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
+from service.conversation.wrapping import unwrapped
 from service.places import times
 
 _OFFER = "offer"
@@ -59,8 +61,11 @@ def in_full(turn: Turn, text: str) -> str:
     """The message, or what it stands for."""
     if not turn.confirming:
         return text
-    if (offered := _expected(turn, _OFFER) or first_half(turn)) and recognise.is_yes(text):
-        return offered
+    offered = _expected(turn, _OFFER) or first_half(turn)
+    first, *rest = recognise.sentences(unwrapped(text)) or [""]
+    if offered and recognise.is_yes(first):
+        more = "".join(dropwhile(recognise.is_yes, rest)).strip()
+        return f"{offered}\n{more}".strip()
     # Asked who Priya is, `priya is the junior at work` says so.
     command, _, name = offered.partition(": ")
     if name and (

@@ -144,7 +144,7 @@ def _lost_prompt(turn: Turn, last_sent: Page, at: float) -> date | None:
     if not (restored := notes.dated(turn.work, notes.RESTORED)):
         return None
     day = prompt_times.prompt_date(player, min(at, restored.noted_at))
-    was_lost = prompt_times.moment(day, player.minute, player.zone) > float(restored.value)
+    was_lost = prompt_times.moment_for(player, day) > float(restored.value)
     return day if was_lost and day > last_sent.date else None
 
 

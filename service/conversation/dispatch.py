@@ -18,9 +18,10 @@ from service.conversation import (
     story,
     tapping,
 )
-from service.conversation.commands import account, helping, setup
+from service.conversation.commands import helping, setup, timing
 from service.conversation.commands.registry import ALWAYS
 from service.conversation.reading import Parts, take_apart
+from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.sorting import Mood
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
@@ -109,7 +110,8 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     elif parts.keepable or (turn.player.keepable and _play_in(turn.player, parts.story).story):
         turn.player.offer_to_keep(parts.keepable)
     acting.obey(turn, commands, parts.before)
-    after = [*parts.after, *(account.with_nearest_hour(turn.player, one) for one in parts.requests)]
+    after = [*parts.after, *(timing.with_nearest_hour(turn.player, one) for one in parts.requests)]
+    turn.has_business = bool(after or any(one.kind != CHAT for one in parts.enquiries))
     if (parts.story or photos) and not turn.erased:
         has_auto = any(command.word == "auto" for command in after)
         was_open = has_auto and _is_open(turn)
@@ -123,9 +125,9 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     awaiting.hold_on(turn)
     if parts.enquiries:
         turn.place = turn.place or turn.answers
-        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.keepable)
-    elif parts.keepable and parts.story:
-        answering.say_left_out(turn, parts.keepable)
+        answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.left_out)
+    elif parts.story:
+        answering.say_left_out(turn, parts.left_out)
 
 
 def _is_open(turn: Turn) -> bool:
@@ -133,13 +135,14 @@ def _is_open(turn: Turn) -> bool:
 
 
 def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
-    """`person marco the cook` is that command without its colon, if we have just suggested it."""
+    """`person marco the cook` is that command without its colon. With less to go on, we must have suggested it."""
     if not turn.player.notebook or "\n" in text or not (line := vocabulary.without_colon(without_hemming(text))):
         return None
     diary = turn.notebook.diary
     if line.startswith("DREAD"):
         return line if diary.page.mood and not diary.dread and line.split()[1].lower() in ("the", "my") else None
-    return line if diary.memory.invited_on == diary.page.number else None
+    is_described = line.startswith("PERSON") and (", my " in line or line.startswith("PERSON: my "))
+    return line if is_described or diary.memory.invited_on == diary.page.number else None
 
 
 @ALWAYS.on("keep", "(?: (?:it|that))?")

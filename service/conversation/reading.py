@@ -11,11 +11,12 @@ from itertools import takewhile
 
 from engine.chat import without_hemming
 from engine.grammar import Command, Reading, Vocabulary
-from service.conversation import recognise
+from service.conversation import phrases, recognise
 from service.conversation.remarks import sorting
+from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import Enquiry
 from service.conversation.remarks.sorting import Mood
-from service.conversation.wrapping import unwrapped
+from service.conversation.wrapping import unwrapped, without_address
 
 MOST_COMMANDS = 20
 _CLOSED = re.compile(r"[.!?,;…。！？]$")
@@ -33,6 +34,8 @@ class Parts:
     enquiries: Sequence[Enquiry] = ()
     keepable: str = ""
     """The words that were not taken as story, and might have been meant so."""
+    left_out: str = ""
+    """Those of them that the player would want to be told of: `TIME 9pm` and `oh oops` are plainly no story."""
     is_noise: bool = False
 
 
@@ -41,6 +44,7 @@ def take_apart(
 ) -> Parts:
     if recognise.is_noise(text):
         return Parts(is_noise=True)
+    text = without_address(text)
     inside = unwrapped(text)
     commands = vocabulary.commands(text) or _with_courtesy(vocabulary, text, inside)
     if not commands and recognise.is_opt_out(text):
@@ -56,6 +60,8 @@ def take_apart(
     # With the remarks gone, what is left may be a command.
     left = vocabulary.commands(found.story) if found.remarks else []
     requested = [command for one in found.enquiries for command in vocabulary.commands(one.command)]
+    doubtful = [line for line in (*first, *last) if len(line.split()) == 1]
+    is_small_talk = all(one.kind == CHAT for one in found.enquiries) and not phrases.bare(found.remarks)
     return Parts(
         before=vocabulary.commands("\n".join(first)),
         story="" if left else found.story,
@@ -63,6 +69,7 @@ def take_apart(
         requests=list(dict.fromkeys(requested)),
         enquiries=[one for one in found.enquiries if not one.command],
         keepable="\n".join(filter(str.strip, [*first, story if left else found.remarks, *last])),
+        left_out=" ".join([*doubtful, "" if is_small_talk else found.remarks]).strip(),
     )
 
 

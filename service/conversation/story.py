@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine import diary
+from engine import cast, diary
 from engine.diary import Page
 from engine.events import Refusal, event
 from engine.grammar import Command, Reading
@@ -78,7 +78,8 @@ def _write(
     names_date = by_date or not is_newest or page.date < turn.today - prompt_times.DAY
     filed = _file(turn, notebook, page, reading.story)
     paste(turn, notebook, page, photos)
-    has_news = bool(reading.play or reading.problem or turn.blocks or by_date or text.endswith("?"))
+    is_plain = not (reading.play or reading.problem or turn.has_business or cast.has_lines(text))
+    has_news = bool(not is_plain or turn.blocks or by_date or text.endswith("?"))
     if (filed or photos) and _may_acknowledge(turn, page, has_news=has_news) and (filed or names_date):
         _acknowledge(turn, notebook, page, names_date)
     if filed and not (reading.play or by_date):
@@ -90,7 +91,7 @@ def _write(
     shows_hand = _answer_play(turn, reading, play_follows)
     if notebook is turn.notebook:
         remembering.after_story(turn, page.number)
-    if is_newest and filed and turn.blocks:
+    if is_newest and (filed or reading.play) and turn.blocks and not turn.has_business:
         _say_if_done(turn, notebook.diary.page)
     if turn.blocks and turn.player.paused:
         turn.note("pause.still")
@@ -112,7 +113,12 @@ def _acknowledge(turn: Turn, notebook: Notebook, page: Page, names_date: bool) -
 def _say_if_done(turn: Turn, page: Page) -> None:
     """A newcomer cannot tell whether more is wanted."""
     is_asking = any(block.kind == "spark" for block in turn.blocks)
-    if page.played and page.number <= _FIRST_PAGES and not (is_asking or page.final or turn.player.table_id):
+    if (
+        page.played
+        and page.written
+        and page.number <= _FIRST_PAGES
+        and not (is_asking or page.final or turn.player.table_id)
+    ):
         turn.note("page.done")
 
 

@@ -122,6 +122,8 @@ class Turn(Reply):
         self.today = player.today(work.now)
         self.confirming = player.confirming
         player.confirming = None
+        self.has_business = False
+        """Besides any story, it asks or orders something. Its answer then confirms the story, and offers no tips."""
         self.refused = False
         """Its words could not go on a page."""
         self.erased = False

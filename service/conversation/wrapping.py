@@ -14,6 +14,12 @@ _CLOSINGS = (
 _NAME = r"(?-i:[A-ZÀ-Þ][a-zß-ÿ'’.-]*(?: [A-ZÀ-Þ][\w'’.-]*){0,2})(?: x+)?"
 _SIGNATURE = re.compile(rf"\n\s*(?:(?:{_CLOSINGS})[,.!]*(?:\s+(?:{_NAME}|\w+))?|{_NAME}(?<!\.))\s*$", re.IGNORECASE)
 _LONGEST_SIGNATURE = 80
+_TO_US = re.compile(
+    r"(?:dear|hi|hello|good (?:morning|afternoon|evening)),? (?:dark diaries|sir or madam|sirs)[,:!.]?[^\S\n]*\n\s*",
+    re.IGNORECASE,
+)
+_SIGN_OFF = re.compile(rf"\n\s*\n[A-Z][^\n.!?]{{2,40}},(?:\n{_NAME})?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
+"""Its name may be gone already, as a known signature."""
 
 
 def unwrapped(text: str) -> str:
@@ -23,3 +29,9 @@ def unwrapped(text: str) -> str:
     if signature := _SIGNATURE.search(inside, max(0, len(inside) - _LONGEST_SIGNATURE)):
         inside = inside[: signature.start()]
     return inside.strip() or text
+
+
+def without_address(text: str) -> str:
+    """`Dear Dark Diaries,` and the farewell of such a letter are to us. `Dear diary,` belongs on the page."""
+    greeting = _TO_US.match(text)
+    return _SIGN_OFF.sub("", text[greeting.end() :]) or text if greeting else text

@@ -3,7 +3,7 @@
 from engine.events import Refusal
 from service.channels import registry
 from service.channels.base import Address
-from service.conversation.commands import account
+from service.conversation.commands import timing
 from service.errors import RequestRefused
 from service.outbox import enqueue
 from service.players import consent
@@ -18,7 +18,7 @@ from templates.wording import phrase, say
 def set_time(work: Work, player: Player, typed: str) -> None:
     """It is read as a player's own TIME would be."""
     try:
-        account.change_time(player, typed)
+        timing.change_time(player, typed)
     except Refusal as refusal:
         raise RequestRefused(f"The time was not changed. A player would be told: {say(refusal.event)}") from None
     consent.reschedule(work, player)

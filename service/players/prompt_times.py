@@ -21,17 +21,21 @@ def moment(day: date, minute: int, zone: str) -> float:
     return local.timestamp()
 
 
+def moment_for(player: Player, day: date) -> float:
+    return moment(day, player.minute_on(day), player.zone)
+
+
 def next_date(player: Player, now: float) -> date:
     """The first date that has had no prompt and whose time is still to come."""
     day = max(player.today(now), (player.prompted_on or date.min) + DAY, player.resume_on or date.min)
-    return day if moment(day, player.minute, player.zone) > now else day + DAY
+    return day if moment_for(player, day) > now else day + DAY
 
 
 def next_due(player: Player, now: float) -> float | None:
     resting = player.paused and not player.resume_on
     if resting or player.blocked_at or not player.reachable or not _anything_to_send(player):
         return None
-    return moment(next_date(player, now), player.minute, player.zone)
+    return moment_for(player, next_date(player, now))
 
 
 def _anything_to_send(player: Player) -> bool:
@@ -46,13 +50,13 @@ def _anything_to_send(player: Player) -> bool:
 
 def is_due(player: Player, now: float) -> bool:
     today = player.today(now)
-    return today > (player.prompted_on or date.min) and moment(today, player.minute, player.zone) <= now
+    return today > (player.prompted_on or date.min) and moment_for(player, today) <= now
 
 
 def prompt_date(player: Player, at: float) -> date:
     """The date of the last prompt time up to this moment."""
     day = player.today(at)
-    return day if moment(day, player.minute, player.zone) <= at else day - DAY
+    return day if moment_for(player, day) <= at else day - DAY
 
 
 def cut_off(day: date, minute: int, zone: str) -> float:
@@ -68,8 +72,12 @@ def next_texting_time(zone: str, minute: int, now: float) -> float:
     return max(now, moment(day, min(minute, _FIRST_TEXT), zone))
 
 
+def cut_off_for(player: Player, day: date) -> float:
+    return cut_off(day, player.minute_on(day), player.zone)
+
+
 def too_late_to_text(player: Player, now: float) -> bool:
-    return now > cut_off(player.today(now), player.minute, player.zone)
+    return now > cut_off_for(player, player.today(now))
 
 
 def digest_span(player: Player, today: date) -> tuple[date, date] | None:
@@ -97,7 +105,7 @@ def move_digest(player: Player, weekday: int | None, now: float) -> None:
     elif not player.digest_from:
         player.digest_from = _latest(player.digest_day, player.digested_on)
     today = player.today(now)
-    is_still_to_come = today > (player.prompted_on or date.min) and moment(today, player.minute, player.zone) > now
+    is_still_to_come = today > (player.prompted_on or date.min) and moment_for(player, today) > now
     player.digested_on = today - DAY if is_still_to_come else today
     player.digest_day = weekday
 

@@ -170,10 +170,10 @@ def _send_prompt(
 ) -> None:
     """One that cannot go before the next is due, or by text before the evening's cut-off, does not go."""
     today = player.today(work.now)
-    tomorrow = prompt_times.moment(today + prompt_times.DAY, player.minute, player.zone)
+    tomorrow = prompt_times.moment_for(player, today + prompt_times.DAY)
     for contact in contacts:
         prompt = prompts.prompt(notebook, news, contact.brief)
-        expires_at = prompt_times.cut_off(today, player.minute, player.zone) if contact.brief else tomorrow
+        expires_at = prompt_times.cut_off_for(player, today) if contact.brief else tomorrow
         enqueue.send(work, contact, prompt, LetterKind.PROMPT, notebook.open_place, expires_at=expires_at)
 
 

@@ -148,11 +148,17 @@ class Player:
     kept_words: str | None = None
     kept_on: date | None = None
     """Words that were not taken as story, and the date of the prompt that they followed."""
+    once_on: date | None = None
+    once_minute: int | None = None
+    """One date on which the prompt comes at another time, and that time."""
     contacts: list[Contact] = field(default_factory=list)
     notebook: Notebook | None = None
 
     def today(self, now: float) -> date:
         return datetime.fromtimestamp(now, _zone(self.zone)).date()
+
+    def minute_on(self, day: date) -> int:
+        return self.once_minute if day == self.once_on and self.once_minute is not None else self.minute
 
     def learn(self, word: str) -> None:
         if word not in self.taught.split("|"):

@@ -87,6 +87,8 @@ players = Table(
     Column("to_teach", Text, nullable=False, server_default="|"),
     Column("kept_words", Text),
     Column("kept_on", Date),
+    Column("once_on", Date),
+    Column("once_minute", Integer),
     _sparse("due_at", "id", present="due_at"),
     _sparse("seeking_until", present="seeking_until"),
     sqlite_autoincrement=True,

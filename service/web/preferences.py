@@ -1,6 +1,5 @@
 """The settings page. Each field calls the handler of the command that does the same by message."""
 
-import calendar
 from collections.abc import Callable, Mapping
 from functools import partial
 from hashlib import sha256
@@ -8,9 +7,10 @@ from hashlib import sha256
 from flask import Blueprint, Response, abort, request
 
 from engine.events import Refusal
-from service.conversation.commands import account, addresses, books, leaving
+from service.conversation.commands import account, addresses, books, leaving, timing
 from service.conversation.turn import Turn
 from service.places import times, zones
+from service.places.days import WEEKDAYS
 from service.store.records import Player
 from service.web import forms
 from service.web.forms import field
@@ -20,17 +20,16 @@ from templates.wording import phrase, phrases
 blueprint = Blueprint("preferences", __name__, url_prefix="/diary")
 
 _LONGEST_VALUE = 80
-_DAYS = [day.lower() for day in calendar.day_name]
 
 
 def _pause(turn: Turn, days: str) -> None:
     if days and not days.isdecimal():
-        raise Refusal("pause.range", most=account.LONGEST_PAUSE)
-    account.pause(turn, days)
+        raise Refusal("pause.range", most=timing.LONGEST_PAUSE)
+    timing.pause(turn, days)
 
 
 _FIELDS: dict[str, Callable[[Turn, str], None]] = {
-    "time": account.set_time,
+    "time": timing.set_time,
     "digest": books.digest,
     "via": addresses.via,
     "pause": _pause,
@@ -42,7 +41,7 @@ def _values(player: Player) -> dict[str, str]:
     chosen = [contact.medium for contact in player.prompted_at]
     return {
         "time": f"{times.show(player.minute)} {zones.spelling(player.zone)}",
-        "digest": "off" if player.digest_day is None else _DAYS[player.digest_day],
+        "digest": "off" if player.digest_day is None else WEEKDAYS[player.digest_day],
         "via": chosen[0].via_words[0] if len(chosen) == 1 and chosen[0].via_words else "both",
         "pause": "",
     }
@@ -62,9 +61,9 @@ def show() -> str:
             "settings.html",
             player=visit.player,
             values=_values(visit.player),
-            digests=[*((day, f"On {day.title()}s") for day in _DAYS), ("off", "Never")],
+            digests=[*((day, f"On {day.title()}s") for day in WEEKDAYS), ("off", "Never")],
             ways=_ways(visit.player),
-            longest_pause=account.LONGEST_PAUSE,
+            longest_pause=timing.LONGEST_PAUSE,
             answer=forms.receipt(visit),
         )
 
@@ -94,7 +93,7 @@ def _change(changed: Mapping[str, str], pressed: str, turn: Turn) -> None:
         for name, value in changed.items():
             _FIELDS[name](turn, value)
         if pressed == "resume":
-            account.resume(turn)
+            timing.resume(turn)
         turn.blocks = []
         if changed or pressed != "connect":
             _say_how_things_stand(turn, saved=bool(changed) or pressed == "resume")

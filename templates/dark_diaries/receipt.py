@@ -52,10 +52,14 @@ def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
 def _summary(diary: DarkDiary, played: Event) -> str:
     """Where the reserves end up, and whatever else happened. The prompt has already said which card does what."""
     undo = diary.character.undo
-    lines = ledger.moves(day.scores(undo.sheet), diary.page.scores) if undo else []
+    after = diary.page.scores
+    before = day.scores(undo.sheet) if undo else after
+    lines = ledger.moves(before, after)
     spent = next((told for told in played.parts if "until" in told.facts), None)
-    if spent:
-        lines.append(phrase("ledger.back_by", until=spent.facts["until"]) if lines else phrase("ledger.level"))
+    if spent and not lines:
+        lines.append(phrase("ledger.level"))
+    elif spent and any(now != before[name] and now[1] < now[0] for name, now in after.items()):
+        lines.append(phrase("ledger.back_by", until=spent.facts["until"]))
     lines += [say(told) for told in played.parts if told.kind not in _OF_THE_RESERVES]
     return " ".join(filter(None, lines)) or phrase("no_change")
 

@@ -36,7 +36,7 @@ def test_cards_and_story_in_any_order_make_the_same_page(mara, texts):
 
 
 def test_a_prompt_gives_both_results_where_the_good_card_changes_the_bad(room):
-    both = "7H Good: nothing. Bad: -1 Skills for a week (with 2C good: -2 Connections for a week)"
+    both = "7H Good: nothing. Bad: -1 Skills for a week (or, if 2C is good, -2 Connections for a week)"
     assert both in room.phone().join("QD 7H 2C").last
 
 
@@ -233,8 +233,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "Good:" in line] == [
-        "8D Good: any later deal of two diamonds will give +1 Skills. Bad: -2 Skills for a week",
-        "9C Good: any later deal of two diamonds will give +1 Skills. Bad: nothing",
+        "8D Good: hands with two diamonds in them will give +1 Skills. Bad: -2 Skills for a week",
+        "9C Good: hands with two diamonds in them will give +1 Skills. Bad: nothing",
     ]
 
 

@@ -155,5 +155,5 @@ def test_cast_lines_do_not_print_as_prose(mara):
 
 def test_thing_names_an_object_and_a_street_is_nobody(room):
     mara = room.phone().join()
-    assert "joins your cast" in mara.say("THING: the brass punch")
+    assert "Added to your cast" in mara.say("THING: the brass punch")
     assert noticing.names("I followed Dennis down Chapel Steps.", frozenset()) == ["Dennis"]

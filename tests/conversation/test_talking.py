@@ -242,7 +242,7 @@ def test_adding_someone_who_keeps_turning_up(room, answer):
         if "keeps turning up" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
             break
         room.tomorrow("AS 2D JH")
-    assert "Biscuit joins" in mara.say(answer)
+    assert "in questions: Biscuit." in mara.say(answer)
 
 
 def test_a_command_that_we_suggested_needs_no_colon(room):
@@ -318,3 +318,44 @@ def test_asking_why_in_insomnia_explains_the_dice(room):
     deek = room.phone().join("9S 7D 6S", answers=INSOMNIA, word="JOIN INSOMNIA")
     deek.say("9S: I ran")
     assert "as many hits" in deek.say("wait how did i lose i had a 6")
+
+
+def test_of_two_tens_the_other_card_is_remembered(room):
+    dani = room.phone().join("10S JS 10H")
+    assert "Which is good: 10S or 10H?" in dani.say("10 and the jack. upstairs guy bowls at midnight")
+    dani.say("oh the hearts one")
+    assert plays(dani) == ("10H", "JS", "upstairs guy bowls at midnight")
+
+
+@pytest.mark.parametrize("text", [f"{GATE} 7h and the queen", f"ooo ok. 7h qs. {GATE}"])
+def test_a_play_in_a_sentence_of_its_own(room, text):
+    mara = room.phone().join()
+    assert "Left out" not in mara.say(text)
+    assert plays(mara) == ("7H", "QS", GATE)
+
+
+@pytest.mark.parametrize("text", ["ok whatever. person linda my wife", "person: linda my wife"])
+def test_a_person_with_no_comma(room, text):
+    rick = room.phone().join()
+    rick.say(text)
+    assert ([one["name"] for one in rick.diary["cast"]], rick.page["story"]) == (["linda"], None)
+
+
+def test_story_beside_a_question_is_always_confirmed(room):
+    mara = room.phone().join()
+    mara.say(f"7H QS {GATE}")
+    mara.say("The dog was gone.")
+    answer = mara.say("burrito wrapped her in a towel, old peds trick. also when does this get scary lol")
+    assert answer.startswith("Filed.")
+    assert "send a line like" not in answer
+
+
+def test_menus_say_what_they_took(room):
+    jess = room.phone()
+    jess.say("JOIN")
+    jess.say("Jess")
+    assert "What has helped" in jess.say("somewhere between 3 and 4 haha. 4 i guess")
+    assert "Noted: Family." in jess.say("my wife lol")
+    assert "Noted: Money worries." in jess.say("ok money i guess")
+    jess.say("OK")
+    assert (jess.diary["class"], jess.diary["rules"]["clubs avoid"]) == ("working", "highlight")

@@ -8,16 +8,16 @@ from engine.grammar import SAYING
 from service.conversation import weeks
 from service.conversation.turn import Commands, Turn
 from service.outbox import compose
+from service.places import days
 from service.players import prompt_times
 from templates.markup import one_line
 
 commands = Commands()
 
 LONGEST_TITLE = 80
-_DAYS = [name.lower() for name in calendar.day_name]
 
 
-@commands.on("digest", rf"(?: (?:on )?(off|on|{'|'.join(f'{day}s?|{day[:4]}s?|{day[:3]}' for day in _DAYS)}))?")
+@commands.on("digest", rf"(?: (?:on )?(off|on|(?:{days.WEEKDAY})s?))?")
 def digest(turn: Turn, when: str) -> None:
     player = turn.player
     channel = turn.contact.medium
@@ -26,9 +26,10 @@ def digest(turn: Turn, when: str) -> None:
         prompt_times.move_digest(player, None, turn.work.now)
         turn.say("digest.off")
     elif when:
-        day = next((n for n, name in enumerate(_DAYS) if name.startswith(when[:3])), calendar.SUNDAY)
+        named = days.weekday(when)
+        day = calendar.SUNDAY if named is None else named
         prompt_times.move_digest(player, day, turn.work.now)
-        turn.say("digest.day", day=_DAYS[day].capitalize())
+        turn.say("digest.day", day=days.WEEKDAYS[day].capitalize())
     elif letter := compose.week_digest(turn.work, player, turn.today - 6 * prompt_times.DAY, turn.today, channel):
         turn.send_letter(letter)
     else:

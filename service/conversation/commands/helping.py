@@ -2,7 +2,7 @@
 
 from service import games
 from service.conversation import club, next_steps
-from service.conversation.commands import setup
+from service.conversation.commands import setup, timing
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.turn import Commands, Reply, Turn
 from service.games import GAMES, Game
@@ -59,8 +59,8 @@ def show_help(turn: Turn, typed: str) -> None:
 def define(turn: Turn, entry: Entry) -> None:
     turn.blocks.append(Block("text", entry.means))
     turn.player.learn(entry.word)
-    if entry.word == "time" and (next_cards := turn.next_prompt()):
-        turn.say("help.next_cards", next=next_cards, **setup.when(turn.player))
+    if entry.word == "time" and turn.next_prompt():
+        turn.say("help.next_cards", **timing.next_cards(turn))
 
 
 def _ask_again(turn: Turn) -> None:
@@ -84,8 +84,7 @@ def what_to_do(turn: Turn) -> str:
     if diary.ended:
         return phrase("diary.ended", turn.brief)
     if diary.page.played:
-        facts = {"written": bool(diary.page.written), "next": turn.next_prompt(), **setup.when(player)}
-        return phrase("help.played", turn.brief, **facts)
+        return phrase("help.played", turn.brief, written=bool(diary.page.written), **timing.next_cards(turn))
     playing = glossary.exact(notebook.rulebook, "play")
     return f"{playing.means if playing else view.how_to_play(turn.brief)}\n{view.needed(diary, turn.brief)}"
 

@@ -12,6 +12,7 @@ from service.conversation.commands import (
     leaving,
     safety,
     setup,
+    timing,
 )
 from service.conversation.turn import Commands
 
@@ -24,4 +25,5 @@ SHARED = Commands(
     cast.commands,
     day.commands,
     endings.commands,
+    timing.commands,
 )

@@ -9,12 +9,13 @@ from pydantic import TypeAdapter
 from engine import diary
 from engine.cast import Cast
 from engine.diary import Question, Step
-from engine.events import Fact, Refusal, event
+from engine.events import Refusal, event
 from engine.grammar import SAYING
 from service.conversation import answers, dating, heirs, naming, phrases, recognise, story
 from service.conversation.answers import LONGEST_NAME
-from service.conversation.commands import account
+from service.conversation.commands import timing
 from service.conversation.remarks import classifier, enquiry
+from service.conversation.remarks.enquiry import Enquiry
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
 from service.places import times
@@ -28,6 +29,8 @@ from templates.wording import phrase
 always = Commands()
 
 _MOST_ANSWERED = 2
+_ABOUT_OUR_QUESTION = ("word", "talent", "lost", "other")
+"""Before the game has begun, a remark of these kinds is about what we have just asked, unless it names a term."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,6 @@ def of(player: Player) -> Setup | None:
     return _SETUP.validate_json(player.setup) if player.setup else None
 
 
-def when(player: Player) -> dict[str, Fact]:
-    """Their prompt's time and place, for a phrase."""
-    return {"time": times.show(player.minute), "place": times.place(player.zone)}
-
-
 def keep(turn: Turn, setup: Setup) -> None:
     turn.player.setup = _SETUP.dump_json(setup).decode()
 
@@ -83,7 +81,7 @@ def begin(turn: Turn, setup: Setup) -> None:
 def question_blocks(player: Player, setup: Setup, brief: bool) -> list[Block]:
     key = setup.question
     if key in ("name", "time"):
-        return [Block("text", phrase(f"making.{key}", brief, **when(player)))]
+        return [Block("text", phrase(f"making.{key}", brief, **timing.described(player)))]
     return setup.game.view.question(key, brief)
 
 
@@ -116,11 +114,18 @@ def _answer_questions(turn: Turn, setup: Setup, questions: list[str]) -> bool:
             turn.say("making.left", left=len(setup.keys) - len(setup.answers))
         elif asked.kind == "whom" and setup.question != "name":
             turn.say("making.whom")
-        elif not (enquiry.stock(setup.rulebook, sentence) or classifier.is_clear(sentence)):
-            continue
-        elif asked.is_particular and (asked.entries[0].word != setup.question or asked.kind == "name"):
+        elif _is_for_the_glossary(setup, sentence, asked):
             turn.blocks += [Block("text", entry.means) for entry in asked.entries]
     return len(turn.blocks) > said
+
+
+def _is_for_the_glossary(setup: Setup, sentence: str, asked: Enquiry) -> bool:
+    is_clear = enquiry.stock(setup.rulebook, sentence) or classifier.is_clear(sentence)
+    if not (is_clear and asked.is_particular):
+        return False
+    if asked.kind in _ABOUT_OUR_QUESTION and not enquiry.certain(setup.rulebook, sentence):
+        return False
+    return asked.entries[0].word != setup.question or asked.kind == "name"
 
 
 def hold_story(turn: Turn, before: Setup, words: str) -> None:
@@ -140,7 +145,7 @@ def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
         return [Suggestion("AUTO", phrase("making.any_name"))]
     go, back = (Suggestion(word.upper(), glossary.names(glossary.SHARED)[word].does) for word in ("go", "back"))
     if key == "time":
-        return [Suggestion("OK", phrase("making.take_time", **when(player))), back]
+        return [Suggestion("OK", phrase("making.take_time", **timing.described(player))), back]
     menus = [block for block in question_blocks(player, setup, brief=False) if block.kind == "choices"]
     on_the_menu = [Suggestion(row[0], row[1]) for menu in menus for row in menu.rows]
     return [go, *on_the_menu, Suggestion("AUTO", phrase("making.auto")), back]
@@ -198,7 +203,7 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds
     except Refusal as refusal:
         turn.declined = True
         turn.say(refusal.event.kind, **refusal.event.facts)
-        account.await_the_rest(turn, refusal)
+        timing.await_the_rest(turn, refusal)
         if refusal.event.facts.get("options"):
             return False
     begin(turn, setup)
@@ -239,11 +244,24 @@ def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str
         return picked
     if as_it_is:
         return question.read(text)
-    if _offers_ok(turn, setup) and answers.keeps_the_usual(text):
-        return question.read("OK")
-    if recognise.is_agreement(line):
-        raise Refusal("making.go_or_answer")
-    return question.read(answers.without_hedges(text))
+    try:
+        if recognise.is_agreement(line):
+            raise Refusal("making.go_or_answer")
+        taken = question.read(answers.without_hedges(text))
+    except Refusal:
+        if _offers_ok(turn, setup) and answers.keeps_the_usual(text):
+            return question.read("OK")
+        raise
+    _confirm(turn, setup, question, text, taken)
+    return taken
+
+
+def _confirm(turn: Turn, setup: Setup, question: Question, text: str, taken: str) -> None:
+    """Whoever answers a menu with `my wife lol` cannot tell which choice that was."""
+    menus = [block for block in question_blocks(turn.player, setup, brief=True) if block.kind == "choices"]
+    for number, label, *_ in (row for menu in menus for row in menu.rows if row[0].isdecimal()):
+        if number not in text and question.read(number) == taken:
+            turn.say("making.taken", answer=label)
 
 
 def _name(turn: Turn, line: str, as_it_is: bool) -> str:
@@ -261,7 +279,7 @@ def _set_time(turn: Turn, text: str) -> None:
     if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)
         is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
-        account.change_time(turn.player, line if turn.brief or is_whole else text)
+        timing.change_time(turn.player, line if turn.brief or is_whole else text)
 
 
 def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast = ()) -> Step[Any]:
@@ -291,7 +309,7 @@ def _finish(turn: Turn, setup: Setup, holds_hand: bool, *, is_time_offered: bool
     step = open_diary(turn, setup.game, name, setup.game.rules.create(setup.answers), setup.cast)
     if holds_hand:
         return
-    ready = event("making.ready", name=name, offered=is_time_offered, **when(player))
+    ready = event("making.ready", name=name, offered=is_time_offered, **timing.described(player))
     if turn.brief:
         turn.tell([ready])
         turn.blocks += setup.game.view.opening(step.diary)

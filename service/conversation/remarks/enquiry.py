@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from math import prod
 
 from engine import grammar
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier
+from service.conversation.remarks import classifier, requests
 from service.conversation.remarks.classifier import CHAT
 from service.places import times
 from templates import glossary
@@ -44,12 +43,22 @@ class Enquiry:
         return bool(self.entries) and not (self.kind == WORD and "result" in self.entries[0].also)
 
 
+@cache
+def _plain_request() -> re.Pattern[str]:
+    """It has a group for each kind."""
+    kinds = "|".join(
+        f"(?P<{kind}>{phrases.any_of('plain_requests', kind)})" for kind in phrases.data()["plain_requests"]
+    )
+    return re.compile(rf"\b(?:{kinds})\b")
+
+
 def certain(rulebook: str, sentence: str) -> Enquiry | None:
     """For a sentence that can only be meant for us, wherever it stands."""
-    if "wh" not in phrases.words(sentence):
-        return None
     words = phrases.bare(sentence)
-    for pattern in phrases.each("question", "meaning"):
+    if request := _plain_request().search(words):
+        is_reported = phrases.is_narration(words[: request.start()])
+        return None if is_reported else of_kind(rulebook, str(request.lastgroup), sentence)
+    for pattern in phrases.each("question", "meaning") if "wh" in words else ():
         if (asked := pattern.search(words)) and (entries := _terms(rulebook, asked["word"], sentence)):
             return None if phrases.is_narration(words) or _is_by_accident(sentence) else Enquiry(WORD, entries)
     return None
@@ -104,7 +113,7 @@ def explained(rulebook: str, asked: Enquiry) -> Enquiry:
 
 def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
     words = phrases.bare(sentence)
-    if command := _request(kind, words, sentence):
+    if command := requests.command(kind, sentence):
         return Enquiry(kind, command=command)
     entries = _terms(rulebook, words, sentence) if kind in (WORD, LOST, "other") else ()
     if kind == WORD and not entries:
@@ -170,45 +179,3 @@ def _terms(rulebook: str, words: str, sentence: str) -> tuple[Entry, ...]:
     # Whoever names a card beside another term is asking about that term.
     entries = [entry for entry in entries if entry.word != "suit"] or entries
     return tuple(entries[:_MOST_TERMS])
-
-
-def new_name(sentence: str) -> str:
-    """The name that it asks to be called by, or "" if it asks no such thing."""
-    named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))
-    name = next((found["name"] for found in named if found), "")
-    typed = re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", sentence, re.IGNORECASE) if name else []
-    if not typed or classifier.kind(sentence)[0] != "name":
-        return ""
-    return str(typed[-1].title() if typed[-1].islower() else typed[-1])
-
-
-def _request(kind: str, words: str, sentence: str) -> str:
-    """The command, if the sentence asks us to do something and says all that the command needs."""
-    if kind == "arrived" and phrases.somewhere("requests", "cast").search(words):
-        return "CAST"
-    if kind == "name":
-        return f"NAME: {name}" if (name := new_name(sentence)) else ""
-    if kind not in ("auto", "time", "pause") or not phrases.somewhere("requests", kind).search(words):
-        return ""
-    if phrases.somewhere("requests", "wondering").match(words) or phrases.somewhere("requests", "elsewhere").search(
-        words
-    ):
-        return ""
-    if kind == "auto":
-        return "AUTO"
-    if kind == "time" and phrases.somewhere("requests", "one day").search(words):
-        return ""
-    when = times.within(sentence) if kind == "time" else ""
-    if kind == "time" and not when and (place := times.place_within(sentence)):
-        return f"TIME {place}"
-    if not phrases.somewhere("requests", "asking").search(words):
-        return ""
-    if when:
-        return f"TIME {when}"
-    if kind == "pause" and (length := phrases.each("requests", "length")[0].search(words)):
-        lengths = phrases.data()["lengths"]
-        factors = [
-            int(word[:3]) if word.isdecimal() else lengths.get(word.removesuffix("s"), 1) for word in length[0].split()
-        ]
-        return f"PAUSE {prod(factors)}"
-    return ""

@@ -51,6 +51,8 @@ _STORY_IF_LONG = 0.55
 _EDGE = 4
 """So many sentences at each end of a message are weighed, and between them only questions."""
 _LONGEST_MESSAGE = 6000
+_MOST_REASONS = 3
+_HAVE_REASONS = ("time", "pause", "missed", "edit")
 _STAY_WITH_STORY = (CHAT, "already", "question", "stop")
 
 
@@ -141,7 +143,8 @@ def _beside_story(rulebook: str, text: str, inside: str, pieces: Sequence[_Piece
     unsure = []
     for at, piece in enumerate(pieces):
         bar = _IN_THE_MIDDLE if told[0] < at < told[-1] else _AT_THE_EDGE
-        if at > told[-1] and "?" in piece.text and "\n" in pieces[at - 1].text:
+        paragraph = _paragraph(pieces, at)
+        if paragraph[0] > told[0] and (_is_an_aside(pieces[paragraph[0]]) or (at > told[-1] and "?" in piece.text)):
             bar = _ALONE
         if piece.chance < bar.to_answer or (found := enquiry.likely(rulebook, piece.text)).kind in _STAY_WITH_STORY:
             continue
@@ -154,17 +157,34 @@ def _beside_story(rulebook: str, text: str, inside: str, pieces: Sequence[_Piece
             taken[at] = found
         else:
             unsure.append((piece, found))
-    remarks = list(taken)
-    # What follows a last question in its own paragraph is the reason for it.
-    last = max(taken, default=len(pieces))
-    if last == len(pieces) - 2 and told[0] < last and "\n" in pieces[last - 1].text and "\n" not in pieces[last].text:
-        remarks += [last + 1] if len(pieces[-1].text.split()) <= _LONG and not pieces[-1].is_a_move else []
+    remarks = sorted({near for at, found in taken.items() for near in _with_its_reasons(pieces, at, found, told)})
     story = text
     for at in reversed(remarks):
         start = text.index(inside) + sum(len(piece.text) for piece in pieces[:at])
         story = grammar.cut(story, start, start + len(pieces[at].text.rstrip()))
     words = "".join(pieces[at].text for at in remarks).strip()
     return Sorted(story, words, list(taken.values()) or _doubtful(rulebook, unsure))
+
+
+def _paragraph(pieces: Sequence[_Piece], at: int) -> range:
+    starts = [0, *(n for n, piece in enumerate(pieces, 1) if "\n" in piece.text), len(pieces)]
+    return range(max(n for n in starts if n <= at), min(n for n in starts if n > at))
+
+
+def _is_an_aside(opening: _Piece) -> bool:
+    return bool(phrases.somewhere("question", "aside").match(phrases.words(opening.text)))
+
+
+def _with_its_reasons(pieces: Sequence[_Piece], at: int, found: Enquiry, told: Sequence[int]) -> Sequence[int]:
+    """Under a story, a short paragraph that is there for a remark's sake goes with it."""
+    paragraph = _paragraph(pieces, at)
+    others = [pieces[n] for n in paragraph if n != at]
+    if paragraph[0] <= told[0] or len(others) > _MOST_REASONS or any(one.is_a_move for one in others):
+        return [at]
+    is_last = paragraph[-1] == len(pieces) - 1
+    is_led = _is_an_aside(pieces[paragraph[0]]) or (is_last and (at == paragraph[0] or found.kind in _HAVE_REASONS))
+    has_play = any(one.chance == 0 for one in others)
+    return paragraph if (is_led and not has_play) or all(one.chance > _COULD_BE for one in others) else [at]
 
 
 def _doubtful(rulebook: str, found: Sequence[tuple[_Piece, Enquiry]]) -> list[Enquiry]:

@@ -40,7 +40,8 @@ def chance(rulebook: str, sentence: str) -> float:
         return guess
     kind, clarity = classifier.kind(sentence)
     is_our_stop = phrases.somewhere("opt_out", "of us").search(words) and recognise.is_meant_for_us(words)
-    if kind == "stop" and not is_our_stop:
+    tells_of_a_card = kind == "suit" and "<card>" in classifier.tokens(sentence) and not _wonders(sentence, words)
+    if tells_of_a_card or (kind == "stop" and not is_our_stop):
         return UNLIKELY
     if (kind == CHAT and guess < VERY_LIKELY) or (kind == WORD and enquiry.is_about_nothing(rulebook, sentence)):
         return min(guess, LIKELY * _DOUBT)
@@ -52,6 +53,10 @@ def chance(rulebook: str, sentence: str) -> float:
     is_vague = clarity < enquiry.CLEAR_KIND
     is_sure = guess >= SURE and (not is_vague or (guess >= ALL_BUT_CERTAIN and count > _FEW_WORDS + 1))
     return guess if is_sure else guess * _DOUBT ** (is_slight + is_vague)
+
+
+def _wonders(sentence: str, words: str) -> bool:
+    return recognise.is_asking(sentence) or bool(phrases.somewhere("question", "puzzled").search(words))
 
 
 def _is_never_a_remark(sentence: str, words: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import count
 from engine.events import Event, Refusal
 from engine.insomnia.character import GM
 from engine.insomnia.table import MOST_PLAYERS, Table
-from service.conversation.commands import endings, setup
+from service.conversation.commands import endings, setup, timing
 from service.conversation.multiplayer.table.stored import KIND, STATE, StoredTable, TableState, standing, state_of
 from service.conversation.names import as_typed
 from service.conversation.turn import Commands, Turn
@@ -51,7 +51,7 @@ def table(turn: Turn) -> None:
     _invite(turn, stored)
     turn.blocks.append(Block("text", words.how_to_play(stored.table, player.id, turn.brief)))
     if has_no_diary:
-        turn.note("table.gm_only_diary", **setup.when(player))
+        turn.note("table.gm_only_diary", **timing.described(player))
 
 
 def _invite(turn: Turn, stored: StoredTable) -> None:

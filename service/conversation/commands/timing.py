@@ -1,0 +1,158 @@
+"""When cards come: TIME, PAUSE and RESUME."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from engine.events import Fact, Refusal
+from engine.grammar import Command
+from service.conversation import awaiting
+from service.conversation.turn import Commands, Turn
+from service.places import days, times
+from service.players import consent, prompt_times
+from service.store.records import Player
+
+commands = Commands()
+
+LONGEST_PAUSE = 365
+_OPTIONS_SHOWN = 4
+_NEAR_MINUTES = 300
+_SMALL_HOURS_END = 4 * 60
+_FOR_ONE_DAY = re.compile(
+    rf"(?P<time>.*\d.*?|noon|midnight),? (?:(?:just|only|for|on|this) )*(?P<day>{days.DAY})(?: only)?", re.IGNORECASE
+)
+
+
+def described(player: Player, day: date | None = None) -> dict[str, Fact]:
+    """The time and place of their prompt, on this day or as a rule, for a phrase."""
+    return {"time": times.show(player.minute_on(day) if day else player.minute), "place": times.place(player.zone)}
+
+
+def next_cards(turn: Turn) -> dict[str, Fact]:
+    """The date, time and place of their next cards, for a phrase."""
+    coming = turn.next_prompt()
+    return {"next": coming, **described(turn.player, date.fromisoformat(coming) if coming else None)}
+
+
+def _date_meant(turn: Turn, typed: str) -> date:
+    """Just after midnight, `tomorrow` is the day that has already begun."""
+    player = turn.player
+    coming = prompt_times.next_date(replace(player, resume_on=None), turn.work.now)
+    is_still_up = turn.work.now < prompt_times.moment(turn.today, _SMALL_HOURS_END, player.zone)
+    if typed.lower() == "tomorrow" and is_still_up and coming == turn.today:
+        return coming
+    return days.date_of(typed, turn.today, coming)
+
+
+@commands.on("pause", rf"(?: (?:for )?(\d{{1,9}})(?: days?)?| (?:until|till?|['’]til) (?:next )?({days.DAY}))?")
+def pause(turn: Turn, count: str, until: str = "") -> None:
+    player = turn.player
+    if until:
+        back_on = _date_meant(turn, until)
+        count = str((back_on - prompt_times.next_date(replace(player, resume_on=None), turn.work.now)).days)
+        if int(count) < 1:
+            resume(turn)
+            return
+    if count and not 1 <= int(count) <= LONGEST_PAUSE:
+        raise Refusal("pause.range", most=LONGEST_PAUSE)
+    consent.pause(turn.work, player, int(count) if count else None)
+    resumes = player.resume_on.isoformat() if player.resume_on else None
+    turn.say("pause.until" if count else "pause.open", next=resumes, today=turn.today.isoformat())
+
+
+@commands.on("resume")
+def resume(turn: Turn) -> None:
+    consent.resume(turn.work, turn.player)
+    turn.say("pause.resumed", next=turn.next_prompt(), today=turn.today.isoformat())
+
+
+def _read(player: Player, typed: str, word: str, day: str = "") -> times.When:
+    """If it is refused, `word` goes before each suggestion and `day` after, to make it a reply."""
+    when = times.read(typed, player.zone)
+    if (
+        isinstance(when, times.Unclear)
+        and not when.options
+        and (plainer := times.within(typed) or times.place_within(typed))
+    ):
+        # A place that we do not know is worth a second asking. Other words round a time are not.
+        is_place = when.cause == "unknown_place" and re.search(r"\b[A-Z][a-z]+\W*$", typed)
+        when = when if is_place and " " not in plainer else times.read(plainer, player.zone)
+    if isinstance(when, times.Unclear):
+        options = tuple(f"{option} {day}".strip() for option in when.options[:_OPTIONS_SHOWN])
+        raise Refusal(f"time.{when.cause}", options=options, word=word)
+    return when
+
+
+def change_time(player: Player, typed: str, word: str = "") -> None:
+    """Take a time, a place or both, for every day from now on."""
+    when = _read(player, typed, word)
+    player.zone = when.zone or player.zone
+    if when.minute is not None:
+        player.minute = when.minute
+        player.once_on = None
+
+
+def await_the_rest(turn: Turn, refusal: Refusal) -> None:
+    """If it has asked which hour or zone was meant, `evening` or `oregon` will do for an answer."""
+    options = refusal.event.facts.get("options")
+    if refusal.event.kind.startswith("time.") and isinstance(options, tuple) and options:
+        awaiting.rest_of_a_time(turn, str(options[0]))
+
+
+def _apart(typed: str) -> tuple[str, str]:
+    """The time, and any one day that it is for. In `8 tonight` the day also gives the half."""
+    found = _FOR_ONE_DAY.fullmatch(typed)
+    if not found:
+        return typed, ""
+    return (times.within(typed) if found["day"].lower() == "tonight" else found["time"]), found["day"]
+
+
+def with_nearest_hour(player: Player, request: Command) -> Command:
+    """From someone whose cards come at 8pm, `make it 9` means 9pm."""
+    if request.word != "time":
+        return request
+    typed, day = _apart(request.args[0])
+    when = times.read(typed, player.zone)
+    for option in when.options if isinstance(when, times.Unclear) and when.cause == "am_or_pm" else ():
+        meant = times.read(option, player.zone)
+        if isinstance(meant, times.When) and abs((meant.minute or 0) - player.minute) < _NEAR_MINUTES:
+            return replace(request, args=(f"{option} {day}".strip(),))
+    return request
+
+
+def _is_a_time(line: str) -> bool:
+    """`Time stood still` is story. Whatever is written as a clock time, or after TIME in capitals, is meant as one."""
+    word = line[:4]
+    rest, _ = _apart(line[4:].strip(" :.!?"))
+    when = times.read(rest)
+    if not rest or isinstance(when, times.When):
+        return True
+    words = len(rest.split())
+    clearly = word.isupper() or words == 1 or when.options or (when.cause == "unknown_place" and words == 2)
+    return bool(clearly) and any(map(str.isdecimal, rest))
+
+
+@commands.on("time", r"(?::? (.{1,80}))?", accepts=_is_a_time)
+def set_time(turn: Turn, typed: str) -> None:
+    player = turn.player
+    time, day = _apart(typed.rstrip(".!?"))
+    if day:
+        _set_for_one_day(turn, _read(player, time, "TIME ", day.upper()), _date_meant(turn, day))
+        return
+    if typed:
+        change_time(player, typed, "TIME ")
+        consent.reschedule(turn.work, player)
+    facts = {"next": turn.next_prompt(), "today": turn.today.isoformat(), **described(player)}
+    turn.say("time.set" if typed else "time.is", **facts)
+
+
+def _set_for_one_day(turn: Turn, when: times.When, day: date) -> None:
+    player = turn.player
+    player.zone = when.zone or player.zone
+    player.once_on = day
+    player.once_minute = when.minute
+    if day <= (player.prompted_on or date.min) or prompt_times.moment_for(player, day) <= turn.work.now:
+        raise Refusal("time.too_late", time=times.show(player.minute_on(day)))
+    consent.reschedule(turn.work, player)
+    turn.say("time.once", date=day.isoformat(), usual=times.show(player.minute), **described(player, day))
+    awaiting.offer(turn, f"TIME {times.show(player.minute_on(day))}")

@@ -1,0 +1,73 @@
+"""The command that a remark asks for, when it says all that the command needs."""
+
+import re
+from collections.abc import Callable
+from math import prod
+
+from service.conversation import phrases
+from service.conversation.remarks import classifier
+from service.places import days, times
+
+_DAY = re.compile(rf"\b(?!sat |sun |wed |mon )(?:(?P<day>{days.DAY})|(?P<owned>tomorrow|today|tonight)s)\b")
+_UNTIL = re.compile(rf"\b(?:until|till?|back(?: on)?) (?:next )?({days.DAY})\b")
+
+
+def _has(key: str, words: str) -> bool:
+    return bool(phrases.somewhere("requests", key).search(words))
+
+
+def new_name(sentence: str) -> str:
+    """The name that it asks to be called by, or "" if it asks no such thing."""
+    named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))
+    name = next((found["name"] for found in named if found), "")
+    typed = re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", sentence, re.IGNORECASE) if name else []
+    if not typed or classifier.kind(sentence)[0] != "name":
+        return ""
+    return str(typed[-1].title() if typed[-1].islower() else typed[-1])
+
+
+def _time(sentence: str, words: str) -> str:
+    """A sentence that names a day may mean only that one. The answer then offers to make it every day."""
+    if not (when := times.within(sentence)):
+        place = times.place_within(sentence)
+        return f"TIME {place}" if place else ""
+    if _has("some days", words) or not _has("asking", words):
+        return ""
+    day = _DAY.search(words)
+    if day and not _has("from now on", words):
+        return f"TIME {when} {day['day'] or day['owned']}"
+    return "" if _has("one day", words) else f"TIME {when}"
+
+
+def _pause(_: str, words: str) -> str:
+    if _has("later", words) or not _has("asking", words):
+        return ""
+    if until := _UNTIL.search(words):
+        return f"PAUSE UNTIL {until[1]}"
+    if not (length := phrases.each("requests", "length")[0].search(words)):
+        return ""
+    lengths = phrases.data()["lengths"]
+    each = length[0].split()
+    return (
+        f"PAUSE {prod(int(word[:3]) if word.isdecimal() else lengths.get(word.removesuffix('s'), 1) for word in each)}"
+    )
+
+
+_READERS: dict[str, Callable[[str, str], str]] = {
+    "time": _time,
+    "pause": _pause,
+    "auto": lambda *_: "AUTO",
+    "read": lambda *_: "LINK",
+}
+
+
+def command(kind: str, sentence: str) -> str:
+    """As it could have been typed; or "" if the sentence only wonders, or leaves something out."""
+    words = phrases.bare(sentence)
+    if kind == "arrived" and _has("cast", words):
+        return "CAST"
+    if kind == "name":
+        return f"NAME: {name}" if (name := new_name(sentence)) else ""
+    if kind not in _READERS or not _has(kind, words) or _has("elsewhere", words):
+        return ""
+    return "" if phrases.somewhere("requests", "wondering").match(words) else _READERS[kind](sentence, words)

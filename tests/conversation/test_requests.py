@@ -1,0 +1,124 @@
+"""Asking for another time, a break or the link, as a command or in one's own words. All are model-written."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.room import MONDAY
+
+GATE = "The gate was open."
+
+
+def hours_of_prompts(room, person, days):
+    """The weekday and UTC hour of each prompt that comes in so many days."""
+    found = []
+    room.clock(room.now.replace(minute=45))
+    for _ in range(24 * days):
+        sent = [one["text"] for one in room.wait(hours=1) if one["to"] == person.address]
+        found += [f"{room.now:%a} {room.now.hour}" for text in sent if "Good:" in text]
+    return found
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "TIME 11pm TOMORROW",
+        "time 23:00 just tuesday",
+        "can u send these at 11 tomorow i got bowling",
+        f"{GATE} Also, could you send tomorrow's at 11 in the evening instead?",
+    ],
+)
+def test_a_time_for_one_day_lasts_one_day(room, asked):
+    mara = room.phone().join()
+    assert "On 4 Mar only, cards will come at 11pm. Other days stay at 8pm" in mara.say(asked)
+    assert mara.export()["player"]["time"] == "20:00"
+    assert hours_of_prompts(room, mara, 2) == ["Tue 23", "Wed 20"]
+
+
+def test_yes_makes_it_every_day(room):
+    mara = room.phone().join()
+    mara.say("btw can u text me at 6 instead, i open tmrw and ill be asleep by 8")
+    assert "Cards now come at 6pm" in mara.say("yes bro")
+    assert hours_of_prompts(room, mara, 2) == ["Tue 18", "Wed 18"]
+
+
+def test_a_reply_before_the_later_time_is_for_the_day_before(room):
+    mara = room.phone().join()
+    mara.say("TIME 11pm TOMORROW")
+    room.wait(days=1, hours=1)
+    mara.say(GATE)
+    assert [(page["date"], page["story"]) for page in mara.diary["pages"]] == [("2031-03-03", GATE)]
+
+
+def test_just_after_midnight_tomorrow_is_the_day_that_has_begun(room):
+    mara = room.phone().join()
+    room.clock(MONDAY + timedelta(hours=4))
+    assert "On 4 Mar only" in mara.say("TIME 6pm tomorrow")
+
+
+def test_cards_that_have_come_cannot_be_moved(room):
+    mara = room.phone().join()
+    assert "too late" in mara.say("TIME 11pm tonight")
+    assert hours_of_prompts(room, mara, 1) == ["Tue 20"]
+
+
+def test_a_bare_hour_for_one_day_is_asked_about(room):
+    mara = room.phone().join()
+    assert "TIME 9am TOMORROW or TIME 9pm TOMORROW" in mara.say("TIME 9 tomorrow")
+    assert "On 4 Mar only, cards will come at 9pm" in mara.say("evening")
+
+
+@pytest.mark.parametrize(
+    ("asked", "time"),
+    [
+        ("can u do 9 instead tmrw and after, bedtime is taking forever lately", "21:00"),
+        ("put it back to 630. and whens the world suppose to end nothings happend yet", "18:30"),
+    ],
+)
+def test_a_time_for_every_day(room, asked, time):
+    mara = room.phone().join()
+    mara.say(asked)
+    assert (mara.export()["player"]["time"], mara.page["story"]) == (time, None)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "PAUSE UNTIL THURSDAY",
+        "pause til the 6th",
+        "I will be at Joann's for two nights, so please hold my cards until Thursday.",
+    ],
+)
+def test_a_pause_until_a_day(room, asked):
+    mara = room.phone().join()
+    assert "Your next cards come on 6 Mar" in mara.say(asked)
+    assert hours_of_prompts(room, mara, 3) == ["Thu 20"]
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "The post office will hold my mail until Monday.",
+        "The dentist moved me to 8 tomorrow.",
+        "Dave said you pick.",
+        "Tom will send me the link.",
+        "Time enough tomorrow",
+    ],
+)
+def test_story_that_looks_like_a_request(room, story):
+    mara = room.phone().join()
+    mara.say(story)
+    assert (mara.page["story"], mara.page["positive"]) == (story, None)
+    assert hours_of_prompts(room, mara, 1) == ["Tue 20"]
+
+
+def test_asking_to_read_brings_the_link(room):
+    mara = room.phone().join()
+    assert "/open/" in mara.say("a mug i chipped lol dont tell. can i read my whole diary somewhere")
+    assert mara.page["story"] == "a mug i chipped lol dont tell."
+
+
+def test_you_pick_above_a_story(room):
+    mara = room.phone().join()
+    assert "Picked for you" in mara.say("too tired u pick. home w nora all day, she napped on me")
+    assert mara.page["story"] == "home w nora all day, she napped on me"
