@@ -8,7 +8,7 @@ from itertools import dropwhile
 
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
-from service.conversation.wrapping import unwrapped
+from service.conversation.wrapping import unwrapped, without_address
 from service.places import times
 
 _OFFER = "offer"
@@ -62,7 +62,7 @@ def in_full(turn: Turn, text: str) -> str:
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
-    first, *rest = recognise.sentences(unwrapped(text)) or [""]
+    first, *rest = recognise.sentences(unwrapped(without_address(text))) or [""]
     if offered and recognise.is_yes(first):
         more = "".join(dropwhile(recognise.is_yes, rest)).strip()
         return f"{offered}\n{more}".strip()

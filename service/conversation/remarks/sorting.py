@@ -69,7 +69,9 @@ class _Piece:
 
     text: str
     chance: float
+    has_a_move: bool = False
     is_a_move: bool = False
+    """It is nothing else."""
 
     @property
     def is_story(self) -> bool:
@@ -179,12 +181,11 @@ def _with_its_reasons(pieces: Sequence[_Piece], at: int, found: Enquiry, told: S
     """Under a story, a short paragraph that is there for a remark's sake goes with it."""
     paragraph = _paragraph(pieces, at)
     others = [pieces[n] for n in paragraph if n != at]
-    if paragraph[0] <= told[0] or len(others) > _MOST_REASONS or any(one.is_a_move for one in others):
+    if paragraph[0] <= told[0] or len(others) > _MOST_REASONS or any(one.has_a_move for one in others):
         return [at]
     is_last = paragraph[-1] == len(pieces) - 1
     is_led = _is_an_aside(pieces[paragraph[0]]) or (is_last and (at == paragraph[0] or found.kind in _HAVE_REASONS))
-    has_play = any(one.chance == 0 for one in others)
-    return paragraph if (is_led and not has_play) or all(one.chance > _COULD_BE for one in others) else [at]
+    return paragraph if is_led or all(one.chance > _COULD_BE for one in others) else [at]
 
 
 def _doubtful(rulebook: str, found: Sequence[tuple[_Piece, Enquiry]]) -> list[Enquiry]:
@@ -209,5 +210,5 @@ def _piece(rulebook: str, text: str, read: Callable[[str], Reading]) -> _Piece:
     """Words that pick a card are no remark, unless they ask about it."""
     reading = read(text.strip())
     if reading.play or ((reading.half or reading.offer) and not recognise.is_asking(text)):
-        return _Piece(text, 0, is_a_move=not reading.story)
+        return _Piece(text, 0, has_a_move=True, is_a_move=not reading.story)
     return _Piece(text, weighing.chance(rulebook, text))
