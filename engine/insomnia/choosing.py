@@ -96,11 +96,13 @@ def _faced(text: str, page: Page, card: Card, choice: re.Match[str], *, keeps_al
     """It is read as though the card had been typed, so that extras are taken with the same care."""
     story = text[choice.end() :].lstrip(" .!\n")
     reading = play.read(f"{card} {choice['options'] or ''}: {story}", page)
-    return replace(reading, story=story if reading.play and not (keeps_all and story) else text)
+    return replace(reading, story=reading.story if reading.play and not (keeps_all and story) else text)
 
 
 def _asked(text: str, card: Card, troubles: Mapping[Card, str]) -> Reading:
-    return Reading(text, problem=event("insomnia.play.likely", card=card, trouble=troubles[card]), offer=card)
+    offer = play.offer(card, text)
+    problem = event("insomnia.play.likely", card=card, trouble=troubles[card], offer=offer)
+    return Reading(text, problem=problem, offer=offer)
 
 
 def _shared(words: set[str], trouble: str) -> set[str]:

@@ -35,10 +35,15 @@ class Options:
 PLAIN = Options()
 
 
+def opening_words(text: str) -> list[str]:
+    """The options that a text opens with, and the words that people put among them."""
+    return list(takewhile((_NAMES | _PADDING).__contains__, map(str.lower, _WORDS.findall(text))))
+
+
 def loosely(text: str) -> tuple[int, str]:
     """How many options a text opens with, written in any way (`use hope`, `+2 mad`), and the word after them."""
     words = _WORDS.findall(text)
-    opening = list(takewhile((_NAMES | _PADDING).__contains__, map(str.lower, words)))
+    opening = opening_words(text)
     if opening[:2] == ["i", "hope"]:
         return 0, ""
     return sum(word in _NAMES for word in opening), "".join(words[len(opening) :][:1])

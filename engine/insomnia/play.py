@@ -9,10 +9,13 @@ from engine.chat import HEMMING
 from engine.diary import Page
 from engine.events import event
 from engine.grammar import CARD, Command, Reading
+from engine.insomnia import extras
 from engine.insomnia.options import RUN, WORD, loosely
 
 _LONGEST = 200
 """No play is longer, so no more of a line than this is searched."""
+_LONGEST_CHAT = 400
+"""How much may come before a play that does not open its message."""
 
 _ENDED = r" *+(?::|[.!,;]*+ *+$)"
 _PICK = re.compile(rf" *+(?:(?:[123][).] *+)?(?P<card>{CARD})|(?P<place>[123])(?![\w'’%])\)?)", re.IGNORECASE)
@@ -27,9 +30,12 @@ _UNCLEAR = re.compile(
     rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
 )
 """An option that runs on into story or ends a few words, a bare number, or a word before a colon."""
-_FIRST_OPTIONS = re.compile(rf"[ ,.:;]*+(?:\w+ ){{0,3}}?({RUN})", re.IGNORECASE)
-_AFTER_A_SENTENCE = re.compile(r"[.!?\n]\s+")
-_MADNESS_DICE = re.compile(r"\bmad(?:ness)? ?\+?\d\b(?![:.]\d)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?\n]\s+")
+_ONLY_QUOTING = re.compile(
+    r"\b(?:not|no|never|don['’]?t|if|or|like|what\w*|why|how|should|can|could|would|do i|says?|said|typed?)\b[^,]*$",
+    re.IGNORECASE,
+)
+"""Earlier in its sentence, these make a play something that is only talked about."""
 _CLAUSE_END = re.compile(r"[.!?,;:(]| [–—-] ")
 _ONE_OPTION_IN_A_SENTENCE = re.compile(rf"(?:\w++ ){{0,3}}?(?i:{WORD}),? [a-z]")
 _MEASURE = re.compile(r"\d+[ '’]?[sdhc]")
@@ -79,6 +85,16 @@ def read(text: str, page: Page) -> Reading:
         move = None if page.final else _TABLE_MOVE.match(text)
         problem = event("table.move_in_story", word=move[1] or move[2].upper()) if move else None
         return Reading(text, problem=problem)
+    if not page.played and (closing := extras.closing(text)):
+        rest, last = closing
+        reading = _read(rest, page)
+        if reading.play:
+            card, first = reading.play.args
+            return Reading(reading.story, Command("play", (card, extras.joined(first, last))))
+    return _read(text, page)
+
+
+def _read(text: str, page: Page) -> Reading:
     candidates = []
     if first := _find_after_lead_in(text, page.cards):
         candidates.append((first, grammar.story_after(text, first.end)))
@@ -91,38 +107,45 @@ def read(text: str, page: Page) -> Reading:
             # Nothing will be rolled on a played page, so whatever could be words stays.
             is_words = found.typed != found.card and (story or found.typed.rstrip(")").isdigit())
             return Reading(text if page.played and is_words else story, Command("play", (found.card, found.options)))
-    if not (page.played or candidates) and (inner := _within(text, page.cards)):
+    opens_as_story = all(found.doubt == "story" for found, _ in candidates)
+    if not page.played and opens_as_story and (inner := _within(text, page.cards)):
         return inner
     for found, _ in candidates:
         if not page.played and (found.card in page.cards or found.doubt != "story"):
             doubt = found.doubt if found.card in page.cards else "not_in_hand"
-            offer = _offer(found, text) if doubt in ("options", "named") else ""
-            problem = event(f"insomnia.play.{doubt}", card=found.card, hand=page.cards, offer=offer)
-            return Reading(text, problem=problem, offer=offer)
+            offered = offer(found.card, text) if doubt in ("options", "named") else ""
+            problem = event(f"insomnia.play.{doubt}", card=found.card, hand=page.cards, offer=offered)
+            return Reading(text, problem=problem, offer=offered)
     if not page.played and (named := _mentioned(text, page.cards)):
-        return Reading(text, problem=event("insomnia.play.named", card=named), offer=named)
+        offered = offer(named, text)
+        return Reading(text, problem=event("insomnia.play.named", card=named, offer=offered), offer=offered)
     return Reading(text)
 
 
 def _within(text: str, hand: tuple[Card, ...]) -> Reading | None:
-    """`oof. 9S mad 1: I ran` is written just as we ask, though after a sentence that we do not know."""
-    for opening in _AFTER_A_SENTENCE.finditer(text, 0, _LONGEST):
-        rest = text[opening.end() :]
-        found = _find(rest, hand) if _ANY_CARD.match(rest) else None
-        if found and found.card in hand and not found.doubt and rest[found.end :].lstrip().startswith(":"):
-            story = f"{text[: opening.end()]}{grammar.story_after(rest, found.end)}".strip()
-            return (
-                None
-                if _in_context(found, story).doubt
-                else Reading(story, Command("play", (found.card, found.options)))
-            )
-    return None
+    """`oof. aight 9S mad 1: I ran` is written just as we ask, though after words that we do not know."""
+    plays = []
+    for card in _ANY_CARD.finditer(text, 0, _LONGEST_CHAT):
+        rest = text[card.start() :]
+        found = _find(rest, hand)
+        if not (found and found.card in hand and not found.doubt and rest[found.end :].lstrip().startswith(":")):
+            continue
+        before = text[: card.start()]
+        sentence = _SENTENCE_END.split(before)[-1]
+        opens_it = grammar.lead_in(sentence + rest) >= len(sentence)
+        is_unmistakable = found.options and not (_is_a_word(card) or _ONLY_QUOTING.search(sentence))
+        if not sentence or is_unmistakable or (opens_it and not _is_a_word(card)):
+            kept = before.removesuffix(sentence) if opens_it else before
+            plays.append((found, f"{kept}{grammar.story_after(rest, found.end)}".strip()))
+    if len(plays) != 1 or _in_context(*plays[0]).doubt:
+        return None
+    found, story = plays[0]
+    return Reading(story, Command("play", (found.card, found.options)))
 
 
-def _offer(found: _Found, text: str) -> str:
+def offer(card: Card, text: str) -> str:
     """The roll that a doubtful message most likely asks for."""
-    options = _FIRST_OPTIONS.match(grammar.plain(text), found.end)
-    return f"{found.card} {found.options or (options[1].lower() if options else '')}".strip()
+    return f"{card} {extras.wanted(text)}".strip()
 
 
 def _mentioned(text: str, hand: tuple[Card, ...]) -> Card | None:
@@ -169,7 +192,10 @@ def _find(text: str, hand: tuple[Card, ...]) -> _Found | None:
     after = line[pick.end() :]
     typed = pick[0].strip()
     forms = (_OPTIONS, _DICE_THEN_A_SENTENCE, _OPTIONS_THEN_I)
-    if ended := next(filter(None, (form.match(line, pick.end()) for form in forms)), None):
+    ended = next(filter(None, (form.match(line, pick.end()) for form in forms)), None)
+    if not ended and pick["card"] and not (_is_a_word(pick) or _WAVERING.search(after)):
+        ended = extras.before_story(line, pick.end())
+    if ended:
         following = grammar.plain(grammar.story_after(text, ended.end())[:_LONGEST]).partition("\n")[0]
         doubt = "options" if _opens_with_options(following, after_colon=":" in after) else ""
         is_sentence = after.strip()[:1] not in ("", ":")
@@ -196,7 +222,7 @@ def _in_context(found: _Found, story: str) -> _Found:
         return replace(found, doubt="story")
     lines = grammar.plain(story).splitlines()
     clauses = [line.partition(":")[0] for line in lines] + _CLAUSE_END.split("".join(lines[-1:]).rstrip(".!) "))[-1:]
-    if _MADNESS_DICE.search(story) or any(count and not rest for count, rest in map(loosely, clauses)):
+    if extras.are_asked_for(story) or any(count and not rest for count, rest in map(loosely, clauses)):
         return replace(found, doubt="options")
     return found
 

@@ -82,6 +82,7 @@ def read(text):
         ("I pick the family photo one push: I ran", "AH", "push", "I ran"),
         ("the one with the bus. I ran", "JH", "", "I ran"),
         ("the second one", "AH", "", ""),
+        ("the photo one. i hop on and floor it. use major", "AH", "major", "i hop on and floor it."),
         ("katie obv. i run out w my coat", "2D", "", "katie obv. i run out w my coat"),
         ("2D: the photo was gone", "2D", "", "the photo was gone"),
     ],
@@ -105,7 +106,7 @@ def test_a_trouble_is_chosen_by_its_words(text, card, extras, story):
         ("the photo one of us took is gone", "AH"),
         ("not katie obv", "2D"),
         ("I was asleep, obviously. Then it rang", "2D"),
-        ("the photo one. push mad 2", "AH"),
+        ("the photo one. push the door", "AH"),
     ],
 )
 def test_a_likely_trouble_is_asked_about_and_not_rolled(text, card):

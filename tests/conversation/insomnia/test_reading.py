@@ -60,6 +60,20 @@ PAGE = insomniac(hand="9S 2H AS").page
         ("Hearts 2 push: I ran", "2H", "push", "I ran"),
         ("S9 I ran", "9S", "", "I ran"),
         ("I ran.\nok 9S", "9S", "", "I ran."),
+        ("9s push mr lee from 10th grade is outside", "9S", "push", "mr lee from 10th grade is outside"),
+        ("9s push my roommate hugged me", "9S", "push", "my roommate hugged me"),
+        ("9s push grabbed my keys and left", "9S", "push", "grabbed my keys and left"),
+        ("9S push she is at the door", "9S", "push", "she is at the door"),
+        ("9S major the door gives way", "9S", "major", "the door gives way"),
+        ("2h minor some dude lives here", "2H", "minor", "some dude lives here"),
+        ("9S push mad 2 doors open all down the hall", "9S", "push mad 2", "doors open all down the hall"),
+        ("4 weeks?? aight 2h minor: its 4am", "2H", "minor", "4 weeks?? its 4am"),
+        ("2 weeks?? ok 9S: I ran", "9S", "", "2 weeks?? I ran"),
+        ("that was wild 9s mad 2: I ran", "9S", "mad 2", "that was wild I ran"),
+        ("9S I ran\npush mad 2", "9S", "push mad 2", "I ran"),
+        ("9S: I floor it. use major", "9S", "major", "I floor it."),
+        ("9S push: I ran (using my minor talent)", "9S", "push minor", "I ran"),
+        ("9S mad 1: I ran. oh and add push pls", "9S", "mad 1 push", "I ran."),
     ],
 )
 def test_plays(text, card, typed, story):
@@ -74,12 +88,24 @@ def test_plays(text, card, typed, story):
         ("9S Hope is all I had", "options"),
         ("9S push the door", "options"),
         ("9S psuh: I ran", "options"),
+        ("9S push maya out of the way", "options"),
+        ("9S push the door that is stuck", "options"),
+        ("9S push through it was all I could do", "options"),
+        ("9S push comes to shove", "options"),
+        ("9S major headache is back", "options"),
+        ("9S minor cuts on both hands", "options"),
+        ("9S mad 2 power is out again", "options"),
+        ("9S mad 2 is that how it works?", "options"),
+        ("9S mad 2 or maybe 2H", "two_cards"),
+        ("9S It was only a cut. Minor.", "options"),
+        ("9S I ran. dont use major", "options"),
+        ("it said to reply like 9S push: I ran", "named"),
+        ("hmm. 9S push: I ran. 2H push: I hid", "named"),
         ("9S psuh mad 2: I ran", "options"),
         ("9S mad two: I ran", "options"),
         ("9S: push mad 2", "options"),
         ("9S\npush: I ran", "options"),
         ("9S push: mad 2: I ran", "options"),
-        ("9S I ran\npush mad 2", "options"),
         ("9S I ran. Push.", "options"),
         ("9S I ran and ran push mad 2", "options"),
         ("9S\npush mad 2 I ran", "options"),
@@ -142,6 +168,7 @@ def test_what_might_be_story_is_kept_whole_and_asked_about(text, cause):
         "Today 2 men came",
         "Cold as ever",
         "Face it, I ran",
+        "They listed it as minor: a scratch",
     ],
 )
 def test_story(text):
@@ -152,6 +179,28 @@ def test_story(text):
 @pytest.mark.parametrize("text", ["2: I ran", "3) The last reason", "How many were left?\n2", "1 push", "9s I counted"])
 def test_a_played_page_keeps_every_word(text):
     assert play.read(text, replace(PAGE, played=True)).story == text
+
+
+@pytest.mark.parametrize(
+    ("text", "offer"),
+    [
+        ("9S push the door open", "9S push"),
+        ("9S psuh mad 2: I ran", "9S push mad 2"),
+        ("9S mad two: I ran", "9S mad 2"),
+        ("9S with 2 madness dice I ran", "9S mad 2"),
+        ("9S push: mad 2: I ran", "9S push mad 2"),
+        ("9S I ran and ran push mad 2", "9S push mad 2"),
+        ("9S i hop on and floor it use major", "9S major"),
+        ("9S use major. I push the door", "9S major"),
+        ("9S I ran. Push.", "9S push"),
+        ("push\nI ran\n9S", "9S push"),
+        ("push 9S I ran", "9S push"),
+        ("it has to be 2H minor i think", "2H minor"),
+        ("I held 9S and lost all hope", "9S"),
+    ],
+)
+def test_an_offer_keeps_the_extras(text, offer):
+    assert play.read(text, PAGE).offer == offer
 
 
 RESPONSES = creation.QUESTIONS[-1]
