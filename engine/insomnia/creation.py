@@ -15,7 +15,7 @@ LONGEST_ANSWER = 500
 _SUGGESTIONS = {
     "awake": (
         "the call I let ring out",
-        "the empty flat upstairs",
+        "the empty room upstairs",
         "what I promised at the hospital",
         "the last thing I said to my brother",
         "the letter I have not opened",
@@ -31,7 +31,7 @@ _SUGGESTIONS = {
         "running",
         "noticing things",
         "talking my way in",
-        "mending things",
+        "fixing things",
         "keeping still",
         "lying",
         "picking locks",

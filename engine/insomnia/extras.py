@@ -20,7 +20,10 @@ _DIRECTION = (
     r"(?:through|thru|past|on|onto|in|into|out|up|down|back|off|away|over|open|forward|ahead|against|at|to|towards?"
     r"|across|aside|hard|harder|for|with|from|by)\b"
 )
-_JOINING = r"(?:and|n|but|so|then|that|which|who|what\w*|where|when|while|until|till?|as|if|like|because|cause|bc|cuz|before|after)\b"
+_JOINING = (
+    r"(?:and|n|but|so|then|that|which|who|what\w*|where|when|while|until|till?|as|if|like"
+    r"|because|cause|bc|cuz|before|after)\b"
+)
 _VERB = (
     r"(?:(?:is|was|are|were|has|had|does|did|wo|ca)(?:n['’]?t)?|keeps|kept|starts|started|comes|came|says|stands|stood"
     rf"|(?!{_DIRECTION})\w{{2,}}(?:ed|s)(?= (?:me|us)\b))\b"
@@ -39,7 +42,7 @@ _CANNOT_FOLLOW = {
 """For each extra, the words that no sentence beginning with it would go on with."""
 _RUN_ON = re.compile(rf"[ ,]++(?P<options>{RUN})(?= ++(?P<story>\w.*))", re.IGNORECASE)
 _NO_STORY = re.compile(
-    r"(?:or|and|not?|nvm|wait|if|is|was|would|means?|what\w*|di[c]?e)\b|\w+ (?:said|says)\b|(?:\w++ ?){1,3}:(?!\d)"
+    r"(?:or|and|not?|nvm|wait|if|is|was|would|means?|what\w*|dic?e)\b|\w+ (?:said|says)\b|(?:\w++ ?){1,3}:(?!\d)"
     r"|[^.!]*\?|\S+(?: \S+)?\s*$",
     re.IGNORECASE,
 )
@@ -54,7 +57,8 @@ _CLOSING = re.compile(
 )
 _MADNESS_DICE = r"\bmad(?:ness)? ?\+?\d\b(?![:.]\d)"
 _ASKED_FOR = re.compile(
-    rf"{_MADNESS_DICE}|\b{_USING} (?:push|major|minor)(?= *(?:[^\w ]|$)| (?:talent|on|for|and|too|please|pls|{FILLER})\b)",
+    rf"{_MADNESS_DICE}|\b{_USING} (?:push|major|minor)"
+    rf"(?= *(?:[^\w ]|$)| (?:talent|on|for|and|too|please|pls|{FILLER})\b)",
     re.IGNORECASE,
 )
 
@@ -68,7 +72,7 @@ _RUNS = re.compile(rf"\b{RUN}")
 
 
 def before_story(line: str, start: int) -> re.Match[str] | None:
-    """Options that run on into a story whose first word they cannot be: `push mr lee is outside`, not `push the door`."""
+    """Options that run on into a story that they cannot open: `push mr lee is outside`, but not `push the door`."""
     found = _RUN_ON.match(line, start)
     if not found or _NO_STORY.match(found["story"]):
         return None

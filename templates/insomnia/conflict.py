@@ -10,7 +10,7 @@ from engine.insomnia.character import Character, InsomniaDiary, scores
 from engine.insomnia.sheet import MOST_EXHAUSTION, RESPONSES
 from engine.memory import Excerpt
 from templates import asking, gsm
-from templates.insomnia import sparks
+from templates.insomnia import sparks, texted
 from templates.letter import Block
 from templates.wording import phrase, say
 
@@ -48,20 +48,18 @@ def account(told: Event, brief: bool) -> list[Block]:
 
 def receipt(diary: InsomniaDiary, told: Event, brief: bool, *, asks: bool = True) -> list[Block]:
     """A roll made alone. A mail puts its question above the dice, and a text puts it last, next to the reply."""
-    headline = " ".join(say(part, brief) for part in told.parts if part.kind in _HEADLINE)
+    asked = questions(diary, brief) if asks else []
+    ended = [Block("text", say(part, brief)) for part in told.parts if part.kind == _ENDED]
+    if brief:
+        after = standing(diary, brief, with_scores=False) if asks else []
+        return [*texted.Account(diary.character, told).blocks(), *ended, *after, *asked]
+    headline = " ".join(say(part) for part in told.parts if part.kind in _HEADLINE)
     shown = next(part for part in told.parts if part.kind == DICE)
     rest = _said(tuple(part for part in told.parts if part.kind not in (*_HEADLINE, DICE, _ENDED)), brief)
-    if sparks.scene_reached(diary) and not diary.ended and not brief:
+    if sparks.scene_reached(diary) and not diary.ended:
         rest = f"{rest}\n{phrase('insomnia.harder')}".strip()
-    asked = questions(diary, brief) if asks else []
     after = standing(diary, brief) if asks else []
-    ended = [Block("text", say(part, brief)) for part in told.parts if part.kind == _ENDED]
-    if not brief:
-        dice = Block("dice", rows=dice_rows(shown))
-        return [Block("text", headline), *ended, *asked, dice, Block("text", rest), *after]
-    # The final page needs the room that the dice would take.
-    dice = Block("note" if ended else "text", say(shown, True))
-    return [Block("text", headline), dice, Block("text", rest), *ended, *after, *asked]
+    return [Block("text", headline), *ended, *asked, Block("dice", rows=dice_rows(shown)), Block("text", rest), *after]
 
 
 def score_line(character: Character, brief: bool) -> str:
@@ -71,7 +69,7 @@ def score_line(character: Character, brief: bool) -> str:
     return phrase("insomnia.prompt.scores", brief, goal=0 if character.seated else night.DAWN, **numbers)
 
 
-def standing(diary: InsomniaDiary, brief: bool) -> list[Block]:
+def standing(diary: InsomniaDiary, brief: bool, *, with_scores: bool = True) -> list[Block]:
     """For the one who rolled: what they may still change, and where it leaves them."""
     character = diary.character
     sheet = character.sheet
@@ -84,7 +82,7 @@ def standing(diary: InsomniaDiary, brief: bool) -> list[Block]:
     if choices and not brief:
         rows = tuple(zip(map(str.upper, choices), does, strict=True))
         blocks.append(Block("choices", phrase("insomnia.choice.heading"), rows))
-    if not (brief and diary.ended):
+    if with_scores and not (brief and diary.ended):
         blocks.append(Block("note", score_line(character, brief)))
     if choices and brief:
         # A choice that could undo a Crash is worth a segment.

@@ -8,6 +8,7 @@ from engine.insomnia.character import InsomniaDiary
 from templates import asking, gsm
 from templates.insomnia import odds, sparks
 from templates.insomnia.conflict import quotation, score_line
+from templates.insomnia.quoting import clipped
 from templates.insomnia.sparks import heading
 from templates.letter import Block, Letter
 from templates.view import masthead
@@ -50,7 +51,7 @@ def reply(diary: InsomniaDiary, brief: bool) -> str:
 def _lesson(diary: InsomniaDiary, brief: bool) -> str:
     if diary.page.hand not in _LESSONS or diary.character.sheet.sleeper:
         return ""
-    talent = sparks.clipped(diary.character.exhaustion_talent)
+    talent = clipped(diary.character.exhaustion_talent)
     return phrase(f"insomnia.lesson.{diary.page.hand}", brief, goal=night.DAWN, talent=talent)
 
 
@@ -126,7 +127,7 @@ def extra_does(diary: InsomniaDiary, extra: str) -> str:
     character = diary.character
     word, _, count = extra.partition(" ")
     talent = character.madness_talent if word == "power" else character.exhaustion_talent
-    return phrase(f"insomnia.rules.{word}", talent=sparks.clipped(talent), count=int(count or 0))
+    return phrase(f"insomnia.rules.{word}", talent=clipped(talent), count=int(count or 0))
 
 
 def extras(diary: InsomniaDiary) -> Block:

@@ -2,12 +2,9 @@
 
 import re
 import zlib
-from functools import lru_cache
-from textwrap import shorten
 from typing import Any
 
 from engine.cards import RANK, SUIT, SUITS, Card
-from engine.chat import without_filler
 from engine.diary import Page
 from engine.insomnia import conflict, night
 from engine.insomnia.character import InsomniaDiary
@@ -15,12 +12,12 @@ from engine.insomnia.conflict import Terms
 from engine.insomnia.table import Table
 from templates import asking, gsm, naming
 from templates.asking import Asker
+from templates.insomnia.quoting import clipped
 from templates.wording import phrase
 
 TIERS = {"low": 3, "middling": 5, "high": 7}
 """The troubles of aces to fours, fives to nines and tens to kings, each with the Pain that suits it at a table."""
 
-_LONGEST_ANSWER = 40
 _OWN_TOPICS = (
     ("awake",),
     ("talent",),
@@ -32,9 +29,6 @@ _OWN_TOPICS = (
 )
 """What the player's own trouble is about, night after night: the first of each row that the diary can fill."""
 _NIGHTS_BETWEEN_ECHOES = 5
-_CLAUSE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?;](?:\s|$)|[。！？]")
-_DANGLING = re.compile(r" (?:(?:the|an?|my)(?: \w+)?|of|that|when|and|to|with)\.\.\.$")
-_INNER_QUOTES = str.maketrans('"“”', "'''")
 
 
 def heading(page: Page) -> str:
@@ -43,17 +37,6 @@ def heading(page: Page) -> str:
 
 def _pools() -> dict[str, Any]:
     return asking.pools("templates.insomnia")
-
-
-@lru_cache(maxsize=4096)
-def clipped(answer: str, most: int = _LONGEST_ANSWER) -> str:
-    """The start of a set-up answer, fit to stand inside quotation marks."""
-    answer = without_filler(answer)
-    first = _CLAUSE_END.split(answer.translate(_INNER_QUOTES), maxsplit=1)[0].strip(" .!,") or answer
-    short = shorten(first, most, placeholder="...")
-    if short != first and short.count(" ") > 4:
-        short = _DANGLING.sub("...", short)
-    return first[: most - 3] + "..." if short == "..." else short.replace(",...", "...")
 
 
 def nightmare(diary: InsomniaDiary) -> dict[str, list[str]]:

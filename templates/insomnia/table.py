@@ -9,6 +9,7 @@ from engine.events import Event, event
 from engine.insomnia.character import Character
 from engine.insomnia.table import Table
 from templates.insomnia import conflict, sparks, suggestions
+from templates.insomnia.quoting import clipped
 from templates.letter import Block
 from templates.view import speech
 from templates.wording import phrase, say
@@ -73,7 +74,7 @@ def _what_next(table: Table, who: int, diary: Diary[Any], brief: bool, *, is_nee
 
 
 def talents(table: Table, player: int, brief: bool) -> str:
-    talent, power = (sparks.clipped(one, _LONGEST_TEXTED_TALENT) if brief else one for one in table.talents[player])
+    talent, power = (clipped(one, _LONGEST_TEXTED_TALENT) if brief else one for one in table.talents[player])
     return phrase("table.talents", name=table.names[player], talent=talent, power=power)
 
 

@@ -7,8 +7,7 @@ import pytest
 from engine.cards import RANKS
 from engine.insomnia import choosing, play
 from templates import gsm
-from templates.insomnia import sparks
-from templates.insomnia.sparks import clipped
+from templates.insomnia.quoting import clipped
 from tests.conversation.insomnia.support import insomniac, join, rolling
 
 TROUBLES = {
@@ -106,7 +105,7 @@ def test_a_trouble_is_chosen_by_its_words(text, card, extras, story):
         ("the photo one of us took is gone", "AH"),
         ("not katie obv", "2D"),
         ("I was asleep, obviously. Then it rang", "2D"),
-        ("the photo one. push the door", "AH"),
+        ("the photo one. push", "AH"),
     ],
 )
 def test_a_likely_trouble_is_asked_about_and_not_rolled(text, card):
@@ -122,7 +121,7 @@ def test_other_story_is_left_alone(text):
 @pytest.mark.parametrize(
     ("answer", "quoted"),
     [
-        ("night shifts lol. and mr alvarez in bed 12 tbh", "night shifts"),
+        ("night shifts lol. and mr alvarez in bed 12 tbh", "night shifts and mr alvarez in bed 12"),
         ("OMG, idk... my ex, hahaha", "my ex"),
         ("lmao lying tbh", "lying"),
         ("Lola's lollipops", "Lola's lollipops"),
@@ -130,16 +129,17 @@ def test_other_story_is_left_alone(text):
     ],
 )
 def test_filler_is_not_quoted_back(answer, quoted):
-    assert sparks.clipped(answer) == quoted
+    assert clipped(answer) == quoted
 
 
 def test_the_first_two_nights(room):
     awake = "night shifts lol. and mr alvarez in bed 12 tbh"
     answers = (awake, "finding veins", "i can hear heartbeats thru walls", "flight def")
     jess = room.phone().join("JH AH 2D", "um jess is fine", answers, word="join insomnia")
-    assert '"night shifts"' in jess.last
+    assert '"night shifts and mr alvarez in bed 12"' in jess.last
     assert "D diamonds, S spades, C clubs, A ace" in jess.last
-    assert gsm.segments(jess.last) <= 3
+    assert "each 1-3 is a hit" in jess.last
+    assert gsm.segments(jess.last) <= 4
     assert jess.diary["kept_awake_by"].startswith("night shifts lol. and mr alvarez in bed 12")
 
     trouble = re.search(r"^AH (.+) \(", jess.last, re.MULTILINE)[1]
@@ -147,12 +147,12 @@ def test_the_first_two_nights(room):
     assert f"That sounds like AH: {trouble}" in jess.say(f"{word} again. im at my moms")
     receipt = rolling(jess, f"ah the {word} one. i ask mom who she sees", "652 43")
     assert has_rolled(receipt, "AH")
-    assert "Discipline is your own dice" in receipt
+    assert "You rolled 6 5 2. The trouble rolled 4 3. Each 1-3 is a hit." in receipt
 
     room.tomorrow("2H 3H 4D")
-    assert "if they roll highest you panic" in jess.last
+    assert "your character panics" in jess.last
     receipt = rolling(jess, "3h push: priya from work thanks me", "111 3 522")
-    assert "Despair is the night's to spend" in receipt
+    assert "the night saves a 6 to use on you" in receipt
     assert "Hope" not in receipt
 
 

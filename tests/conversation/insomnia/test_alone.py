@@ -114,7 +114,7 @@ def test_a_night_by_text(room):
     assert re.search(r"^9S .+ \(25% for 6 Dawn\)$", mara.last, re.MULTILINE)
     assert "For 6 Dawn: 25%, push 38%" in mara.say("CARDS")
     receipt = rolling(mara, "9S push mad 2: I ran", "521 3 66 554421")
-    assert all(part in receipt for part in ("Madness 6 6", "Won, 3 hits to 2", "a Fight Response is used", "?"))
+    assert all(part in receipt for part in ("Madness dice 6 6", "Won, 3 hits to 2", "panic and lash out", "?"))
     assert "a Flight Response is used" in mara.say("flight")
     assert "nothing more was rolled" in mara.say("KD")
     assert "cannot be taken back" in mara.say("UNDO")

@@ -10,6 +10,7 @@ from engine import cast
 from engine.insomnia import night, options
 from templates import asking, gsm
 from templates.insomnia import sparks
+from templates.insomnia.quoting import clipped
 from tests.conversation.insomnia.support import HAND, Loaded, insomniac, join, rolling
 from tests.engine.insomnia import simulate
 from tests.engine.insomnia.simulate import VIEW, next_night
@@ -58,12 +59,19 @@ def test_a_players_answers_stand_only_in_quotation_marks():
     [
         ("The call I let ring out. He died that night.", "The call I let ring out"),
         ('What Dr. Osei called "the shadow"', "What Dr. Osei called 'the shadow'"),
-        ("Honestly it is mostly the rent, and my knee, and the news", "Honestly it is mostly the rent..."),
+        ("Honestly it is mostly the rent, and my knee, and the news", "the rent, and my knee, and the news"),
+        ("work mostly. trucks that dont show up and my knee", "work, trucks that dont show up..."),
+        ("orgo midterm n like 3 celsius a day", "orgo midterm and 3 celsius a day"),
+        ("yapping fr 💀", "yapping"),
+        ("hmm. cooking, i guess", "cooking"),
+        ("I can hear what I think", "I can hear what I think"),
+        ("scrolling my ig", "scrolling my ig"),
+        ("mostly", "mostly"),
         ("a" * 500, "a" * 37 + "..."),
     ],
 )
 def test_a_long_answer_is_cut_to_its_start(answer, shown):
-    assert sparks.clipped(answer) == shown
+    assert clipped(answer) == shown
 
 
 def test_the_first_nights_are_made_of_the_players_answers():
