@@ -52,7 +52,7 @@ def receipt(diary: InsomniaDiary, told: Event, brief: bool, *, asks: bool = True
     ended = [Block("text", say(part, brief)) for part in told.parts if part.kind == _ENDED]
     if brief:
         after = standing(diary, brief, with_scores=False) if asks else []
-        return [*texted.Account(diary.character, told).blocks(), *ended, *after, *asked]
+        return texted.receipt(diary, told, [*ended, *after, *asked])
     headline = " ".join(say(part) for part in told.parts if part.kind in _HEADLINE)
     shown = next(part for part in told.parts if part.kind == DICE)
     rest = _said(tuple(part for part in told.parts if part.kind not in (*_HEADLINE, DICE, _ENDED)), brief)

@@ -1,16 +1,41 @@
 """A roll made alone, in the plain sentences of a text. A mail and the page keep the full account."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import cast
 
 from engine.events import Event, Fact
 from engine.insomnia import dice, night
-from engine.insomnia.character import Character
+from engine.insomnia.character import Character, InsomniaDiary
+from templates import gsm
 from templates.letter import Block
 from templates.wording import phrase, say
 
 _TOLD_AS_THEY_ARE = ("insomnia.hope.too_few", "insomnia.awake", "insomnia.crashed")
 _EXHAUSTION = {"tired": 1, "rest": -1}
+_DETAILS = ("hit", "idle talent", "saved six", "tie")
+"""What a receipt can do without, in the order in which it goes."""
+_FULLY_TOLD_NIGHTS = 3
+_MOST_SEGMENTS = 3
+_FILED = "Filed."
+
+
+def receipt(diary: InsomniaDiary, told: Event, after: Sequence[Block]) -> list[Block]:
+    """The first nights tell everything. Later ones leave out any detail that would cost a segment."""
+    wordings = [[*_Account(diary.character, told, _DETAILS[at:]).blocks(), *after] for at in range(len(_DETAILS) + 1)]
+    if diary.page.hand <= _FULLY_TOLD_NIGHTS:
+        return wordings[0]
+    fullest = min(wordings, key=lambda one: max(2, _segments(one)))
+    if _segments(fullest) <= _MOST_SEGMENTS:
+        return fullest
+    headline, rolled, effects, *rest = wordings[-1]
+    # The final page needs the room more than a sheet that will not be used again.
+    return [headline, Block("note", rolled.text), Block("note" if diary.ended else "text", effects.text), *rest]
+
+
+def _segments(blocks: Sequence[Block]) -> int:
+    lines = (_FILED, *(block.text for block in blocks if block.text and block.kind != "note"))
+    return gsm.segments(gsm.transliterate("\n".join(lines)))
 
 
 def _sentence(name: str, **facts: Fact) -> str:
@@ -22,8 +47,9 @@ def _line(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-class Account:
-    def __init__(self, character: Character, told: Event) -> None:
+class _Account:
+    def __init__(self, character: Character, told: Event, details: Sequence[str]) -> None:
+        self._details = details
         self._character = character
         self._told = told
         self._parts = {part.kind.removeprefix("insomnia."): part for part in told.parts}
@@ -38,13 +64,13 @@ class Account:
 
     def blocks(self) -> list[Block]:
         rolled = _sentence("dice", **{pool: self._pools.get(pool, "") for pool in dice.POOLS})
+        hit = _sentence("hit") if "hit" in self._details else ""
         rest = (say(part, True) for part in self._told.parts if part.kind in _TOLD_AS_THEY_ARE)
         return [
             Block("text", _line(say(self._parts["faced"], True), say(self._parts["result"], True), self._dawn())),
-            # The final page needs the room that the dice would take.
-            Block("note" if "ended" in self._parts else "text", _line(rolled, self._talent())),
+            Block("text", _line(rolled, hit, self._talent())),
             Block("text", _line(self._despair(), *self._nerves(), self._exhaustion(), *rest)),
-            Block("note", self._saved_six()),
+            Block("text", self._saved_six()),
         ]
 
     def _dawn(self) -> str:
@@ -59,7 +85,8 @@ class Account:
             return ""
         own = (faces for pool, faces in self._pools.items() if pool != "pain")
         shown = dice.successes(tuple(map(int, " ".join(own).split())))
-        return _sentence("talent", added=cast(int, self._result["successes"]) - cast(int, self._result["hope"]) - shown)
+        added = cast(int, self._result["successes"]) - cast(int, self._result["hope"]) - shown
+        return _sentence("talent", added=added) if added or "idle talent" in self._details else ""
 
     def _despair(self) -> str:
         spent = self._parts.get("despair.spent")
@@ -67,7 +94,11 @@ class Account:
 
     def _saved_six(self) -> str:
         is_saved = self._effects[self._highest] == "despair" and "ended" not in self._parts
-        return _sentence("saved_six", cause=self._cause(self._highest)) if is_saved else ""
+        return (
+            _sentence("saved_six", cause=self._cause(self._highest))
+            if is_saved and "saved six" in self._details
+            else ""
+        )
 
     def _nerves(self) -> list[str]:
         """A panic, or the end of one."""
@@ -105,7 +136,7 @@ class Account:
         return phrase(
             "insomnia.texted.highest",
             pool=cause,
-            best=" ".join(best[: differ + 1]) if differ else "",
+            best=" ".join(best[: differ + 1]) if differ and "tie" in self._details else "",
             rival=" ".join(rival[: differ + 1]),
             level=best == rival,
         )

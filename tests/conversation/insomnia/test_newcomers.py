@@ -31,7 +31,9 @@ def test_a_student(room):
     assert "added 4 hits" in rolling(dez, "ok KH major: some dude is just living in our apt", "411 3221 65322221")
 
     room.tomorrow("AS 8H 8D")
-    assert "(6 6 6 beats 6 6 4)" in rolling(dez, "8h found her notes app open", "632 6661 66431")
+    assert "Exhaustion dice were highest (6 6 6 beats 6 6 4)" in rolling(
+        dez, "8h found her notes app open", "632 6661 66431"
+    )
 
     room.tomorrow("AD 8H AC")
     answer = dez.say("whats minor do? n am i boutta die im at 5/6")
