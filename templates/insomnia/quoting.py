@@ -24,7 +24,7 @@ _TRAILING = re.compile(
 _SHORTHAND = ((re.compile(r" n (?!roll)"), " and "), (re.compile(r"(?:^|(?<=and )|(?<=, ))like (?=\d)"), ""))
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?;](?:\s|$)|[。！？]")
 _JOINED_ON = re.compile(r"(?:and|but|or|n|plus)\b", re.IGNORECASE)
-_DANGLING = re.compile(r"(?:,? (?:(?:the|an?|my)(?: \w+)?|of|that|when|and|to|with))+\.\.\.$")
+_DANGLING = re.compile(r"(?:,? (?:and|or|but))? (?:(?:the|an?|my)(?: \w+)?|of|that|when|and|to|with)\.\.\.$")
 _INNER_QUOTES = str.maketrans('"“”', "'''")
 
 

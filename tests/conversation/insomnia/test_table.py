@@ -51,7 +51,7 @@ def test_aid_despair_hope_a_snap_and_a_crash(room, party):
     room.tomorrow()
     assert numbers(mara, "state", "exhaustion") == ("sleeper", 0)
     gm.say("PAIN 1 Mara")
-    assert "Discipline alone" in mara.say("ROLL push")
+    assert "only your own dice" in mara.say("ROLL push")
     rolling(mara, "ROLL", "61 1")
     gm.say("SETTLE")
     assert mara.diary["state"] == "sleeper"
