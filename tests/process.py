@@ -25,6 +25,15 @@ def run(folder, *args, settings=None, typed=None, command=COMMAND):
     return subprocess.run([command, *args], cwd=folder, env=env, input=typed, capture_output=True, text=True)
 
 
+def children(pid):
+    """The ids of the processes that this one has started. Only Linux lists them."""
+    found = []
+    for of_a_thread in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            found += map(int, of_a_thread.read_text().split())
+    return found
+
+
 @contextmanager
 def serving(folder, settings=None, command=COMMAND, options=()):
     """`darkdiaries serve`, until the block ends. It has a `url`, and its output goes to serve.log in the folder."""

@@ -56,20 +56,12 @@ class Burst:
         return self.count / self.seconds
 
 
-def _children(pid):
-    found = []
-    for of_a_thread in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(FileNotFoundError, ProcessLookupError):
-            found += of_a_thread.read_text().split()
-    return found
-
-
 def _ticks(pid):
     """The CPU time of a process and of all its children, living or ended."""
     ticks = 0
     with suppress(FileNotFoundError, ProcessLookupError):
         ticks = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-        ticks += sum(map(_ticks, _children(pid)))
+        ticks += sum(map(_ticks, process.children(pid)))
     return ticks
 
 
@@ -153,7 +145,7 @@ class Stage:
 
     def megabytes(self, field, of_children=False):
         """The server's VmRSS, which is its memory now, or VmHWM, which is the most that it has had."""
-        pids = _children(self.pid) if of_children else [self.pid]
+        pids = process.children(self.pid) if of_children else [self.pid]
         found = (re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()) for pid in pids)
         return sum(int(kilobytes[1]) for kilobytes in found) / 1000
 

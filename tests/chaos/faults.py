@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 from random import Random
 
+from tests import process
 from tests.servers import smtp, telegram, twilio
 
 RATE = 0.12
@@ -80,7 +81,7 @@ def small_disk(folder):
 
 @contextmanager
 def full_disk(world, victim):
-    """Without a file system to fill, the process is forbidden to write to any file."""
+    """Without a file system to fill, the processes are forbidden to write to any file."""
     if os.path.ismount(world.database.parent):
         ballast = world.database.with_name("ballast")
         with world.connect() as connection:
@@ -95,6 +96,13 @@ def full_disk(world, victim):
             ballast.unlink()
     else:
         usual = resource.prlimit(victim.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(victim.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+        _limit_files(victim.pid, (0, usual[1]))
         yield
-        resource.prlimit(victim.pid, resource.RLIMIT_FSIZE, usual)
+        _limit_files(victim.pid, usual)
+
+
+def _limit_files(pid, limit):
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, limit)
+    for child in process.children(pid):
+        with suppress(ProcessLookupError):
+            resource.prlimit(child, resource.RLIMIT_FSIZE, limit)

@@ -4,23 +4,33 @@ import re
 import signal
 import threading
 import time
-from collections import Counter
-from contextlib import suppress
+from collections import Counter, defaultdict
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import count, cycle
 from random import Random
 
+from service import settings
+from service.store import bundles
+from service.store.context import Context
 from tests import process
-from tests.chaos import faults, setbacks
+from tests.chaos import ambush, faults, setbacks
 from tests.chaos.days import Days
 from tests.chaos.victim import Victim
 from tests.chaos.world import STORY, World, leaks
 from tests.servers.support import wait_until
 
 PHASES = ("intake", "dealing", "sending")
+RARER_PHASES = ("packing", *ambush.WITH_DEALER)
 MOST_COPIES = 3
 _SETTINGS = {"PROVIDER_TIMEOUT": 0.5, "SMS_DAILY_CAP": 100_000, "SMS_PLAYER_CAP": 10_000}
+_FAST_PACE = {"DARKDIARIES_MAIL_PER_SECOND": "300"}
+"""At which a child process deals."""
+_NEW_DAY = ("dealing", *RARER_PHASES)
 _SETTLING_SECONDS = 180
+_SAME_DATE = """SELECT 1 FROM pages WHERE page_json(data, packed) ->> 'final' IS NOT 1
+    GROUP BY diary_id, date HAVING count(*) > 1"""
+_PAGELESS = "SELECT 1 FROM passages LEFT JOIN pages USING (diary_id, number) WHERE date IS NULL"
 _CHAT_LETTERS = "SELECT * FROM outbox WHERE channel = 'telegram'"
 _CHAT_RETRIES = "Telegram letters cut off three times, then sent by `retry`"
 
@@ -67,8 +77,8 @@ class Run:
         self.world, self.random, self.report = world, Random(seed), Report()
         self.weather, self.days, self.victim = faults.Weather(world, seed), Days(world), None
 
-    def start(self, phase=None, **settings):
-        victim = self.victim = Victim(self.world.folder, self.world.env | settings, phase, self.random.random())
+    def start(self, phase=None, **env):
+        victim = self.victim = Victim(self.world.folder, self.world.env | env, phase, self.random.random())
         wait_until(lambda: victim.is_up or victim.is_dead, 60)
         return victim
 
@@ -89,9 +99,12 @@ class Run:
         return writers
 
     def life(self, aim):
-        if aim == "dealing" and self.days.is_dealt:
+        if aim in _NEW_DAY and self.days.is_dealt:
             self.days.turn(due_in=self.random.uniform(0, 0.6))
-        born, victim, sends = time.time(), self.start(aim), count(-self.random.randint(0, 3))
+        has_dealer = aim in ambush.WITH_DEALER or (aim != "dealing" and self.random.random() < 0.5)
+        self.report.figures["lives at a pace that has a child deal"] += has_dealer
+        born, sends = time.time(), count(-self.random.randint(0, 3))
+        victim = self.start(aim, **(_FAST_PACE if has_dealer else {}))
         if aim == "sending":
             self.weather.on_send = lambda: next(sends) or victim.kill()
         if aim in ("locked", "full"):
@@ -103,7 +116,9 @@ class Run:
             self.report.figures["spells of a locked database" if aim == "locked" else "spells of a full disk"] += 1
             stored = self.world.rows("SELECT max(id) FROM inbox")[0][0]
             wait_until(lambda: self.world.rows("SELECT 1 FROM inbox WHERE id > ? AND state = 'done'", stored))
-        if aim == "dealing":
+        if aim == "packing":
+            victim.live(2.5)
+        if aim in _NEW_DAY:
             # Nothing is dealt until all that came meanwhile has been read.
             wait_until(lambda: victim.is_dead or self.days.is_dealt, _SETTLING_SECONDS)
         else:
@@ -158,8 +173,7 @@ class Run:
         broken["messages unread or set aside"] += len(world.rows("SELECT 1 FROM inbox WHERE state != 'done'"))
 
         self.days.count_hands()
-        same_date = "SELECT 1 FROM pages WHERE NOT data ->> 'final' GROUP BY diary_id, date HAVING count(*) > 1"
-        broken["hands dealt twice"] += self.days.dealt_twice + len(world.rows(same_date))
+        broken["hands dealt twice"] += self.days.dealt_twice + len(world.rows(_SAME_DATE))
         broken["hands never dealt"] += self.days.not_dealt
         figures["days"], figures["hands dealt"] = self.days.passed, self.days.dealt
 
@@ -175,6 +189,25 @@ class Run:
         figures["texts sent"], figures["mails sent"] = len(texts), len(copies)
         figures.update(f"mails that came {times} times" for times in copies.values() if times > 1)
         figures.update(self.weather.counts)
+
+    def audit_old_data(self, writers):
+        """Whatever has been bundled or packed must still be there."""
+        world, figures, broken = self.world, self.report.figures, self.report.broken
+        with closing(Context(settings.parse(world.env), create=False)) as context, context.read() as work:
+            kept = {row["id"]: bundles.contents(work, row["id"]) for row in world.rows("SELECT id FROM bundles")}
+        arrived = defaultdict(bytes)
+        for table, column in (("inbox", "raw"), ("outbox", "letter")):
+            for row in world.rows(f"SELECT * FROM {table}"):
+                content = row[column] or kept.get(row["bundle_id"], {}).get(f"{table}/{row['id']}", b"")
+                broken["messages missing from their bundles"] += not content
+                figures["messages bundled"] += bool(row["bundle_id"])
+                if table == "inbox":
+                    arrived[row["sender"]] += content
+        for writer in writers:
+            numbers = re.findall(rf"{STORY}(?: |\+|%20)(\d+)".encode(), arrived[writer.person.address])
+            broken["messages not kept as they came"] += len(set(_filed(writer)) - set(map(int, numbers)))
+        broken["pages lost from under their stories"] += len(world.rows(_PAGELESS))
+        figures["pages packed"] = len(world.rows("SELECT 1 FROM pages WHERE packed NOT NULL"))
 
     def _audit_chats(self):
         """Gives the letters that arrived whole. Only an attempt that was cut off may leave a copy, of two messages."""
@@ -197,7 +230,11 @@ def _copies(world):
 
 
 def play(folder, seed, kills, each, progress=lambda report: None):
-    """Kill the service at least `kills` times, and go on until `each` kills have landed in every phase."""
+    """Kill the service at least `kills` times, and go on until `each` have landed in every phase.
+
+    A quarter of that will do in the rarer ones.
+    """
+    wanted = dict.fromkeys(PHASES, each) | dict.fromkeys(RARER_PHASES, max(1, each // 4))
     with World(folder, with_bot=True, **_SETTINGS) as world:
         run, writers = Run(world, seed), []
         try:
@@ -205,14 +242,13 @@ def play(folder, seed, kills, each, progress=lambda report: None):
             for writer in writers:
                 writer.start()
             run.weather.rate, landed = faults.RATE, run.report.kills
-            aims = cycle([*PHASES, "full", *PHASES, "locked", *[*PHASES, "anywhere"] * 5])
-            while landed.total() < 3 * kills and (
-                landed.total() < kills or min(map(landed.__getitem__, PHASES)) < each
-            ):
+            aims = cycle([*PHASES, "full", *RARER_PHASES, *PHASES, "locked", *PHASES, "anywhere"])
+            while landed.total() < 3 * kills and (landed.total() < kills or Counter(wanted) - landed):
                 run.life(next(aims))
                 progress(run.report)
             run.settle(writers)
             run.audit(writers)
+            run.audit_old_data(writers)
             for setback in (setbacks.restore, setbacks.outage):
                 setback(run, [writer.person for writer in writers])
         finally:
@@ -222,5 +258,5 @@ def play(folder, seed, kills, each, progress=lambda report: None):
                 run.end()
             (world.folder / "serve.log").write_text(run.report.log)
         run.report.broken["private lines in the log"] += len(leaks(run.report.log))
-        run.report.broken["phases with too few kills"] += sum(run.report.kills[phase] < each for phase in PHASES)
+        run.report.broken["phases with too few kills"] += len(Counter(wanted) - run.report.kills)
         return run.report

@@ -16,7 +16,7 @@ _CALM = {"DARKDIARIES_PROVIDER_TIMEOUT": "5"}
 
 def _pages(person):
     """Every page, with its story."""
-    query = """SELECT data, (SELECT group_concat(text) FROM passages
+    query = """SELECT page_json(data, packed) AS data, (SELECT group_concat(text) FROM passages
             WHERE passages.diary_id = pages.diary_id AND passages.number = pages.number) AS story
         FROM pages JOIN diaries ON diaries.id = diary_id JOIN contacts USING (player_id)
         WHERE address = ? ORDER BY number"""

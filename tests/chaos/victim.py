@@ -9,43 +9,15 @@ import os
 import signal
 import sys
 import threading
-import time
-import traceback
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
-from random import Random
+from unittest.mock import patch
 
 from service import cli
+from tests.chaos import ambush
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, "service.server.serve"])
-_INTAKE = {("routes", "text"), ("routes", "mail"), ("intake", "store"), ("receive", "_read_stored")}
-_AIMED = b"\0"
-
-
-def _sightings(phase):
-    """Each moment at which a thread of this process is seen in the phase. A deal lasts until its commit is over."""
-    transactions = set()
-    while True:
-        time.sleep(0.001)
-        for top in sys._current_frames().values():
-            frames = {
-                (frame.f_globals.get("__name__", "").rpartition(".")[2], frame.f_code.co_name): frame
-                for frame, _ in traceback.walk_stack(top)
-            }
-            transaction = frames.get(("database", "_run"))
-            if transaction and ("daily", "_day") in frames:
-                transactions.add(transaction)
-            if transaction in transactions if phase == "dealing" else _INTAKE & frames.keys():
-                yield True
-
-
-def _lie_in_wait(phase, seed):
-    """Receiver and dealing take milliseconds, so only a thread of the same process can aim a kill at them."""
-    next(islice(_sightings(phase), Random(seed).randrange(40 if phase == "intake" else 6), None))
-    os.write(2, _AIMED)
-    os.kill(os.getpid(), signal.SIGKILL)
 
 
 def _serve(folder, env, output, phase, seed):
@@ -55,10 +27,12 @@ def _serve(folder, env, output, phase, seed):
     for stream in (1, 2):
         os.dup2(output.fileno(), stream)
     faulthandler.enable(2)
-    if phase in ("intake", "dealing"):
+    if phase in ambush.PHASES:
         sys.setswitchinterval(0.0005)
-        threading.Thread(target=_lie_in_wait, args=(phase, seed), daemon=True).start()
-    cli.main(["serve"])
+        threading.Thread(target=ambush.lie_in_wait, args=(phase, seed), daemon=True).start()
+    # So that the pace alone decides whether a child deals, on a machine with one core too.
+    with patch.object(os, "cpu_count", return_value=2):
+        cli.main(["serve"])
 
 
 class Victim:
@@ -88,8 +62,8 @@ class Victim:
 
     @property
     def was_hit(self):
-        """Whether it was killed in the phase that was aimed at."""
-        return _AIMED in self.log
+        """Whether it, or its child, was killed in the phase that was aimed at."""
+        return ambush.AIMED in self.log
 
     def live(self, seconds):
         self._reader.join(seconds)

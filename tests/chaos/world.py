@@ -11,6 +11,7 @@ from pathlib import Path
 
 import requests
 
+from service.store import old_pages
 from tests.process import environment
 from tests.room import ANSWERS
 from tests.servers.dovecot import Dovecot
@@ -28,6 +29,11 @@ _PRIVATE = re.compile(rf"{STORY}|Traceback|555\d{{4}}|@example|[0-9a-f]{{24}}|{_
 def leaks(log):
     """The lines that hold story, an address, a token, a secret or a traceback."""
     return [line for line in log.splitlines() if _PRIVATE.search(line)]
+
+
+def _page_json(data, packed):
+    found = old_pages.json_of(data, packed)
+    return found.decode() if packed else found
 
 
 class World:
@@ -64,6 +70,7 @@ class World:
     def connect(self, mode="rw"):
         connection = sqlite3.connect(f"file:{self.database}?mode={mode}", uri=True, timeout=30)
         connection.row_factory = sqlite3.Row
+        connection.create_function("page_json", 2, _page_json)
         return closing(connection)
 
     def rows(self, query, *values):
