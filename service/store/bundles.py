@@ -147,7 +147,7 @@ def save(work: Work, player_id: int, bundle: Bundle, packed: bytes) -> bool:
     letters = [(one.id, bundle.contents[one.name].decode()) for one in bundle.added if not one.is_arrival]
     unchanged = outbox.c.id.in_(dict(letters)) & tuple_(outbox.c.id, outbox.c.letter).in_(letters)
     _shrink(work, inbox, arrivals & _LOOSE_ARRIVAL, bundle_id=bundle_id, raw=b"")
-    _shrink(work, outbox, unchanged & _LOOSE_LETTER, bundle_id=bundle_id, letter="", thread="")
+    _shrink(work, outbox, unchanged & _LOOSE_LETTER, bundle_id=bundle_id, letter="")
     return True
 
 
