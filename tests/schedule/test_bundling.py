@@ -1,6 +1,6 @@
 import threading
 from base64 import b64encode
-from email import message_from_bytes, policy
+from email import message_from_bytes, message_from_string, policy
 from email.message import EmailMessage
 from io import BytesIO
 
@@ -9,6 +9,7 @@ from PIL import Image
 from sqlalchemy import func, select, update
 
 from service.channels.mail.parse import mime, slimming
+from service.ops import retry
 from service.schedule import bundling, cleanup
 from service.store import bundles, inbox, old_pages, outbox, tables
 from tests.bench.load import webmail_reply
@@ -114,6 +115,40 @@ def test_a_picture_in_a_data_address_goes_and_the_words_around_it_stay(encoding,
     assert parts(slim) == [part.replace(address, "data:image/jpeg;base64,") for part in parts(raw)]
     assert len(slim) < len(raw) / 5
     assert [file.name for _, file in mime.body(mime.parse(slim)).files] == ["saved.html"]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "plus"), [('alt="door > stair"', "+"), ("title='<3'", "+"), ("", "&#43;"), ("", "&#x2B;")]
+)
+def test_a_struck_picture_leaves_no_copy_however_its_tag_was_written(room, attributes, plus):
+    ilse = room.mailbox().join()
+    reply = webmail_reply(ilse.received[-1]["raw"].encode(), STORY)
+    picture = b64encode(jpeg()).decode().replace("+", plus)
+    page = f'<p>{STORY}</p><img {attributes} src="data:image/jpeg;base64,{picture}">'
+    reply.get_body(("html",)).set_content(page, "html")
+    room.post("mail", data=reply.as_bytes(), content_type="message/rfc822")
+    assert total(room, func.count(tables.photos.c.id)) == 1
+    ilse.say("STRIKE")
+    rest(room, ilse, 30)
+    bundle(room)
+    assert total(room, func.count(tables.photos.c.id)) == 0
+    assert total(room, func.sum(func.length(tables.bundles.c.data))) < len(picture) / 5
+    assert STORY in [line.text for one in messages(room)[0].values() for line in mime.body(mime.parse(one.raw)).lines]
+
+
+def test_a_failed_answer_that_is_sent_again_from_its_bundle_stays_in_its_thread(room):
+    ilse = room.mailbox().join()
+    reply = webmail_reply(ilse.received[-1]["raw"].encode(), STORY)
+    room.post("mail", data=reply.as_bytes(), content_type="message/rfc822")
+    answer_id = total(room, func.max(tables.outbox.c.id))
+    failed = update(tables.outbox).where(tables.outbox.c.id == answer_id).values(state="failed", problem="Refused.")
+    room.context.write(lambda work: work.connection.execute(failed))
+    rest(room, ilse, 8)
+    bundle(room)
+    room.context.write(lambda work: retry.failed(work, [answer_id]))
+    ilse.say("SHEET")
+    again = ilse.received[-2]
+    assert message_from_string(again["raw"])["In-Reply-To"] == reply["Message-ID"]
 
 
 def test_a_mail_in_base64_is_as_small_as_any_and_comes_back_to_the_byte(room):

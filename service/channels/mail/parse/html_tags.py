@@ -75,6 +75,14 @@ def stream(html: str) -> Iterator[tuple[str, Tag | None]]:
     return zip_longest(texts, tags)
 
 
+def sources_as_written(html: str) -> Iterator[str]:
+    """Each picture's address, with its character references left in."""
+    for markup in _MARKUP.findall(html):
+        if (opening := _NAME.match(markup)) and opening[0].lower() == "<img":
+            attributes = _ATTRIBUTE.findall(markup, opening.end())
+            yield from ("".join(value) for key, *value in attributes if key.lower() == "src")
+
+
 def _tag(markup: str) -> Tag | None:
     if not (opening := _NAME.match(markup)) or (name := opening[2].lower()) in ("script", "style"):
         return None

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from email.message import Message
 
 from service.channels.base import Unreadable
-from service.channels.mail.parse import mime
+from service.channels.mail.parse import html_tags, mime
 
 log = logging.getLogger(__name__)
 
@@ -17,9 +17,7 @@ _SMALLEST = 1000
 """Bytes. Less saves nothing, and could be found in the mail's words as well."""
 _MOST_DRAWN_IN = 100
 _PICTURES = ("image/", "video/")
-_DRAWN_IN = re.compile(
-    rb"""<img\s[^<>]*?\bsrc\s*+=\s*+["']?data:image/[\w.+-]++;base64,([\w+/=%\s]++)(?=["'>])""", re.IGNORECASE
-)
+_DATA_ADDRESS = re.compile(r"data:image/[\w.+-]++;base64,([\w+/=%&#;\s]++)", re.IGNORECASE | re.ASCII)
 _ENCODERS: dict[str, Callable[[bytes], bytes]] = {"base64": encodebytes, "quoted-printable": quopri.encodestring}
 
 
@@ -36,10 +34,16 @@ def without_pictures(raw: bytes) -> bytes:
         if len(payload) >= _SMALLEST:
             raw = raw.replace(payload, b"", 1)
     pages = [content for part, content in bodies if part.get_content_subtype() == "html"]
-    drawn_in = [picture for page in pages for picture in _DRAWN_IN.findall(page) if len(picture) >= _SMALLEST]
+    drawn_in = [picture for page in pages for picture in _drawn_in(page) if len(picture) >= _SMALLEST]
     for part, content in bodies:
         raw = _without(drawn_in[:_MOST_DRAWN_IN], part, content, raw)
     return raw
+
+
+def _drawn_in(page: bytes) -> list[bytes]:
+    """The base64 of its pictures, as it stands in the page. Latin-1 keeps each byte, whatever the character set."""
+    addresses = map(_DATA_ADDRESS.fullmatch, html_tags.sources_as_written(page.decode("latin-1")))
+    return [address[1].encode() for address in addresses if address]
 
 
 def _without(pictures: list[bytes], part: Message, content: bytes, raw: bytes) -> bytes:
