@@ -234,7 +234,7 @@ def play(folder, seed, kills, each, progress=lambda report: None):
 
     A quarter of that will do in the rarer ones.
     """
-    wanted = dict.fromkeys(PHASES, each) | dict.fromkeys(RARER_PHASES, max(1, each // 4))
+    wanted = Counter(PHASES * each + RARER_PHASES * max(1, each // 4))
     with World(folder, with_bot=True, **_SETTINGS) as world:
         run, writers = Run(world, seed), []
         try:
@@ -243,8 +243,8 @@ def play(folder, seed, kills, each, progress=lambda report: None):
                 writer.start()
             run.weather.rate, landed = faults.RATE, run.report.kills
             aims = cycle([*PHASES, "full", *RARER_PHASES, *PHASES, "locked", *PHASES, "anywhere"])
-            while landed.total() < 3 * kills and (landed.total() < kills or Counter(wanted) - landed):
-                run.life(next(aims))
+            while landed.total() < 3 * kills and (landed.total() < kills or wanted - landed):
+                run.life(next(aims) if landed.total() < kills else run.random.choice(list(wanted - landed)))
                 progress(run.report)
             run.settle(writers)
             run.audit(writers)
@@ -258,5 +258,5 @@ def play(folder, seed, kills, each, progress=lambda report: None):
                 run.end()
             (world.folder / "serve.log").write_text(run.report.log)
         run.report.broken["private lines in the log"] += len(leaks(run.report.log))
-        run.report.broken["phases with too few kills"] += len(Counter(wanted) - run.report.kills)
+        run.report.broken["phases with too few kills"] += len(wanted - run.report.kills)
         return run.report
