@@ -72,7 +72,8 @@ def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
     names = tuple(other.name for other in present(cast, kind))
     if len(names) >= limit:
         raise Refusal("cast.full", kind=kind, limit=limit, names=names)
-    added = event("cast.returned" if known else "cast.added", kind=kind, name=name, count=len(names) + 1, limit=limit)
+    how = "cast.returned" if known else "cast.added"
+    added = event(how, kind=kind, name=name, about=about.rstrip(".!"), count=len(names) + 1, limit=limit)
     return (*(other for other in cast if other is not known), member), added
 
 

@@ -58,11 +58,19 @@ def _change(rule: str, how: str) -> str:
     return phrase(f"rule.{how}.{kind}", suit=suit)
 
 
+def _luck(rule: str, how: str) -> str:
+    """The same in a few words. Sacrifice is the one sub-rule that a player is better off without."""
+    suit, kind = rule.split()
+    is_better = (kind == "sacrifice") == (how in ("pen", "pencil"))
+    return phrase("rule.better" if is_better else "rule.worse", suit=suit, how=how)
+
+
 JINJA = Environment(undefined=StrictUndefined, autoescape=False)
 JINJA.globals.clear()
 JINJA.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "change": _change,
+    "luck": _luck,
     "day": _day,
     "card": card_name,
     "place": lambda channel: phrase(f"channel.{channel}.place"),

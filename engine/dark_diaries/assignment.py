@@ -92,8 +92,9 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     """A message that names today's cards and plays none is always answered."""
     pickable = tuple(card for card in hand if card != JOKER)
     if half := describing.half_clear(text, hand):
-        card, way, others, story = half
-        return Reading(story, problem=event("play.one_card", card=card, way=way, others=others), half=f"{way} {card}")
+        card, way, others, is_all = half
+        problem = event("play.one_card", card=card, way=way, others=others)
+        return Reading("" if is_all else text, problem=problem, half=f"{way} {card}")
     named = describing.likely_cards(text, hand)
     if len(named) > 1:
         good, bad, *_ = named

@@ -39,16 +39,21 @@ _DESCRIPTIONS = {
     "political activism": r"politics|union|protest\w*|campaign\w*|cause",
     "criminal dealings": r"crimes?|mob|hustl\w+",
     "spades": r"things?|stuff|br[eo]ak\w*|broke\w*",
-    "hearts": r"people|drama|rows?|argu\w+",
+    "hearts": r"people|ppl|folks|drama|rows?|argu\w+",
     "clubs": r"money|bills?|cash",
     "diamonds": r"mistakes?|mess\w* up|screw\w* up",
 }
 """Other words for each answer, besides its own and its number."""
 _NUMBERS = ("first", "second|two", "third|three", "fourth|four", "fifth|five")
+_DICTATED = re.compile(r"\b(?:guess|say|number|pick|so) (won|too?|for)\W*$")
+_SOUNDS_LIKE = {"won": "1", "to": "2", "too": "2", "for": "4"}
 _BRIEF = 12
 """In a longer answer, such words as `first` and `poor` may be about anything."""
 _A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\W*$")
-_DENIED = re.compile(r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+")
+_DENIED = re.compile(
+    r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+"
+    r"(?: (?:dealings?|class|activism|privilege))?"
+)
 _COUNTING = re.compile(r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years))\b")
 _SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b|[.!?]+ ")
 
@@ -70,6 +75,7 @@ def _menu(key: str, options: list[str]) -> Question:
 
     def read(text: str) -> str:
         typed = _COUNTING.sub("", _DENIED.sub("", text.partition("\n\n")[0][:300].lower()))
+        typed = _DICTATED.sub(lambda said: _SOUNDS_LIKE[said[1]], typed)
         if re.fullmatch(r"\W*(?:number )?one\W*", typed):
             return options[0]
         loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF or _A_PLACE.search(typed) else ()

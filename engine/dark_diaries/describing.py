@@ -75,8 +75,8 @@ def plays(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:
         yield *cards, _story(text, hand, *sorted(pair, key=lambda pick: pick.start))
 
 
-def half_clear(text: str, hand: Sequence[Card]) -> tuple[Card, str, tuple[Card, ...], str] | None:
-    """For `10 and the jack`, with two tens: the clear card, its way, those that the other could be, and the story."""
+def half_clear(text: str, hand: Sequence[Card]) -> tuple[Card, str, tuple[Card, ...], bool] | None:
+    """For `10 and the jack`, with two tens: the clear card, its way, what the other could be, and if that is all."""
     found = mentions.find(text, hand)
     pairs = _opening(text, found) if len(found) > 1 else []
     for pair in pairs:
@@ -84,7 +84,7 @@ def half_clear(text: str, hand: Sequence[Card]) -> tuple[Card, str, tuple[Card, 
             if len(clear.mention.cards) == 1 < len(unclear.mention.cards) and clear.mention.cards[0] in hand:
                 (card,) = clear.mention.cards
                 others = tuple(other for other in unclear.mention.cards if other != card)
-                return card, clear.way, others, _story(text, hand, *pair)
+                return card, clear.way, others, _is_all_play(text, hand)
     return None
 
 

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from service.conversation.commands import helping
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.enquiry import LOST, Enquiry
+from service.conversation.remarks.enquiry import LOST, WORD, Enquiry
 from service.conversation.turn import Turn
 from templates import glossary
 from templates.letter import Block
@@ -18,6 +18,10 @@ _RECALLED = 40
 def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_out: str) -> None:
     """If it comes `after_story`, the receipt has already said what is still needed."""
     particular = [one for one in enquiries if one.entries or one.kind not in (CHAT, LOST, "already", "other")]
+    # A general account of the scores is only a guess at what was meant.
+    particular = [
+        one for one in particular if one.kind != WORD or one.is_particular or one.is_about_today
+    ] or particular
     wanted = list(dict.fromkeys(particular))[: _MOST_TEXTED if turn.brief else _MOST] or enquiries[-1:]
     receipt = turn.blocks
     turn.blocks = []

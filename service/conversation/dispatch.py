@@ -22,7 +22,7 @@ from service.conversation.commands import helping, setup, timing
 from service.conversation.commands.registry import ALWAYS
 from service.conversation.reading import Parts, take_apart
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.sorting import Mood
+from service.conversation.remarks.sorting import Mood, Scene
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent
@@ -45,7 +45,9 @@ def is_command(player: Player, text: str) -> bool:
 
 def _take_apart(player: Player, text: str) -> Parts:
     rulebook = helping.game_of(player).key
-    return take_apart(acting.grammar_for(player)[0], rulebook, text, partial(_play_in, player), _mood(player))
+    asked = player.notebook.diary.memory.asking.questions if player.notebook and not player.setup else {}
+    scene = Scene(rulebook, partial(_play_in, player), _mood(player), tuple(asked.values()))
+    return take_apart(acting.grammar_for(player)[0], scene, text)
 
 
 def _mood(player: Player) -> Mood:
@@ -145,7 +147,7 @@ def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
     return line if is_described or diary.memory.invited_on == diary.page.number else None
 
 
-@ALWAYS.on("keep", "(?: (?:it|that))?")
+@ALWAYS.on("keep", "(?: (?:it|that)(?: in)?(?:,? (?:please|pls)(?:, .{1,60})?)?)?")
 def keep(turn: Turn) -> None:
     """Take as story, or as the answer, words that were taken for something else."""
     if not (words := turn.player.keepable):
@@ -162,6 +164,9 @@ def keep(turn: Turn) -> None:
 def finish(turn: Turn, text: str) -> Result:
     if turn.erased:
         return Result(InboxState.ERASED)
+    if any(block.kind == "spark" for block in turn.blocks):
+        # Whatever answers our question is not just more story.
+        turn.player.acked_at = None
     tapping.offer(turn)
     turn.send()
     consent.keep_scheduled(turn.work, turn.player)

@@ -42,7 +42,9 @@ def name_in(text: str) -> str | None:
     ]
     is_corrected = phrases.somewhere("name", "corrections").search(phrases.words(text))
     if introduced and not (is_corrected and alone):
-        return _written(introduced[-1])
+        # `Dennis will do, I have been called worse`
+        likeliest = [name for name in introduced if _looks_like_a_name(name[0])] or introduced
+        return _written(likeliest[-1])
     if alone:
         return _written(alone[-1 if is_corrected or not _is_plainly_a_name(alone[0]) else 0])
     is_brief = sum(map(len, clauses)) <= 2 * _MOST_WORDS

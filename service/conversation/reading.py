@@ -5,7 +5,7 @@ A play is found later, in the story, by the page's own rulebook.
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
@@ -15,7 +15,7 @@ from service.conversation import phrases, recognise
 from service.conversation.remarks import sorting
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import Enquiry
-from service.conversation.remarks.sorting import Mood
+from service.conversation.remarks.sorting import Scene
 from service.conversation.wrapping import unwrapped, without_address
 
 MOST_COMMANDS = 20
@@ -39,9 +39,7 @@ class Parts:
     is_noise: bool = False
 
 
-def take_apart(
-    vocabulary: Vocabulary, rulebook: str, text: str, read_play: Callable[[str], Reading], mood: Mood
-) -> Parts:
+def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     if recognise.is_noise(text):
         return Parts(is_noise=True)
     text = without_address(text)
@@ -56,7 +54,7 @@ def take_apart(
     first = _at_edge(vocabulary, lines)
     last = _at_edge(vocabulary, lines[len(first) :][::-1])[::-1]
     story = "\n".join(lines[len(first) : len(lines) - len(last)]).strip("\n")
-    found = sorting.sort(rulebook, story, partial(_move_in, vocabulary, read_play), mood)
+    found = sorting.sort(replace(scene, read=partial(_move_in, vocabulary, scene.read)), story)
     # With the remarks gone, what is left may be a command.
     left = vocabulary.commands(found.story) if found.remarks else []
     requested = [command for one in found.enquiries for command in vocabulary.commands(one.command)]

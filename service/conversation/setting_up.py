@@ -70,6 +70,7 @@ def take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = 
         if holds_hand and not turn.player.table_id:
             turn.deal(Step(turn.notebook.diary))
         if making.story:
+            turn.say("making.story_filed")
             story.write(turn, making.story, (), Reading(making.story))
         # A few words under a mail's answer are a signature.
         if rest and (not turn.contact.medium.has_reply_tokens or (answers.is_story(rest) and not is_time_below)):

@@ -71,7 +71,7 @@ _A_REASON = re.compile(
     r"(?: like| about| around| half)? $"
 )
 _CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
-_WHERE = re.compile(r"(?<!not )\b(?:in|from|near) (?!the )([a-z]+(?: [a-z]+){0,2})")
+_WHERE = re.compile(r"(?<!not )\b(?:in|from|near|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})")
 _SET_APART = re.compile(
     r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b| lol\b|[.,!)]|$)"
 )
@@ -130,7 +130,8 @@ def place_within(text: str, after_the_time: str = "") -> str:
     text = _plain(text[: 4 * _LONGEST])
     candidates = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time), *_SET_APART.findall(text)]
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
-    return next((name for name in names if zones.find(name, None)), "")
+    known = next((name for name in names if zones.find(name, None)), "")
+    return known or next(filter(None, (zones.respelt(words.split()[0]) for words in _WHERE.findall(text))), "")
 
 
 def half_of_day(text: str) -> str:

@@ -25,6 +25,7 @@ _PROSE = re.compile(
 )
 _AFTER_STATE = re.compile(r" (?:usa?|united states|canada|australia|uk)$")
 _LONGEST_NAME = 3
+_SHORTEST_MISSPELT = 6
 
 
 def bare(text: str) -> str:
@@ -51,9 +52,26 @@ def find(text: str, hint: str | None = None, *, timed: bool = True) -> list[str]
     if meaning := known.abbreviations.get(name.removesuffix(" us")):
         return [hint] if hint and _goes_by(hint, name, meaning) else list(meaning.usual)
     if meaning := known.cities.get(key(text)) or known.cities.get(name) or known.regions.get(name):
-        return _distinct(meaning.usual)
+        return _distinct(_at_home(meaning.usual, hint))
     # In "Gary, IN" what looks like padding is the state.
     return _qualified(_LEADING.sub("", key(text)), text, timed) or _qualified(name, text, timed)
+
+
+def _at_home(found: tuple[str, ...], hint: str | None) -> list[str]:
+    """To someone whose phone is American, Georgia is a state."""
+    home = next((one for one in gazetteer.load().countries.values() if hint in one.usual + one.rare), Meaning())
+    return [zone for zone in found if zone in home.usual + home.rare] or list(found)
+
+
+def respelt(word: str) -> str:
+    """The place that a word would be with two letters swapped, or one doubled or not: `pheonix`. Or nothing."""
+    if len(word) < _SHORTEST_MISSPELT:
+        return ""
+    known = gazetteer.load()
+    slips = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1)]
+    slips += [word[:at] + word[at:][:1] + word[at:] for at in range(1, len(word))]
+    slips += [word[:at] + word[at + 1 :] for at in range(1, len(word)) if word[at] == word[at - 1]]
+    return next((slip for slip in slips if slip in known.cities or slip in known.regions), "")
 
 
 def _qualified(name: str, text: str, timed: bool) -> list[str]:

@@ -8,6 +8,8 @@ from engine.dark_diaries.resolve import Resolution
 from engine.events import Fact
 from templates.wording import phrase
 
+EXACT = 3
+"""It spells out a change to a sub-rule, which is otherwise only better or worse luck with a suit."""
 FULL_DETAIL = 2
 BAREST = -1
 """For the rare hand whose every effect would not fit a text: only the good and the bad, and where to see the rest."""
@@ -44,14 +46,14 @@ def _sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def outcome(play: Resolution, *, with_pair: bool = False) -> str:
+def outcome(play: Resolution, detail: int = EXACT, *, with_pair: bool = False) -> str:
     """All that one play does. A pair's gain is the same for every play, so a list of them says it once."""
     effects = _effects(play)
     good = effects.get(play.positive, ()) + effects.get("advantage", ())
     bad = _cost_only(effects.get(play.negative, ()))
-    sentences = [_sentence(_worded(part, FULL_DETAIL)) for part in (good, bad) if part]
+    sentences = [_sentence(_worded(part, detail)) for part in (good, bad) if part]
     if cost := effects.get("sacrifice"):
-        sentences.append(_sentence(phrase("ahead.unused", card=play.discard, cost=_worded(cost, FULL_DETAIL))))
+        sentences.append(_sentence(phrase("ahead.unused", card=play.discard, cost=_worded(cost, detail))))
     if with_pair and "acquisition" in effects:
         sentences.insert(0, pair(play, 1))
     return " ".join(sentences) or phrase("ahead.no_more" if "acquisition" in effects else "ahead.no_change")

@@ -18,6 +18,7 @@ from templates.wording import card_name, phrase, say
 
 _LEARNING_DAYS = 3
 """For so many days, a text spells out how to reply, and may take a segment more. The first may take two."""
+_FIRST_WEEK = 7
 _SEGMENTS = 3
 _SEGMENT = gsm.TWO_SEGMENTS // 2
 _TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
@@ -35,6 +36,11 @@ def heading(page: Page) -> str:
     return phrase("page.final") if page.final else phrase("page.day", number=page.number)
 
 
+def is_first_week(page: Page) -> bool:
+    """A newcomer is spared the sub-rules, unless they ask with CARDS or COMMANDS."""
+    return page.hand <= _FIRST_WEEK
+
+
 def letter(diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
     chosen = sparks.chosen(diary)
     if brief:
@@ -48,7 +54,8 @@ def letter(diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
     else:
         blocks += _lead(diary, news, chosen)
         blocks.append(Block("text", _lines(say(told) for told in news if told.kind in _AFTER_THE_QUESTION[1:])))
-        blocks += hand(diary, chosen) if page.cards else [Block("text", own_cards(diary, False))]
+        detail = outlook.FULL_DETAIL if is_first_week(page) else outlook.EXACT
+        blocks += hand(diary, chosen, detail) if page.cards else [Block("text", own_cards(diary, False))]
         blocks.append(Block("note", _lines((*map(_outcome, scene), _span(diary, False), _bonus_hint(diary, False)))))
         state = [phrase("prompt.strained")] if _is_strained(diary) else []
         back = (say(told) for told in news if told.kind == "returned")
@@ -122,12 +129,12 @@ def own_cards(diary: DarkDiary, brief: bool) -> str:
     return phrase("drew.needed_calm" if day.in_respite(diary) else "drew.needed", brief)
 
 
-def hand(diary: DarkDiary, chosen: Asking) -> list[Block]:
-    """The cards with their questions, and every play with its exact outcome."""
+def hand(diary: DarkDiary, chosen: Asking, detail: int = outlook.EXACT) -> list[Block]:
+    """The cards with their questions, and every play with its outcome."""
     page = diary.page
     plays = day.plays(diary)
     how = phrase("prompt.plays", example=example(page))
-    rows = tuple((f"{play.positive} {play.negative}", outlook.outcome(play)) for play in plays)
+    rows = tuple((f"{play.positive} {play.negative}", outlook.outcome(play, detail)) for play in plays)
     return [
         Block("text", _pick(page, False)),
         Block("cards", rows=tuple(_face(card, chosen) for card in page.cards)),

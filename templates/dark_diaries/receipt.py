@@ -11,8 +11,6 @@ from templates.wording import phrase, say
 
 _ROOM = gsm.TWO_SEGMENTS - len("Filed on Day 1000 (30 Mar).\n")
 """What a texted receipt may take."""
-_FIRST_WEEK = 7
-"""For so many hands, only COMMANDS tells how to change what the game chose."""
 _OF_THE_RESERVES = ("gained", "lost", "refreshed", "exhausted", "avoided")
 
 
@@ -20,7 +18,8 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     page = diary.page
     chosen = sparks.chosen(diary)
     follow_ups = list(filter(None, (_follow_up(told, chosen, page.number) for told in played.parts)))
-    changes = suggestions.changes(diary) if played.facts["choices"] and page.hand > _FIRST_WEEK else []
+    is_new = prompt.is_first_week(page)
+    changes = suggestions.changes(diary) if played.facts["choices"] and not is_new else []
     instead = [phrase("play.instead", command=change.send) for change in changes]
     if brief:
         picked = phrase("play.auto", good=page.parts["positive"], bad=page.parts["negative"])
@@ -28,7 +27,8 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
         return [*chance, *_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
-    found.append(Block("text", "\n".join(filter(None, map(say, played.parts))) or phrase("no_change")))
+    effects = filter(None, (say(told, is_new) for told in played.parts))
+    found.append(Block("text", "\n".join(effects) or phrase("no_change")))
     if diary.ended:
         found += prompt.ending(diary, chosen)
     else:
@@ -60,7 +60,7 @@ def _summary(diary: DarkDiary, played: Event) -> str:
         lines.append(phrase("ledger.level"))
     elif spent and any(now != before[name] and now[1] < now[0] for name, now in after.items()):
         lines.append(phrase("ledger.back_by", until=spent.facts["until"]))
-    lines += [say(told) for told in played.parts if told.kind not in _OF_THE_RESERVES]
+    lines += [say(told, prompt.is_first_week(diary.page)) for told in played.parts if told.kind not in _OF_THE_RESERVES]
     return " ".join(filter(None, lines)) or phrase("no_change")
 
 

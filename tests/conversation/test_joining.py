@@ -32,8 +32,8 @@ def test_menus_take_numbers_names_and_auto(room):
     ("good", "wrong", "why"),
     [
         (0, "M" * 41, "up to 40"),
-        (1, "upper middle", "just one"),
-        (2, "9", "just one"),
+        (1, "upper middle", "which one"),
+        (2, "9", "which one"),
         (3, "spades avoid", "five are needed"),
         (4, "7:30", "7:30am or 7:30pm"),
         (4, "8pm Narnia", "not one that we know"),

@@ -35,10 +35,10 @@ def test_a_time_for_one_day_lasts_one_day(room, asked):
     assert hours_of_prompts(room, mara, 2) == ["Tue 23", "Wed 20"]
 
 
-def test_yes_makes_it_every_day(room):
+def test_a_time_for_every_day_replaces_it(room):
     mara = room.phone().join()
-    mara.say("btw can u text me at 6 instead, i open tmrw and ill be asleep by 8")
-    assert "Cards now come at 6pm" in mara.say("yes bro")
+    assert "send TIME 7pm" in mara.say("also im on the road tmrw so can you send it at 7 instead")
+    assert "Cards now come at 6pm" in mara.say("TIME 6pm")
     assert hours_of_prompts(room, mara, 2) == ["Tue 18", "Wed 18"]
 
 
@@ -72,6 +72,8 @@ def test_a_bare_hour_for_one_day_is_asked_about(room):
     ("asked", "time"),
     [
         ("can u do 9 instead tmrw and after, bedtime is taking forever lately", "21:00"),
+        ("oh also can u send these at midnight instead, im still moppin at 1130", "23:59"),
+        ("not london i said pheonix", "20:00"),
         ("put it back to 630. and whens the world suppose to end nothings happend yet", "18:30"),
     ],
 )

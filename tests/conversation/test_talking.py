@@ -242,7 +242,7 @@ def test_adding_someone_who_keeps_turning_up(room, answer):
         if "keeps turning up" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
             break
         room.tomorrow("AS 2D JH")
-    assert "in questions: Biscuit." in mara.say(answer)
+    assert "in questions: Biscuit" in mara.say(answer)
 
 
 def test_a_command_that_we_suggested_needs_no_colon(room):
@@ -324,7 +324,7 @@ def test_of_two_tens_the_other_card_is_remembered(room):
     dani = room.phone().join("10S JS 10H")
     assert "Which is good: 10S or 10H?" in dani.say("10 and the jack. upstairs guy bowls at midnight")
     dani.say("oh the hearts one")
-    assert plays(dani) == ("10H", "JS", "upstairs guy bowls at midnight")
+    assert plays(dani) == ("10H", "JS", "10 and the jack. upstairs guy bowls at midnight")
 
 
 @pytest.mark.parametrize("text", [f"{GATE} 7h and the queen", f"ooo ok. 7h qs. {GATE}"])
@@ -347,7 +347,7 @@ def test_story_beside_a_question_is_always_confirmed(room):
     mara.say("The dog was gone.")
     answer = mara.say("burrito wrapped her in a towel, old peds trick. also when does this get scary lol")
     assert answer.startswith("Filed.")
-    assert "send a line like" not in answer
+    assert "Optional" not in answer
 
 
 def test_menus_say_what_they_took(room):
@@ -359,3 +359,45 @@ def test_menus_say_what_they_took(room):
     assert "Noted: Money worries." in jess.say("ok money i guess")
     jess.say("OK")
     assert (jess.diary["class"], jess.diary["rules"]["clubs avoid"]) == ("working", "highlight")
+
+
+@pytest.mark.parametrize(
+    ("texts", "zone"),
+    [
+        (["I'm not in Chicago I'm in Georgia. 7:30 after supper is fine"], "America/New_York"),
+        (["im in pheonix. off at 7 so like 830", "nite"], "America/Phoenix"),
+        (["8pm im in portland", "What in the world. We are the same as Seattle"], "America/Los_Angeles"),
+    ],
+)
+def test_places_as_people_give_them(room, texts, zone):
+    ray = room.phone("+13125550142")
+    for text in ("JOIN", "Ray", "4", "1", "OK", *texts):
+        ray.say(text)
+    assert ray.export()["player"]["timezone"] == zone
+
+
+def test_a_chatty_set_up(room):
+    dennis = room.mailbox()
+    dennis.say("JOIN")
+    assert "Dennis it is" in dennis.say("Dennis will do fine. 38 years on the post so ive been called worse.")
+    assert "Noted: Working" in dennis.say("Well daddy worked at the carpet mill in Dalton so I guess for")
+    assert "Noted: Family" in dennis.say("Family I should say. And no criminal dealings thank you very much!")
+    assert "Noted: Trouble with people" in dennis.say("ppl. i get yelled at all day dont care")
+    dennis.say("OK")
+    assert dennis.page["story"] is None
+
+
+def test_an_answer_that_repeats_our_question_is_story_and_is_confirmed(room):
+    mara = room.phone().join("QD 2C 4D")
+    mara.say(GATE)
+    question = next(line for line in mara.say("QD 2C").splitlines() if line.endswith("?"))
+    answer = question.rpartition(": ")[2].replace("you", "I").removesuffix("?") + ", id have took that course"
+    assert "Filed" in mara.say(answer)
+    assert mara.page["story"] == f"{GATE}\n\n{answer}"
+
+
+def test_keep_in_other_words(room):
+    mara = room.phone().join()
+    mara.say("Who is this?")
+    mara.say("Keep it please, the bit about who")
+    assert mara.page["story"] == "Who is this?"

@@ -2,7 +2,6 @@
 
 import pytest
 
-from engine.grammar import Reading
 from service.conversation import recognise
 from service.conversation.remarks import sorting
 
@@ -57,11 +56,12 @@ I’m driving with Focus turned on. I’ll see your message when I get where I�
 I'm driving right now, I'll get back to you later. Sent from My Car|Auto-reply: I am away
 Sorry, I can't talk right now.
 """
+SCENE = sorting.Scene("dark-diaries")
 
 
 def asked(text):
     """The remark that a whole message is, if it is one."""
-    found = sorting.sort("dark-diaries", text, Reading)
+    found = sorting.sort(SCENE, text)
     return None if found.story else found.enquiries[0]
 
 
@@ -76,7 +76,7 @@ def test_an_opt_out_in_ordinary_words(text):
 
 @pytest.mark.parametrize("text", each(NOT_OPT_OUTS) + each(STORIES))
 def test_a_story_that_only_looks_like_something_else(text):
-    found = recognise.is_opt_out(text), sorting.sort("dark-diaries", text, Reading).story, recognise.is_noise(text)
+    found = recognise.is_opt_out(text), sorting.sort(SCENE, text).story, recognise.is_noise(text)
     assert found == (False, text, False)
 
 

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import grammar
-from engine.grammar import Reading
 from service.conversation import phrases
 from service.conversation.remarks import classifier, enquiry, sorting
 from service.games import GAMES
@@ -14,7 +13,7 @@ from tests.remarks import examples
 
 
 def sort(text):
-    return sorting.sort("dark-diaries", text, Reading)
+    return sorting.sort(sorting.Scene("dark-diaries"), text)
 
 
 def share(results):

@@ -196,7 +196,8 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds
             return True
         elif setup.question == "time":
             _set_time(turn, text)
-            _finish(turn, setup, holds_hand)
+            is_guessed = not (times.place_within(text) or answers.says_yes(text))
+            _finish(turn, setup, holds_hand, is_time_offered=is_guessed)
             return True
         else:
             setup = setup.with_answer(setup.question, _read(turn, setup, line, text, as_it_is))

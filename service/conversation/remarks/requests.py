@@ -27,12 +27,14 @@ def new_name(sentence: str) -> str:
 
 
 def _time(sentence: str, words: str) -> str:
-    """A sentence that names a day may mean only that one. The answer then offers to make it every day."""
+    """A sentence that names a day may mean only that one. The answer then tells how to make it every day."""
     if not (when := times.within(sentence)):
         place = times.place_within(sentence)
         return f"TIME {place}" if place else ""
     if _has("some days", words) or not _has("asking", words):
         return ""
+    # Whoever asks for midnight means the end of the day that they will write about.
+    when = re.sub(r"^12am\b", "11:59pm", when)
     day = _DAY.search(words)
     if day and not _has("from now on", words):
         return f"TIME {when} {day['day'] or day['owned']}"

@@ -12,9 +12,9 @@ from itertools import compress
 from engine import grammar
 from engine.grammar import Reading
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, enquiry, weighing
+from service.conversation.remarks import classifier, echoes, enquiry, weighing
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.enquiry import LOST, Enquiry
+from service.conversation.remarks.enquiry import LOST, WORD, Enquiry
 from service.conversation.wrapping import unwrapped
 
 
@@ -26,6 +26,18 @@ class Mood(Enum):
     """Their last message was a remark, so this is likelier to be one."""
     PLAYING_A_PART = auto()
     """At a table or on a final page, `Can I run?` and `Thank you for it all` are story. Only stock phrases count."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """What a message is read against."""
+
+    rulebook: str
+    read: Callable[[str], Reading] = Reading
+    """Finds the play or command in some words."""
+    mood: Mood = Mood.WRITING
+    asked: Sequence[str] = ()
+    """Our questions for the open page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +64,8 @@ _EDGE = 4
 """So many sentences at each end of a message are weighed, and between them only questions."""
 _LONGEST_MESSAGE = 6000
 _MOST_REASONS = 3
-_HAVE_REASONS = ("time", "pause", "missed", "edit")
+_HAVE_REASONS = ("time", "pause", "missed", "edit", "undo")
+_LONGEST_REASON = 12
 _STAY_WITH_STORY = (CHAT, "already", "question", "stop")
 
 
@@ -81,27 +94,27 @@ class _Piece:
         return not self.is_a_move and self.chance < most
 
 
-def sort(rulebook: str, text: str, read: Callable[[str], Reading], mood: Mood = Mood.WRITING) -> Sorted:
-    """`read` finds the play or command in some words."""
+def sort(scene: Scene, text: str) -> Sorted:
+    rulebook = scene.rulebook
     if not text or len(text) > _LONGEST_MESSAGE:
         return Sorted(text)
     inside = unwrapped(text)
-    if recognise.is_short(inside) and (found := enquiry.stock(rulebook, inside)) and not read(inside).play:
+    if recognise.is_short(inside) and (found := enquiry.stock(rulebook, inside)) and not scene.read(inside).play:
         return Sorted("", text, [found])
     if recognise.is_short(inside) and phrases.whole("opt_out", "perhaps").fullmatch(phrases.bare(inside)):
         return Sorted(text, enquiries=[replace(enquiry.of_kind(rulebook, "stopping", ""), is_doubtful=True)])
-    if mood is Mood.PLAYING_A_PART:
+    if scene.mood is Mood.PLAYING_A_PART:
         return Sorted(text)
     sentences = recognise.sentences(inside)
     is_weighed = [not _EDGE <= at < len(sentences) - _EDGE or "?" in one for at, one in enumerate(sentences)]
     cuts = [weighing.run_on_at(rulebook, one) if "?" in one or one is sentences[-1] else 0 for one in sentences]
-    bar = _WHILE_TALKING if mood is Mood.TALKING else _ALONE
+    bar = _WHILE_TALKING if scene.mood is Mood.TALKING else _ALONE
     if not any(cuts) and all(weighing.chance(rulebook, one) < bar.to_answer for one in compress(sentences, is_weighed)):
         return Sorted(text)
     pieces = [
         piece
         for sentence, cut, weighs in zip(sentences, cuts, is_weighed, strict=True)
-        for piece in (_pieces(rulebook, sentence, cut, read) if weighs else [_Piece(sentence, 0)])
+        for piece in (_pieces(scene, sentence, cut) if weighs else [_Piece(sentence, 0)])
     ]
     if all(piece.is_a_move for piece in pieces):
         return Sorted(text)
@@ -109,7 +122,7 @@ def sort(rulebook: str, text: str, read: Callable[[str], Reading], mood: Mood = 
         pieces = [_in_company(piece) for piece in pieces]
     if len(pieces) > 1 and any(piece.is_story for piece in pieces):
         return _beside_story(rulebook, text, inside, pieces)
-    return _without_story(rulebook, text, pieces, bar)
+    return _without_story(scene, text, pieces, bar)
 
 
 def _in_company(piece: _Piece) -> _Piece:
@@ -120,9 +133,10 @@ def _in_company(piece: _Piece) -> _Piece:
     return replace(piece, chance=_ALONE.to_take) if is_likelier else piece
 
 
-def _without_story(rulebook: str, text: str, pieces: Sequence[_Piece], bar: _Bar) -> Sorted:
+def _without_story(scene: Scene, text: str, pieces: Sequence[_Piece], bar: _Bar) -> Sorted:
+    rulebook = scene.rulebook
     others = [piece for piece in pieces if not piece.is_a_move]
-    found = [(piece, enquiry.likely(rulebook, piece.text)) for piece in others if piece.chance >= bar.to_answer]
+    found = [(piece, _enquiry(scene, piece.text)) for piece in others if piece.chance >= bar.to_answer]
     asked = [(piece, one) for piece, one in found if one.kind != CHAT]
     is_chat = min(piece.chance for piece in others) >= (1 + bar.to_take) / 2
     if not is_chat and all(piece.chance < bar.to_take for piece, _ in asked):
@@ -197,18 +211,34 @@ def _doubtful(rulebook: str, found: Sequence[tuple[_Piece, Enquiry]]) -> list[En
     ][-1:]
 
 
-def _pieces(rulebook: str, sentence: str, cut: int, read: Callable[[str], Reading]) -> list[_Piece]:
+def _enquiry(scene: Scene, sentence: str) -> Enquiry:
+    """`What birds?` is about our question, if that had birds in it."""
+    found = enquiry.likely(scene.rulebook, sentence)
+    is_vague = found.kind in (WORD, LOST, "other") and not (found.is_particular or found.is_about_today)
+    return Enquiry("question") if is_vague and echoes.mentions(scene.asked, sentence) else found
+
+
+def _pieces(scene: Scene, sentence: str, cut: int) -> list[_Piece]:
     if cut:
-        head = _piece(rulebook, sentence[:cut], read)
-        is_another_remark = head.chance >= weighing.SURE and recognise.is_asking(sentence[cut:])
+        head = _piece(scene, sentence[:cut])
+        tail = sentence[cut:]
+        is_another_remark = head.chance >= weighing.SURE and recognise.is_asking(tail)
+        if not head.has_a_move and _is_its_reason(head.text, tail):
+            return [replace(_piece(scene, tail), text=sentence)]
         if head.is_a_move or ((head.is_story or is_another_remark) and len(phrases.bare(head.text).split()) > _SHORT):
-            return [head, _piece(rulebook, sentence[cut:], read)]
-    return [_piece(rulebook, sentence, read)]
+            return [head, _piece(scene, tail)]
+    return [_piece(scene, sentence)]
 
 
-def _piece(rulebook: str, text: str, read: Callable[[str], Reading]) -> _Piece:
-    """Words that pick a card are no remark, unless they ask about it."""
-    reading = read(text.strip())
+def _is_its_reason(head: str, request: str) -> bool:
+    """`I am on the road tomorrow, so can you send it at 6?`"""
+    is_joined = request.lower().startswith("so ") or (head.rstrip().endswith(",") and request.lower().startswith("c"))
+    return is_joined and len(head.split()) <= _LONGEST_REASON and classifier.kind(request)[0] in _HAVE_REASONS
+
+
+def _piece(scene: Scene, text: str) -> _Piece:
+    """Words that pick a card are no remark, unless they ask about it. Nor is our own question, said back."""
+    reading = scene.read(text.strip())
     if reading.play or ((reading.half or reading.offer) and not recognise.is_asking(text)):
         return _Piece(text, 0, has_a_move=True, is_a_move=not reading.story)
-    return _Piece(text, weighing.chance(rulebook, text))
+    return _Piece(text, 0 if echoes.repeats(scene.asked, text) else weighing.chance(scene.rulebook, text))

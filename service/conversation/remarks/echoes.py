@@ -1,0 +1,32 @@
+"""Whether a sentence takes up one of our own questions."""
+
+from collections.abc import Sequence
+
+from service.conversation import phrases
+from service.conversation.remarks import classifier
+
+_TURNED_ROUND = frozenset(("you", "your", "yourself", "are", "were"))
+_MOST_OF_IT = 0.75
+_FEWEST_WORDS = 3
+_USUAL = 40
+"""A word that is in more remarks than this could be about anything."""
+
+
+def repeats(asked: Sequence[str], sentence: str) -> bool:
+    """`What would I do differently, I'd have took that course` says our question back, and goes on to answer it."""
+    words = phrases.words(sentence)
+    if phrases.somewhere("question", "about_our_question").search(words):
+        return False
+    said = words.split()
+    for question in asked:
+        ours = set(phrases.words(question).split()) - _TURNED_ROUND
+        is_repeated = len(ours) >= _FEWEST_WORDS and len(ours.intersection(said)) >= _MOST_OF_IT * len(ours)
+        if is_repeated and len(said) > len(question.split()) + 2:
+            return True
+    return False
+
+
+def mentions(asked: Sequence[str], sentence: str) -> bool:
+    uses = classifier.weights().uses
+    ours = {word for question in asked for word in phrases.words(question).split()}
+    return any(word in ours and uses.get(word, 0) < _USUAL for word in phrases.words(sentence).split())
