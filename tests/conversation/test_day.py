@@ -85,7 +85,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
     assert "better luck with diamonds" in mara.say("1 3" if mark == "highlight" else "1 2")
-    assert chosen in mara.say("PAGE")
+    assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}
 
@@ -95,7 +95,7 @@ def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
     assert "better luck with clubs" in mara.say("1 2")
-    assert "an unused club stops costing" in mara.say("PAGE")
+    assert "an unused club stops costing" in mara.say("CARDS").lower()
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
     assert mara.diary["rules"] == before | {"clubs acquisition": word}
@@ -236,7 +236,7 @@ def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "Good:" in line] == [
         "8D Good: better luck with diamonds. Bad: -2 Skills for a week",
-        "9C Good: hands with two diamonds in them will give +1 Skills. Bad: nothing",
+        "9C Good: better luck with diamonds. Bad: nothing",
     ]
 
 

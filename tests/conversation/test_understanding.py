@@ -180,7 +180,7 @@ def test_naming_todays_cards_is_always_answered(room):
         ("what does dodging bad diamonds mean im so lost", "20:00", "active", "Avoid"),
         ("no i mean the time. help", "20:00", "active", "TIME"),
         ("hello did that go thru", "20:00", "active", "nothing is written"),
-        ("wait how did i lose", "20:00", "active", "only colour your story"),
+        ("wait how did i lose", "20:00", "active", "how life is going"),
         ("LMAO whats 7h is that 7 hours", "20:00", "active", "7 of hearts"),
         ("Hello,\nGot me out of what, sorry? I wasnt in anything.\nDennis", "20:00", "active", "start you off"),
         ("Sorry I'm a bit lost with all the numbers and letters. Do I just pick two?", "20:00", "active", "7H"),
