@@ -49,12 +49,14 @@ _DICTATED = re.compile(r"\b(?:guess|say|number|pick|so) (won|too?|for)\W*$")
 _SOUNDS_LIKE = {"won": "1", "to": "2", "too": "2", "for": "4"}
 _BRIEF = 12
 """In a longer answer, such words as `first` and `poor` may be about anything."""
-_A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\W*$")
+_A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\b")
 _DENIED = re.compile(
     r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+"
     r"(?: (?:dealings?|class|activism|privilege))?"
 )
-_COUNTING = re.compile(r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years))\b")
+_COUNTING = re.compile(
+    r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years|is (?:wild|crazy|insane|a bit)))\b"
+)
 _SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b|[.!?]+ ")
 
 
@@ -78,7 +80,9 @@ def _menu(key: str, options: list[str]) -> Question:
         typed = _DICTATED.sub(lambda said: _SOUNDS_LIKE[said[1]], typed)
         if re.fullmatch(r"\W*(?:number )?one\W*", typed):
             return options[0]
-        loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF or _A_PLACE.search(typed) else ()
+        if len(places := _A_PLACE.findall(typed)) == 1 and not by_number(typed):
+            typed = places[0].removesuffix(" one")
+        loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF else ()
         for find in (by_number, by_name, *loosely):
             # Of `3 or 4, so put 4`, the last word stands.
             if len(meant := find(typed)) == 1 or len(meant := meant and find(_SETTLING.split(typed)[-1])) == 1:

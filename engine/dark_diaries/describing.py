@@ -26,6 +26,7 @@ _WAY_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NEARBY = 40
+_FEW_WORDS = 8
 _CLAUSE_END = re.compile(
     r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|because|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
     re.IGNORECASE,
@@ -120,10 +121,12 @@ def one_card(text: str, hand: Sequence[Card]) -> tuple[Card, str, bool] | None:
 
 
 def perhaps_one_card(text: str, hand: Sequence[Card]) -> Card | None:
-    """`queen` or `10`, which is a card only if one has just been asked for."""
+    """`queen`, or `the 10. sorry`, which is a card only if one has just been asked for."""
     found = mentions.find(text, hand)
-    is_one = len(found) == 1 and len(found[0].cards) == 1 and _is_all_play(text, hand)
-    return found[0].cards[0] if is_one else None
+    first = _SENTENCE.match(text)
+    is_one = len(found) == 1 and len(found[0].cards) == 1
+    is_picked = is_one and first and found[0].start < first.end() and _is_all_play(first[0], hand)
+    return found[0].cards[0] if is_picked and len(text.split()) <= _FEW_WORDS else None
 
 
 def _picks(text: str, found: Sequence[Mention]) -> list[_Pick]:

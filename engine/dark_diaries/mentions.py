@@ -53,7 +53,8 @@ def find(text: str, hand: Sequence[Card]) -> list[Mention]:
             # `one of the queen's`, or `7 of them`: the words may each still be half of a name.
             one = _MENTION.match(plain, one.start(), one.end("rank")) or one
             cards = _cards(one, hand) if not one["rank"] else []
-        if cards:
+        # With three jacks in the hand, `jack` tells nothing.
+        if cards and len(cards) < len(hand):
             is_whole = bool(one["card"] or one["rank"])
             found.append(
                 Mention(tuple(cards), one.start(), one.end(), is_whole, bool(one["article"]), bool(one["place"]))

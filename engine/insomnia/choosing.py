@@ -95,6 +95,13 @@ def _chosen(
 def _faced(text: str, page: Page, card: Card, choice: re.Match[str], *, keeps_all: bool = False) -> Reading:
     """It is read as though the card had been typed, so that extras are taken with the same care."""
     story = text[choice.end() :].lstrip(" .!\n")
+    # `the door one. JS push. I lock it` goes on to name a card, and its extras with it.
+    if (again := play.read(story, page)).play:
+        return (
+            again
+            if again.play.args[0] == card
+            else Reading(text, problem=event("insomnia.play.two_cards", hand=page.cards))
+        )
     reading = play.read(f"{card} {choice['options'] or ''}: {story}", page)
     return replace(reading, story=reading.story if reading.play and not (keeps_all and story) else text)
 

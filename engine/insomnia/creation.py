@@ -68,6 +68,8 @@ _NUMBERS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "all"
 _INSTINCTS = dict.fromkeys(("fights", "fighting", "lash", "attack", "hit", "swing", "punch"), "fight") | dict.fromkeys(
     ("flights", "run", "runs", "running", "flee", "hide", "freeze", "leg", "bolt", "scarper"), "flight"
 )
+_SETTLED = re.compile(r"(?:\w+ ){3}\w+[.!] (?:so )?(fl?ight)\W*$")
+"""`they dont pay me enough to fight. flight`"""
 _DENIALS = {"not", "never", "don", "dont", "can", "cant"}
 
 
@@ -77,7 +79,9 @@ def _split(fight: int) -> str:
 
 def _read_responses(text: str) -> str:
     """`fight`, `I run`, `2 fight 1 flight`, `flight 1, fight 2`, `2/1`, `all flight` or `fight fight flight`."""
-    typed = re.findall(r"[a-z]+|(?<!\d)\d{1,9}(?![\d%])", grammar.plain(text).partition("\n")[0].lower())
+    line = grammar.plain(text).partition("\n")[0].lower()
+    settled = _SETTLED.search(line)
+    typed = re.findall(r"[a-z]+|(?<!\d)\d{1,9}(?![\d%])", settled[1] if settled else line)
     words = [_INSTINCTS.get(word, word) for word in typed]
     numbers = [
         int(word) if word.isdecimal() else _NUMBERS[word] for word in words if word.isdecimal() or word in _NUMBERS

@@ -23,9 +23,10 @@ _OPTIONS = re.compile(rf"(?:[ ,;.+–—-]++(?P<options>{RUN}))?(?={_ENDED})", r
 _DICE_THEN_A_SENTENCE = re.compile(rf"[ ,]++(?P<options>(?i:{RUN}))(?:(?<=\d)|(?<=push)|(?<=m[ai][jn]or))(?=\. ++\w)")
 """`7C major mad 2. A boy…` and `qs push. i run` want no colon: no story begins so."""
 _OPTIONS_THEN_I = re.compile(
-    rf"[ ,]++(?P<options>(?!hope\b){RUN})(?<!hope)(?=[ ,.]++i(?:['’]?(?:m|ll))? )", re.IGNORECASE
+    rf"[ ,]++(?P<options>(?!hope\b){RUN})(?<!hope)(?=[ ,.]++i(?:['’]?(?:m|ll))? |, (?:s?he|they|we) (?!sa[iy]))",
+    re.IGNORECASE,
 )
-"""Nor does `9s push i run`."""
+"""Nor does `9s push i run`, or `9s minor, she calls`."""
 _UNCLEAR = re.compile(
     rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
 )
@@ -128,10 +129,12 @@ def _within(text: str, hand: tuple[Card, ...]) -> Reading | None:
     for card in _ANY_CARD.finditer(text, 0, _LONGEST_CHAT):
         rest = text[card.start() :]
         found = _find(rest, hand)
-        if not (found and found.card in hand and not found.doubt and rest[found.end :].lstrip().startswith(":")):
+        if not (found and found.card in hand and not found.doubt):
             continue
         before = text[: card.start()]
         sentence = _SENTENCE_END.split(before)[-1]
+        if not (rest[found.end :].lstrip().startswith(":") or (found.options and not (sentence or _is_a_word(card)))):
+            continue
         opens_it = grammar.lead_in(sentence + rest) >= len(sentence)
         is_unmistakable = found.options and not (_is_a_word(card) or _ONLY_QUOTING.search(sentence))
         if not sentence or is_unmistakable or (opens_it and not _is_a_word(card)):

@@ -1,4 +1,4 @@
-"""A message that answers what we asked in our last: yes to an offer, the other card, or morning or evening.
+"""A message that answers our last: yes to an offer, the other card, morning or evening, or one for the cast.
 
 What is awaited lasts for one message, and only while the same page is the newest.
 """
@@ -6,6 +6,7 @@ What is awaited lasts for one message, and only while the same page is the newes
 import re
 from itertools import dropwhile
 
+from engine.chat import without_filler, without_hemming
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped, without_address
@@ -14,6 +15,9 @@ from service.places import times
 _OFFER = "offer"
 _HALF = "half"
 _HOUR = "hour"
+_DAILY = "daily"
+_CAST = "cast"
+_MOST_WORDS_OF_A_NAME = 7
 
 
 def _key(turn: Turn, what: str) -> str:
@@ -57,6 +61,27 @@ def rest_of_a_time(turn: Turn, first_option: str) -> None:
     _expect(turn, _HOUR, first_option)
 
 
+def every_day(turn: Turn, command: str) -> None:
+    """We took a time to be for one day, and may hear that it was not."""
+    _expect(turn, _DAILY, command)
+
+
+def one_of_the_cast(turn: Turn, kind: str) -> None:
+    _expect(turn, _CAST, kind)
+
+
+def named_for_the_cast(turn: Turn, text: str) -> str | None:
+    """`my right airpod lmao` as a command, if we have just asked for an object."""
+    name = without_filler(without_hemming(unwrapped(text))).strip(" .!")
+    words = phrases.words(name)
+    if not (kind := _expected(turn, _CAST)) or len(words.split()) > _MOST_WORDS_OF_A_NAME or re.search(r"[\n?.]", name):
+        return None
+    is_named = phrases.whole("follow_ups", kind).match(words) and not phrases.somewhere("follow_ups", "telling").search(
+        words
+    )
+    return f"{kind.upper()}: {name}" if is_named else None
+
+
 def in_full(turn: Turn, text: str) -> str:
     """The message, or what it stands for."""
     if not turn.confirming:
@@ -66,6 +91,8 @@ def in_full(turn: Turn, text: str) -> str:
     if offered and recognise.is_yes(first):
         more = "".join(dropwhile(recognise.is_yes, rest)).strip()
         return f"{offered}\n{more}".strip()
+    if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
+        return daily
     # Asked who Priya is, `priya is the junior at work` says so.
     command, _, name = offered.partition(": ")
     if name and (

@@ -102,7 +102,7 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = acting.grammar_for(turn.player)
-    if line := _invited(turn, vocabulary, parts.story):
+    if line := _invited(turn, vocabulary, parts.story) or awaiting.named_for_the_cast(turn, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)

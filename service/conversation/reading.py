@@ -19,6 +19,11 @@ from service.conversation.remarks.sorting import Scene
 from service.conversation.wrapping import unwrapped, without_address
 
 MOST_COMMANDS = 20
+_RUN_ON_COMMAND = re.compile(
+    r"(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=(?:person|object|ability|dread): )",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""What joins `also person: Bri` to the sentence before it."""
 _CLOSED = re.compile(r"[.!?,;…。！？]$")
 
 
@@ -42,7 +47,7 @@ class Parts:
 def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     if recognise.is_noise(text):
         return Parts(is_noise=True)
-    text = without_address(text)
+    text = _RUN_ON_COMMAND.sub("\n", without_address(text)).lstrip("\n")
     inside = unwrapped(text)
     commands = vocabulary.commands(text) or _with_courtesy(vocabulary, text, inside)
     if not commands and recognise.is_opt_out(text):

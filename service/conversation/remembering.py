@@ -34,6 +34,8 @@ def after_story(turn: Turn, number: int) -> None:
         turn.blocks = blocks
         if (told := step.events[0]).kind == "cast.recurring":
             awaiting.offer(turn, f"PERSON: {told.facts['name']}")
+        elif told.kind.startswith("cast.wanted."):
+            awaiting.one_of_the_cast(turn, told.kind.rpartition(".")[2])
 
 
 def above_small_print(blocks: Sequence[Block], more: Sequence[Block]) -> list[Block]:

@@ -10,7 +10,7 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
-from service.conversation import awaiting, dating, remembering, weeks
+from service.conversation import awaiting, dating, recognise, remembering, weeks
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
@@ -159,7 +159,9 @@ def _read(turn: Turn, notebook: Notebook, page: Page, text: str, title: str) -> 
     reading = read(notebook, page, text)
     if reading.half and (first := awaiting.first_half(turn)):
         play = notebook.game.rules.read(f"{first}, {reading.half}", page).play
-        reading = Reading(reading.story if reading.problem else "", play) if play else reading
+        # Any words after the card are kept, though they are seldom story.
+        after = "".join(recognise.sentences(text)[1:])
+        reading = Reading(reading.story if reading.problem else after, play) if play else reading
     if not title:
         return reading
     if reading.play or reading.problem:

@@ -15,10 +15,11 @@ _NAME = r"(?-i:[A-ZÀ-Þ][a-zß-ÿ'’.-]*(?: [A-ZÀ-Þ][\w'’.-]*){0,2})(?: x+
 _SIGNATURE = re.compile(rf"\n\s*(?:(?:{_CLOSINGS})[,.!]*(?:\s+(?:{_NAME}|\w+))?|{_NAME}(?<!\.))\s*$", re.IGNORECASE)
 _LONGEST_SIGNATURE = 80
 _TO_US = re.compile(
-    r"(?:dear|hi|hello|good (?:morning|afternoon|evening)),? (?:dark diaries|sir or madam|sirs)[,:!.]?[^\S\n]*\n\s*",
+    r"(?:(?:dear|hi|hello|good (?:morning|afternoon|evening)),? (?:dark diaries|sir or madam|sirs)[,:!.]?"
+    r"|(?:hi|hello|good (?:morning|afternoon|evening))(?: again| there)?,)[^\S\n]*\n\s*",
     re.IGNORECASE,
 )
-_SIGN_OFF = re.compile(rf"\n\s*\n[A-Z][^\n.!?]{{2,40}},(?:\n{_NAME})?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
+_SIGN_OFF = re.compile(rf"\n\s*\n[A-Z][^\n.!?]{{2,40}},(?:\n{_NAME}(?: \(\w+\))?)?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
 """Its name may be gone already, as a known signature."""
 
 
@@ -32,6 +33,6 @@ def unwrapped(text: str) -> str:
 
 
 def without_address(text: str) -> str:
-    """`Dear Dark Diaries,` and the farewell of such a letter are to us. `Dear diary,` belongs on the page."""
+    """`Dear Dark Diaries,` or `Hello,` and the farewell of such a letter are to us. `Dear diary,` is story."""
     greeting = _TO_US.match(text)
     return _SIGN_OFF.sub("", text[greeting.end() :]) or text if greeting else text

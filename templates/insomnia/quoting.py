@@ -31,7 +31,7 @@ _INNER_QUOTES = str.maketrans('"“”', "'''")
 @lru_cache(maxsize=4096)
 def clipped(answer: str, most: int = _LONGEST_ANSWER) -> str:
     """As much of its start as means something, without the chat round it."""
-    start = _start(without_filler(answer).translate(_INNER_QUOTES)) or answer
+    start = _start(without_filler(answer).translate(_INNER_QUOTES), most) or answer
     for shorthand, written_out in _SHORTHAND:
         start = shorthand.sub(written_out, start)
     short = shorten(start, most, placeholder="...")
@@ -41,12 +41,15 @@ def clipped(answer: str, most: int = _LONGEST_ANSWER) -> str:
     return start[: most - 3] + "..." if short == "..." else short.replace(",...", "...")
 
 
-def _start(answer: str) -> str:
+def _start(answer: str, most: int) -> str:
+    """A second sentence joins a short first one, unless it would have to be cut."""
     start = ""
     for typed in _SENTENCE_END.split(answer):
         sentence = _TRAILING.sub("", _LEADING.sub("", typed.strip(" .!,")))
         if any(map(str.isalnum, sentence)):
             gap = " " if _JOINED_ON.match(sentence) else ", "
+            if " " in start and gap == ", " and len(start) + len(gap + sentence) > most:
+                break
             start = f"{start}{gap}{sentence}" if start else sentence
         if len(start.split()) >= _FEWEST_WORDS or not start.isascii():
             break

@@ -152,7 +152,7 @@ def test_the_first_two_nights(room):
     room.tomorrow("2H 3H 4D")
     assert "your character panics" in jess.last
     receipt = rolling(jess, "3h push: priya from work thanks me", "111 3 522")
-    assert "the night saves a 6 to use on you" in receipt
+    assert "a later roll may leave you more tired" in receipt
     assert "Hope" not in receipt
 
 

@@ -16,6 +16,12 @@ def test_the_greeting_and_farewell_are_to_us(room, farewell):
     assert (marge.page["positive"], marge.page["story"]) == ("7H", STORY)
 
 
+def test_so_is_a_bare_greeting(room):
+    marge = room.mailbox().join()
+    marge.say(f"Good evening,\n\n{STORY}\n\nYours nervously,\nMarjorie (Hester)")
+    assert marge.page["story"] == STORY
+
+
 def test_dear_diary_is_story(room):
     marge = room.mailbox().join()
     marge.say(f"Dear diary,\n\n{STORY}\n\nGood night,\nMarge")

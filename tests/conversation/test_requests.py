@@ -42,6 +42,12 @@ def test_a_time_for_every_day_replaces_it(room):
     assert hours_of_prompts(room, mara, 2) == ["Tue 18", "Wed 18"]
 
 
+def test_it_was_meant_for_every_day(room):
+    mara = room.phone().join()
+    mara.say("can u send it at 11 tmrw")
+    assert "Cards now come at 11pm" in mara.say("nah everyday")
+
+
 def test_a_reply_before_the_later_time_is_for_the_day_before(room):
     mara = room.phone().join()
     mara.say("TIME 11pm TOMORROW")
@@ -74,6 +80,9 @@ def test_a_bare_hour_for_one_day_is_asked_about(room):
         ("can u do 9 instead tmrw and after, bedtime is taking forever lately", "21:00"),
         ("oh also can u send these at midnight instead, im still moppin at 1130", "23:59"),
         ("not london i said pheonix", "20:00"),
+        ("yo can u send it at 11 tmrw on, they got me closing now", "23:00"),
+        ("i want change the hour to 22h30", "22:30"),
+        ("btw can you send more late, like 22h30?", "22:30"),
         ("put it back to 630. and whens the world suppose to end nothings happend yet", "18:30"),
     ],
 )

@@ -401,3 +401,50 @@ def test_keep_in_other_words(room):
     mara.say("Who is this?")
     mara.say("Keep it please, the bit about who")
     assert mara.page["story"] == "Who is this?"
+
+
+def test_the_other_card_with_an_excuse(room):
+    bo = room.phone().join("9S 8H 3C")
+    assert "Which is bad: 8H or 3C?" in bo.say("9s 8j found my chalk box")
+    bo.say("the 8. fat fingers")
+    assert plays(bo)[:2] == ("9S", "8H")
+
+
+def test_three_of_a_rank_are_picked_by_suit(room):
+    mara = room.phone().join("JS JD JH")
+    mara.say("3 jacks?? 😳 diamonds good spades bad. my mom taught me to braid")
+    assert plays(mara)[:2] == ("JD", "JS")
+
+
+@pytest.mark.parametrize("text", [f"i did lol. 7h qs. {GATE}", f"7H and QS tonight. {GATE}"])
+def test_words_round_a_play(room, text):
+    mara = room.phone().join()
+    mara.say(text)
+    assert plays(mara) == ("7H", "QS", GATE)
+
+
+def test_a_command_that_is_run_on(room):
+    mara = room.phone().join()
+    mara.say("the gate was open. also person: my sister Bri")
+    assert "my sister Bri" in mara.say("is bri in my cast too? i sent her yesterday")
+
+
+@pytest.mark.parametrize(
+    ("reply", "cast"), [("my right airpod lmao", ["my right airpod"]), ("my knee hurts", []), ("the bus was late", [])]
+)
+def test_a_bare_answer_to_our_suggestion(room, reply, cast):
+    mara = room.phone().join("QS KD 3C")
+    assert "Send OBJECT:" in mara.say(f"QS KD {GATE}")
+    mara.say(reply)
+    assert [one["name"] for one in mara.diary["cast"]] == cast
+    assert (reply in mara.page["story"]) == (not cast)
+
+
+def test_a_place_that_we_do_not_know_is_asked_about(room):
+    dez = room.phone()
+    for text in ("JOIN", "Dez", "ah ok. the last one then, i never had nothing and i dont really care"):
+        dez.say(text)
+    assert "Noted: Family" in dez.say("3 is wild lmaooo. fam prolly")
+    dez.say("OK")
+    assert "Which large city" in dez.say("i get off at 10 so like 1030 at nite, im in sac")
+    assert "10:30pm, Los Angeles" in dez.say("sacramento")

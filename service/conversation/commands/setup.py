@@ -29,6 +29,9 @@ from templates.wording import phrase
 always = Commands()
 
 _MOST_ANSWERED = 2
+_PLAIN_ANSWER = 3
+"""In words."""
+_WHERE_THEY_ARE = re.compile(r"\bi['’]?m in (?!bed)([a-z]+)\W*$", re.IGNORECASE)
 _ABOUT_OUR_QUESTION = ("word", "talent", "lost", "other")
 """Before the game has begun, a remark of these kinds is about what we have just asked, unless it names a term."""
 
@@ -261,7 +264,7 @@ def _confirm(turn: Turn, setup: Setup, question: Question, text: str, taken: str
     """Whoever answers a menu with `my wife lol` cannot tell which choice that was."""
     menus = [block for block in question_blocks(turn.player, setup, brief=True) if block.kind == "choices"]
     for number, label, *_ in (row for menu in menus for row in menu.rows if row[0].isdecimal()):
-        if number not in text and question.read(number) == taken:
+        if (number not in text or len(text.split()) > _PLAIN_ANSWER) and question.read(number) == taken:
             turn.say("making.taken", answer=label)
 
 
@@ -276,6 +279,8 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
+    if _WHERE_THEY_ARE.search(line) and not times.place_within(line) and (time := times.within(line)):
+        raise Refusal("time.where", options=(time,))
     says_more = times.place_within(line) or times.within(re.sub(r"\b(?:that|usual) one\b", "", line))
     if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)

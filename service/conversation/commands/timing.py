@@ -155,3 +155,4 @@ def _set_for_one_day(turn: Turn, when: times.When, day: date) -> None:
         raise Refusal("time.too_late", time=times.show(player.minute_on(day)))
     consent.reschedule(turn.work, player)
     turn.say("time.once", date=day.isoformat(), usual=times.show(player.minute), **described(player, day))
+    awaiting.every_day(turn, f"TIME {times.show(player.minute_on(day))}")

@@ -123,7 +123,9 @@ def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
     word = phrases.data()["explained_by"].get(kind, "")
     if not entries and (entry := glossary.exact(rulebook, word)):
         entries = (entry,)
-    is_about_today = kind in (WORD, "losing") and bool(phrases.somewhere("question", "about_today").search(words))
+    is_about_today = kind in (WORD, "losing", "arrived") and bool(
+        phrases.somewhere("question", "about_today").search(words)
+    )
     return Enquiry(kind, entries, is_about_today=is_about_today)
 
 

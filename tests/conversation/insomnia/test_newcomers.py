@@ -68,7 +68,7 @@ def test_a_forklift_driver(room):
         ({"exhaustion": 1, "despair": 1}, "", "511 4 44", "put a 6 in your Exhaustion dice, which earns you 1 Hope."),
         ({"checked": ("fight",)}, "", "611 44", "so you calm down, and one panic is undone."),
         ({"checked": ("fight", "fight", "flight")}, "mad 1", "111 6 44", "panic a 4th time, and Snap"),
-        ({}, "", "511 64", "The trouble's dice were highest, so the night saves a 6 to use on you."),
+        ({}, "", "511 64", "The trouble's dice were highest, so a later roll may leave you more tired."),
     ],
 )
 def test_a_texted_receipt_is_plain_sentences(changes, typed, dice, sentence):
@@ -86,3 +86,12 @@ def test_a_game_word_is_taught_wherever_it_first_comes_up(term):
 @pytest.mark.parametrize("word", ["minor", "major"])
 def test_each_use_of_a_talent_has_its_own_answer(room, word):
     assert f"Add {word} after your card" in join(room.phone()).say(f"what does {word} mean")
+
+
+@pytest.mark.parametrize(
+    "text", ["aw hell no not tasha. 9s major, she calls the booth phone", "the first one: 9S push. i lock the door"]
+)
+def test_extras_after_other_words_are_never_dropped(room, text):
+    answers = ("my job", "noticing stuff", "seeing thru cameras", "they dont pay me enough to fight. flight")
+    dre = room.phone().join("9S 2H KD", "Dre", answers, word="JOIN INSOMNIA")
+    assert "Exhaustion dice" in dre.say(text)

@@ -31,7 +31,8 @@ _MARKS = re.compile(
 _GREETING = re.compile(r"(?:hi|hello|hey)(?: there)?[,!.]?|(?:hi|hello|hey|dear) [\w ]{1,30},", re.IGNORECASE)
 _CLOSING = re.compile(
     r"(?:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?) )?regards|(?:with )?best wishes|yours (?:sincerely|faithfully)"
-    r"|sincerely(?: yours)?),?|(?:best|all the best|cheers|(?:many )?thanks|thank you|yours(?: truly)?),",
+    r"|sincerely(?: yours)?),?|(?:best|all the best|cheers|(?:many )?thanks|thank you|yours(?: \w+)?"
+    r"|warmly|fondly|love|take care|good ?night|until tomorrow),",
     re.IGNORECASE,
 )
 """It leads into a signature, and would be left hanging without it."""
