@@ -15,6 +15,7 @@ MOST_GONE = 20
 _LINE = re.compile(
     rf"^[^\S\n]*+({'|'.join(KINDS)}|thing|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE
 )
+_DEAD = re.compile(r"\b(?:my late \w|(?:s?he|who) (?:died|passed away)|deceased)", re.IGNORECASE)
 _DESCRIBED = re.compile(r"((?!(?:the|an?|my|our) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)", re.IGNORECASE)
 """`marcus my husband`"""
 
@@ -66,7 +67,8 @@ def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
     if not name or len(name) > LONGEST_NAME or len(about) > LONGEST_DESCRIPTION:
         raise Refusal("cast.unnamed", kind=kind, name=LONGEST_NAME, about=LONGEST_DESCRIPTION)
     known = next((member for member in cast if (member.kind, member.name.casefold()) == (kind, name.casefold())), None)
-    member = Member(kind, name, about or (known.about if known else ""))
+    is_doubted = kind == "person" and bool(_DEAD.search(about))
+    member = Member(kind, name, about or (known.about if known else ""), doubted=is_doubted)
     if known and not (known.lost or known.gone):
         return tuple(member if other is known else other for other in cast), event("cast.described", name=name)
     names = tuple(other.name for other in present(cast, kind))

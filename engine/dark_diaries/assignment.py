@@ -41,6 +41,7 @@ _WONDERING = re.compile(
     rf"(?:{HEMMING},? )*(?:what (?:happens|if|would|does)|is(?= (?!it\b))|should i|would|does)\b", re.IGNORECASE
 )
 _COUNTING_ON = re.compile(r",? ?3,? ?4\b|,? ?4\b,|, then\b|,? [13] (?:and|knocks|steps|times)\b")
+_AS_A_WORD = re.compile(r" (?:(?:i|you) (?:just |already )?(?:said|say|told|wrote)|usual|before)\b", re.IGNORECASE)
 _PART_NUMBER = re.compile(r"\d/\d")
 _A_NEW_SENTENCE = re.compile(r" (?:[A-Z]|i )")
 _SENTENCE_END = re.compile(r"[.!?…\n]")
@@ -202,6 +203,9 @@ def _assignment(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | Non
         if len(picks) < 2:
             continue
         first, second, *third = picks
+        # `The six of hearts, as I said`
+        if first.typed not in ALSO_WORDS and second.typed in ALSO_WORDS and _AS_A_WORD.match(text, second.end):
+            continue
         roles = _roles(first, second)
         if not roles or _is_a_number(text, first, second):
             continue

@@ -181,16 +181,16 @@ def _both_said(picks: Sequence[_Pick]) -> _Pairs:
     ]
 
 
+def _is_named(text: str, one: Mention) -> bool:
+    return one.is_whole or (not one.is_place and bool(one.has_article or _PICKED.match(text, one.end)))
+
+
 def _one_said(text: str, found: Sequence[Mention], picks: Sequence[_Pick]) -> _Pairs:
     """`So that's the ace. Bad one is the spade.`"""
     if len(picks) != 1:
         return []
     (pick,) = picks
-    others = [
-        one
-        for one in found
-        if one != pick.mention and (one.is_whole or (one.has_article and not one.is_place)) and _stands_apart(text, one)
-    ]
+    others = [one for one in found if one != pick.mention and _is_named(text, one) and _stands_apart(text, one)]
     return [(pick, _unsaid(one, "bad")) if pick.way == "good" else (_unsaid(one, "good"), pick) for one in others]
 
 

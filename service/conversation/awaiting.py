@@ -17,6 +17,8 @@ _HALF = "half"
 _HOUR = "hour"
 _DAILY = "daily"
 _CAST = "cast"
+_ANSWER = "answer"
+_MOST_WORDS_TO_KEEP = 10
 _MOST_WORDS_OF_A_NAME = 7
 
 
@@ -61,6 +63,16 @@ def rest_of_a_time(turn: Turn, first_option: str) -> None:
     _expect(turn, _HOUR, first_option)
 
 
+def an_answer(turn: Turn) -> None:
+    """We have asked a question for the diary."""
+    if not turn.player.confirming:
+        _expect(turn, _ANSWER, _ANSWER)
+
+
+def has_asked(turn: Turn) -> bool:
+    return bool(_expected(turn, _ANSWER))
+
+
 def every_day(turn: Turn, command: str) -> None:
     """We took a time to be for one day, and may hear that it was not."""
     _expect(turn, _DAILY, command)
@@ -84,6 +96,8 @@ def named_for_the_cast(turn: Turn, text: str) -> str | None:
 
 def in_full(turn: Turn, text: str) -> str:
     """The message, or what it stands for."""
+    if turn.player.keepable and _asks_to_keep(text):
+        return "KEEP"
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
@@ -104,6 +118,13 @@ def in_full(turn: Turn, text: str) -> str:
     if (option := _expected(turn, _HOUR)) and recognise.is_short(text) and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text
+
+
+def _asks_to_keep(text: str) -> bool:
+    """`no that was my answer. keep`, but not `the one that I keep`."""
+    sentences = recognise.sentences(unwrapped(text))
+    is_brief = len(text.split()) <= _MOST_WORDS_TO_KEEP
+    return is_brief and any(phrases.somewhere("follow_ups", "keep").search(phrases.bare(one)) for one in sentences)
 
 
 def _time(turn: Turn, option: str, text: str) -> str:

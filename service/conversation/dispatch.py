@@ -43,16 +43,20 @@ def is_command(player: Player, text: str) -> bool:
     return bool(acting.grammar_for(player)[0].commands(text))
 
 
-def _take_apart(player: Player, text: str) -> Parts:
+def _take_apart(turn: Turn, text: str) -> Parts:
+    player = turn.player
     rulebook = helping.game_of(player).key
     asked = player.notebook.diary.memory.asking.questions if player.notebook and not player.setup else {}
-    scene = Scene(rulebook, partial(_play_in, player), _mood(player), tuple(asked.values()))
+    scene = Scene(rulebook, partial(_play_in, player), _mood(turn), tuple(asked.values()))
     return take_apart(acting.grammar_for(player)[0], scene, text)
 
 
-def _mood(player: Player) -> Mood:
+def _mood(turn: Turn) -> Mood:
+    player = turn.player
     if player.table_id or (player.notebook and player.notebook.diary.ended):
         return Mood.PLAYING_A_PART
+    if awaiting.has_asked(turn):
+        return Mood.ANSWERING
     return Mood.TALKING if player.keepable else Mood.WRITING
 
 
@@ -65,7 +69,7 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
     """Take the turn of a player who is known to have written this. A form gives its own `reading` of the text."""
     player = turn.player
     text = text if reading or turn.heard.edits else awaiting.in_full(turn, text)
-    parts = Parts() if reading else _take_apart(player, text)
+    parts = Parts() if reading else _take_apart(turn, text)
     if turn.heard.edits:
         edits.take(turn, text, parts)
         return finish(turn, text)
@@ -147,7 +151,7 @@ def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
     return line if is_described or diary.memory.invited_on == diary.page.number else None
 
 
-@ALWAYS.on("keep", "(?: (?:it|that)(?: in)?(?:,? (?:please|pls)(?:, .{1,60})?)?)?")
+@ALWAYS.on("keep", "(?: (?:it|that))?")
 def keep(turn: Turn) -> None:
     """Take as story, or as the answer, words that were taken for something else."""
     if not (words := turn.player.keepable):
@@ -167,6 +171,7 @@ def finish(turn: Turn, text: str) -> Result:
     if any(block.kind == "spark" for block in turn.blocks):
         # Whatever answers our question is not just more story.
         turn.player.acked_at = None
+        awaiting.an_answer(turn)
     tapping.offer(turn)
     turn.send()
     consent.keep_scheduled(turn.work, turn.player)

@@ -19,6 +19,7 @@ from service.conversation.remarks.sorting import Scene
 from service.conversation.wrapping import unwrapped, without_address
 
 MOST_COMMANDS = 20
+_FEW_WORDS = 2
 _RUN_ON_COMMAND = re.compile(
     r"(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=(?:person|object|ability|dread): )",
     re.IGNORECASE | re.MULTILINE,
@@ -64,13 +65,16 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     left = vocabulary.commands(found.story) if found.remarks else []
     requested = [command for one in found.enquiries for command in vocabulary.commands(one.command)]
     doubtful = [line for line in (*first, *last) if len(line.split()) == 1]
-    is_small_talk = all(one.kind == CHAT for one in found.enquiries) and not phrases.bare(found.remarks)
+    is_slight = len(phrases.bare(found.remarks).split()) <= _FEW_WORDS
+    is_small_talk = is_slight and all(one.kind == CHAT or one.command for one in found.enquiries)
+    # Under a command that has been sent again, `I did ask before` needs no answer.
+    unanswered = ("already",) if first or last else ()
     return Parts(
         before=vocabulary.commands("\n".join(first)),
         story="" if left else found.story,
         after=[*left, *vocabulary.commands("\n".join(last))][:MOST_COMMANDS],
         requests=list(dict.fromkeys(requested)),
-        enquiries=[one for one in found.enquiries if not one.command],
+        enquiries=[one for one in found.enquiries if not one.command and one.kind not in unanswered],
         keepable="\n".join(filter(str.strip, [*first, story if left else found.remarks, *last])),
         left_out=" ".join([*doubtful, "" if is_small_talk else found.remarks]).strip(),
     )

@@ -1,6 +1,8 @@
 """What a play did, and what it asks for next."""
 
-from engine.dark_diaries import day
+from collections.abc import Mapping
+from dataclasses import replace
+
 from engine.dark_diaries.day import DarkDiary
 from engine.events import Event
 from engine.memory import Asking
@@ -11,7 +13,6 @@ from templates.wording import phrase, say
 
 _ROOM = gsm.TWO_SEGMENTS - len("Filed on Day 1000 (30 Mar).\n")
 """What a texted receipt may take."""
-_OF_THE_RESERVES = ("gained", "lost", "refreshed", "exhausted", "avoided")
 
 
 def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
@@ -27,7 +28,7 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
         return [*chance, *_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
-    effects = filter(None, (say(told, is_new) for told in played.parts))
+    effects = filter(None, (say(_by_card(told, page.parts), is_new) for told in played.parts))
     found.append(Block("text", "\n".join(effects) or phrase("no_change")))
     if diary.ended:
         found += prompt.ending(diary, chosen)
@@ -36,6 +37,12 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
             found.append(Block("text", phrase("play.tell")))
         found += [Block("spark", question) for question in (*_card_questions(diary, chosen), *follow_ups)]
     return [*found, Block("note", " ".join((*instead, phrase("play.undo")))), Block("note", ledger.whole(page.scores))]
+
+
+def _by_card(told: Event, parts: Mapping[str, str]) -> Event:
+    """To a player, what Advantage does is only something more that their good card does."""
+    is_advantage = told.facts.get("source") == "advantage"
+    return replace(told, facts=told.facts | {"source": parts["positive"]}) if is_advantage else told
 
 
 def _follow_up(told: Event, chosen: Asking, number: int) -> str:
@@ -50,17 +57,10 @@ def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
 
 
 def _summary(diary: DarkDiary, played: Event) -> str:
-    """Where the reserves end up, and whatever else happened. The prompt has already said which card does what."""
-    undo = diary.character.undo
-    after = diary.page.scores
-    before = day.scores(undo.sheet) if undo else after
-    lines = ledger.moves(before, after)
-    spent = next((told for told in played.parts if "until" in told.facts), None)
-    if spent and not lines:
-        lines.append(phrase("ledger.level"))
-    elif spent and any(now != before[name] and now[1] < now[0] for name, now in after.items()):
-        lines.append(phrase("ledger.back_by", until=spent.facts["until"]))
-    lines += [say(told, prompt.is_first_week(diary.page)) for told in played.parts if told.kind not in _OF_THE_RESERVES]
+    """The prompt has already said which card does what."""
+    page = diary.page
+    lines = ledger.moves([told for told in played.parts if told.kind in ledger.MOVES], page.scores)
+    lines += [say(told, prompt.is_first_week(page)) for told in played.parts if told.kind not in ledger.MOVES]
     return " ".join(filter(None, lines)) or phrase("no_change")
 
 

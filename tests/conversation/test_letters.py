@@ -67,3 +67,13 @@ def test_both_picks_stay_if_one_tells_something(room):
     )
     marge.say(story)
     assert (marge.page["positive"], marge.page["negative"], marge.page["story"]) == ("7H", "QS", story)
+
+
+def test_a_work_signature_above_a_phones_line_is_learned(room):
+    card = "Claire Hollis | Senior Negotiator\nRedland & Co Estate Agents\n0117 496 0123"
+    claire = room.mailbox()
+    for text in ("JOIN\n\nSent from my iPhone", f"Claire\n\n{card}\nSent from my iPhone", "GO\n\nSent from my iPhone"):
+        claire.say(text)
+    claire.say(f"{STORY}\n\n{card}\nSent from my iPhone")
+    claire.say(f"It rained.\n\n{card}")
+    assert claire.page["story"] == f"{STORY}\n\nIt rained."

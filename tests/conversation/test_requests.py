@@ -97,6 +97,7 @@ def test_a_time_for_every_day(room, asked, time):
     [
         "PAUSE UNTIL THURSDAY",
         "pause til the 6th",
+        "im away at mums so dont send any til thursday",
         "I will be at Joann's for two nights, so please hold my cards until Thursday.",
     ],
 )
@@ -127,6 +128,19 @@ def test_asking_to_read_brings_the_link(room):
     mara = room.phone().join()
     assert "/open/" in mara.say("a mug i chipped lol dont tell. can i read my whole diary somewhere")
     assert mara.page["story"] == "a mug i chipped lol dont tell."
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("I would like the six week version if it is no trouble.", "half as often"),
+        ("no i mean how many skills do i have", "Skills 7"),
+    ],
+)
+def test_other_plain_requests(room, asked, answer):
+    mara = room.phone().join()
+    assert answer in mara.say(asked)
+    assert mara.page["story"] is None
 
 
 def test_you_pick_above_a_story(room):

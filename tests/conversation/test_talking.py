@@ -347,7 +347,7 @@ def test_story_beside_a_question_is_always_confirmed(room):
     mara.say("The dog was gone.")
     answer = mara.say("burrito wrapped her in a towel, old peds trick. also when does this get scary lol")
     assert answer.startswith("Filed.")
-    assert "Optional" not in answer
+    assert "on later days" not in answer
 
 
 def test_menus_say_what_they_took(room):
@@ -434,7 +434,7 @@ def test_a_command_that_is_run_on(room):
 )
 def test_a_bare_answer_to_our_suggestion(room, reply, cast):
     mara = room.phone().join("QS KD 3C")
-    assert "Send OBJECT:" in mara.say(f"QS KD {GATE}")
+    assert "reply OBJECT:" in mara.say(f"QS KD {GATE}")
     mara.say(reply)
     assert [one["name"] for one in mara.diary["cast"]] == cast
     assert (reply in mara.page["story"]) == (not cast)
@@ -448,3 +448,35 @@ def test_a_place_that_we_do_not_know_is_asked_about(room):
     dez.say("OK")
     assert "Which large city" in dez.say("i get off at 10 so like 1030 at nite, im in sac")
     assert "10:30pm, Los Angeles" in dez.say("sacramento")
+
+
+def test_a_short_reply_to_our_question_is_its_answer(room):
+    mara = room.phone().join("QD 2C 4D")
+    assert "?" in mara.say(f"QD 2C {GATE}")
+    mara.say("ignoring it? lol")
+    assert mara.page["story"] == f"{GATE}\n\nignoring it? lol"
+
+
+def test_keep_at_the_end_of_a_protest(room):
+    mara = room.phone().join()
+    mara.say("Who is this?")
+    mara.say("no that was my answer haha. keep")
+    assert mara.page["story"] == "Who is this?"
+
+
+def test_as_i_said_is_no_ace(room):
+    walt = room.mailbox().join("6D 6H JH")
+    walt.say("Bad: jack of hearts.")
+    walt.say("The six of hearts, as I said.")
+    assert plays(walt) == ("6H", "JH", None)
+
+
+def test_someone_who_is_added_as_dead_is_not_asked_about_as_living(room):
+    walt = room.mailbox().join()
+    walt.say("PERSON: Joan, my late wife. She died two years ago")
+    assert "GONE: Joan" in walt.say(f"7H QS {GATE}")
+
+
+def test_a_receipt_adds_up(room):
+    beto = room.phone().join("QD 9C 8D", answers=("4", "1", "OK"))
+    assert "Skills +1, -1 for a week: now 6 of 7." in beto.say(f"qd 9c {GATE}")

@@ -195,12 +195,14 @@ def answer(turn: Turn, setup: Setup, text: str, *, as_it_is: bool = False, holds
         if recognise.means_in_setup("back", line):
             setup = _back(setup)
         elif recognise.means_in_setup("go", line):
-            _finish(turn, _by_chance(turn, setup), holds_hand, is_time_offered=True)
+            _finish(turn, _by_chance(turn, setup), holds_hand, "offered")
             return True
         elif setup.question == "time":
             _set_time(turn, text)
-            is_guessed = not (times.place_within(text) or answers.says_yes(text))
-            _finish(turn, setup, holds_hand, is_time_offered=is_guessed)
+            place = times.place_within(text)
+            is_guessed = not (place or answers.says_yes(text))
+            is_elsewhere = bool(place) and times.place(turn.player.zone).lower() not in place
+            _finish(turn, setup, holds_hand, "offered" if is_guessed else "alike" if is_elsewhere else "")
             return True
         else:
             setup = setup.with_answer(setup.question, _read(turn, setup, line, text, as_it_is))
@@ -309,13 +311,14 @@ def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast 
     return step
 
 
-def _finish(turn: Turn, setup: Setup, holds_hand: bool, *, is_time_offered: bool = False) -> None:
+def _finish(turn: Turn, setup: Setup, holds_hand: bool, zone: str) -> None:
+    """Their `zone` may have been "offered" by us, or be "alike" in its clocks to the place that they named."""
     player = turn.player
     name = setup.answers["name"]
     step = open_diary(turn, setup.game, name, setup.game.rules.create(setup.answers), setup.cast)
     if holds_hand:
         return
-    ready = event("making.ready", name=name, offered=is_time_offered, **timing.described(player))
+    ready = event("making.ready", name=name, zone=zone, **timing.described(player))
     if turn.brief:
         turn.tell([ready])
         turn.blocks += setup.game.view.opening(step.diary)

@@ -55,6 +55,8 @@ def _pause(_: str, words: str) -> str:
     )
 
 
+_ALWAYS_OBEYED = {"longer": "PACE LONG", "sheet": "SHEET"}
+"""Only a stock phrase gives one of these kinds."""
 _READERS: dict[str, Callable[[str, str], str]] = {
     "time": _time,
     "pause": _pause,
@@ -68,6 +70,8 @@ def command(kind: str, sentence: str) -> str:
     words = phrases.bare(sentence)
     if kind == "arrived" and _has("cast", words):
         return "CAST"
+    if kind in _ALWAYS_OBEYED:
+        return _ALWAYS_OBEYED[kind]
     if kind == "name":
         return f"NAME: {name}" if (name := new_name(sentence)) else ""
     if kind not in _READERS or not _has(kind, words) or _has("elsewhere", words):

@@ -24,6 +24,8 @@ class Mood(Enum):
     WRITING = auto()
     TALKING = auto()
     """Their last message was a remark, so this is likelier to be one."""
+    ANSWERING = auto()
+    """We have just asked them something, so `ignoring it?` is likelier to be their answer."""
     PLAYING_A_PART = auto()
     """At a table or on a final page, `Can I run?` and `Thank you for it all` are story. Only stock phrases count."""
 
@@ -109,6 +111,8 @@ def sort(scene: Scene, text: str) -> Sorted:
     is_weighed = [not _EDGE <= at < len(sentences) - _EDGE or "?" in one for at, one in enumerate(sentences)]
     cuts = [weighing.run_on_at(rulebook, one) if "?" in one or one is sentences[-1] else 0 for one in sentences]
     bar = _WHILE_TALKING if scene.mood is Mood.TALKING else _ALONE
+    if scene.mood is Mood.ANSWERING and len(inside.split()) <= _SHORT and not recognise.opens_as_a_question(inside):
+        return Sorted(text)
     if not any(cuts) and all(weighing.chance(rulebook, one) < bar.to_answer for one in compress(sentences, is_weighed)):
         return Sorted(text)
     pieces = [

@@ -157,6 +157,9 @@ class Trimmer:
         had_answered = self.client in self.habits.clients
         lines = pieces[0]
         self._suspect(lines, [at for at in _tails(lines) if at >= _end_of_answer(lines)], None)
+        if len(own := without_footers(lines)) < len(lines):
+            cards = [at for at in _tails(own) if at >= _end_of_answer(own) and _has_contact(own[at:])]
+            self._suspect(own, cards, None)
         lines = self.story(pieces)
         _note(self.habits.clients, self.client)
         filled = _filled(lines)
@@ -206,7 +209,15 @@ class Trimmer:
         if start is None:
             self._suspect(lines, self._likely(lines, above), above)
             start = self._known(lines)
-        return lines if start is None else self._remove(lines, start)
+        if start is None:
+            return lines
+        is_stock = start == footers.start(lines, "apps")
+        lines = self._remove(lines, start)
+        # A card of their own may stand above the phone's line.
+        cards = [at for at in self._likely(lines, above) if _has_contact(lines[at:])] if is_stock else []
+        self._suspect(lines, cards, above)
+        card = self._known(lines) if cards else None
+        return self._remove(lines, card) if card is not None and card in cards else lines
 
     def _remove(self, lines: list[Line], start: int) -> list[Line]:
         self._used.add(found := _print(lines[start:]))
@@ -274,6 +285,10 @@ def _is_introduced(lines: list[Line], start: int) -> bool:
     """Whether the words above end as `The last line read:` does."""
     above = next((line for line in reversed(lines[:start]) if not line.blank or line.images), Line())
     return not above.images and above.text.rstrip().endswith((":", "：")) and len(above.text.split()) > 2
+
+
+def _has_contact(block: list[Line]) -> bool:
+    return any(_CONTACT.search(line.text) for line in block)
 
 
 def _is_address_card(block: list[Line], text: str) -> bool:
