@@ -187,7 +187,7 @@ _LEAD_IN = re.compile(
     r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?:\)|(?=[\s:.]))|\d of \d(?=:)|part \d(?: of \d)?"
     rf"|{HEMMING}|then|today|tonight"
     r"|(?:but )?(?:i|a|ah) (?:already |just |literally )?(?:said(?: yes)?|did say|told (?:you|u))"
-    r"|(?:like|as) i said|i did(?= lol)"
+    r"|(?:like|as) i said|i did(?= lol|\?\?)"
     r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|picked)"
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"
     r"|how about|gimme|give me|(?:let['’]?s|lemme|(?:i['’]?m )?gonna|we['’]?ll) (?:do|go with|go|try|say|pick|see)"
@@ -222,7 +222,7 @@ def story_after(text: str, end: int) -> str:
     return text[separator.end() if separator else end :]
 
 
-_COURTESY = re.compile(r",? (?:please|pls|i guess|i think|then|today|tonight)(?=[.!]?(?:$|\n)|\. )", re.IGNORECASE)
+_COURTESY = re.compile(r",? (?:please|pls|i guess|i think|then)(?=[.!]?(?:$|\n)|\. )", re.IGNORECASE)
 
 
 def story_after_play(text: str, end: int) -> str:

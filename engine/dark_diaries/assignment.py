@@ -148,7 +148,9 @@ def _after_lead_in(text: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | 
     is_apart = found and (_PAUSE.match(text, found[2]) or _A_NEW_SENTENCE.match(text, found[2]))
     if not (is_apart or _ONE_CARD.match(text)) and _BY_PLACE.match(text):
         return None
-    return None if text[:2] in ALSO_WORDS and not text[2:3].isalpha() else found
+    is_a_word = text[:2] in ALSO_WORDS and not text[2:3].isalpha()
+    is_labelled = found and {*found[:2]} <= {*hand} and _ROLE_LAST.match(text)
+    return None if is_a_word and not is_labelled else found
 
 
 def _alone(line: str, hand: Sequence[Card]) -> tuple[Card, Card, int] | None:

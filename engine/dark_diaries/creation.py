@@ -47,7 +47,7 @@ _DESCRIPTIONS = {
 _NUMBERS = ("first", "second|two", "third|three", "fourth|four", "fifth|five")
 _DICTATED = re.compile(r"\b(?:guess|say|number|pick|so) (won|too?|for)\W*$")
 _SOUNDS_LIKE = {"won": "1", "to": "2", "too": "2", "for": "4"}
-_BRIEF = 12
+_BRIEF = 14
 """In a longer answer, such words as `first` and `poor` may be about anything."""
 _A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\b")
 _DENIED = re.compile(
@@ -55,7 +55,8 @@ _DENIED = re.compile(
     r"(?: (?:dealings?|class|activism|privilege))?"
 )
 _COUNTING = re.compile(
-    r"\b(?:(?:were|of|my|had|in) \d|\d+ (?:of|kids|jobs|rooms|years|is (?:wild|crazy|insane|a bit)))\b"
+    r"\b(?:(?:were|of|my|had|in|grade|year|age|at|for|till?) \d"
+    r"|\d+ (?:of|kids|jobs|rooms|years|is (?:wild|crazy|insane|a bit)))\b"
 )
 _SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b|[.!?]+ ")
 
@@ -87,7 +88,7 @@ def _menu(key: str, options: list[str]) -> Question:
             # Of `3 or 4, so put 4`, the last word stands.
             if len(meant := find(typed)) == 1 or len(meant := meant and find(_SETTLING.split(typed)[-1])) == 1:
                 return meant[0]
-        raise Refusal("making.pick_one")
+        raise Refusal("making.pick_one", is_a_try=any(find(typed) for find in (by_number, by_name, by_description)))
 
     return Question(key, read, lambda chance: chance.shuffled(options)[0])
 

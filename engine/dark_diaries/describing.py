@@ -27,6 +27,7 @@ _WAY_BEFORE = re.compile(
 )
 _NEARBY = 40
 _FEW_WORDS = 8
+_SHORT_FORM = len("10H")
 _CLAUSE_END = re.compile(
     r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|because|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
     re.IGNORECASE,
@@ -201,7 +202,9 @@ def _in_order(text: str, hand: Sequence[Card], found: Sequence[Mention]) -> _Pai
     *_, first, second = found
     start = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, first.start)), default=0)
     are_named = all(one.is_whole or (one.has_article and not one.is_place) for one in (first, second))
-    is_a_play = are_named and (first.is_whole or second.is_whole) and _JOINT.fullmatch(text, first.end, second.start)
+    # Spelt out in full, they may be two cards that the story has found.
+    is_typed = any(one.is_whole and one.end - one.start <= _SHORT_FORM for one in (first, second))
+    is_a_play = are_named and is_typed and _JOINT.fullmatch(text, first.end, second.start)
     is_alone = not _ANY_WAY.search(text, start) and _is_all_play(text[start:].strip(), hand)
     return [(_unsaid(first, "good"), _unsaid(second, "bad"))] if is_a_play and is_alone else []
 

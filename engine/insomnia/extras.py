@@ -50,7 +50,7 @@ _NO_STORY = re.compile(
 
 _USING = r"(?:use|using|add|adding)(?: (?:my|an?|the))?"
 _CLOSING = re.compile(
-    rf"(?:(?<=[.!?,;\n])|\()\s*+(?:(?:{HEMMING}|and|also|please|pls|lets|i['’]?ll|i['’]?m|i)[ ,]++)*+"
+    rf"(?:(?<=[.!?,;\n])|\()\s*+(?:(?:{HEMMING}|and|also|please|pls|lets|i['’]?ll|(?:i['’]?m|i)(?= {_USING}))[ ,]++)*+"
     rf"(?P<using>{_USING} )?(?P<options>{RUN})"
     rf"(?:,? (?:{FILLER}|talent|dice|please|pls|too|btw|(?:on|for) (?:this|it|that)(?: one)?))*+[.!) ]*+$",
     re.IGNORECASE,
@@ -74,7 +74,8 @@ _RUNS = re.compile(rf"\b{RUN}")
 def before_story(line: str, start: int) -> re.Match[str] | None:
     """Options that run on into a story that they cannot open: `push mr lee is outside`, but not `push the door`."""
     found = _RUN_ON.match(line, start)
-    if not found or _NO_STORY.match(found["story"]):
+    # With a capital it opens a sentence: `9S Push notifications kept coming`.
+    if not found or found["options"].split()[0].istitle() or _NO_STORY.match(found["story"]):
         return None
     last = re.split(r"\W+", found["options"].lower())[-1]
     is_apart = last[-1].isdigit() or (last in _CANNOT_FOLLOW and _CANNOT_FOLLOW[last].match(found["story"]))

@@ -23,20 +23,15 @@ _OPTIONS = re.compile(rf"(?:[ ,;.+–—-]++(?P<options>{RUN}))?(?={_ENDED})", r
 _DICE_THEN_A_SENTENCE = re.compile(rf"[ ,]++(?P<options>(?i:{RUN}))(?:(?<=\d)|(?<=push)|(?<=m[ai][jn]or))(?=\. ++\w)")
 """`7C major mad 2. A boy…` and `qs push. i run` want no colon: no story begins so."""
 _OPTIONS_THEN_I = re.compile(
-    rf"[ ,]++(?P<options>(?!hope\b){RUN})(?<!hope)(?=[ ,.]++i(?:['’]?(?:m|ll))? |, (?:s?he|they|we) (?!sa[iy]))",
+    rf"[ ,]++(?P<options>(?!hope\b){RUN})(?<!hope)(?=[ ,.]++i(?:['’]?(?:m|ll))? )",
     re.IGNORECASE,
 )
-"""Nor does `9s push i run`, or `9s minor, she calls`."""
+"""Nor does `9s push i run`."""
 _UNCLEAR = re.compile(
     rf"\W*+(?:{WORD}|\w++ *+:(?!\d)|(?:\w++\W++){{1,2}}{WORD}(?:[^:]{{0,20}}:|\W*+$)|\d\W*+$)", re.IGNORECASE
 )
 """An option that runs on into story or ends a few words, a bare number, or a word before a colon."""
 _SENTENCE_END = re.compile(r"[.!?\n]\s+")
-_ONLY_QUOTING = re.compile(
-    r"\b(?:not|no|never|don['’]?t|if|or|like|what\w*|why|how|should|can|could|would|do i|says?|said|typed?)\b[^,]*$",
-    re.IGNORECASE,
-)
-"""Earlier in its sentence, these make a play something that is only talked about."""
 _CLAUSE_END = re.compile(r"[.!?,;:(]| [–—-] ")
 _ONE_OPTION_IN_A_SENTENCE = re.compile(rf"(?:\w++ ){{0,3}}?(?i:{WORD}),? [a-z]")
 _MEASURE = re.compile(r"\d+[ '’]?[sdhc]")
@@ -136,9 +131,10 @@ def _within(text: str, hand: tuple[Card, ...]) -> Reading | None:
         if not (rest[found.end :].lstrip().startswith(":") or (found.options and not (sentence or _is_a_word(card)))):
             continue
         opens_it = grammar.lead_in(sentence + rest) >= len(sentence)
-        is_unmistakable = found.options and not (_is_a_word(card) or _ONLY_QUOTING.search(sentence))
-        if not sentence or is_unmistakable or (opens_it and not _is_a_word(card)):
-            kept = before.removesuffix(sentence) if opens_it else before
+        # `Slept badly. Maybe 4h: not enough`
+        could_be_words = _is_a_word(card) or (_MEASURE.fullmatch(card[0]) and not found.options)
+        if not sentence or (opens_it and not could_be_words):
+            kept = before.removesuffix(sentence)
             plays.append((found, f"{kept}{grammar.story_after(rest, found.end)}".strip()))
     if len(plays) != 1 or _in_context(*plays[0]).doubt:
         return None

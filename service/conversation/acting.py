@@ -56,6 +56,9 @@ def write(turn: Turn, text: str, photos: Sequence[CleanPhoto], *, play_follows: 
     elif line := vocabulary.without_colon(text):
         turn.say("page.no_colon", line=line)
         awaiting.offer(turn, line)
+    elif line := awaiting.named_for_the_cast(turn, text):
+        turn.say("cast.was_that_one", line=line)
+        awaiting.offer(turn, line)
     story.write(turn, text, photos, play_follows=play_follows)
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.

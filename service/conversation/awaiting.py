@@ -6,11 +6,12 @@ What is awaited lasts for one message, and only while the same page is the newes
 import re
 from itertools import dropwhile
 
+from engine.cast import LONGEST_NAME
 from engine.chat import without_filler, without_hemming
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped, without_address
-from service.places import times
+from service.places import days, times
 
 _OFFER = "offer"
 _HALF = "half"
@@ -18,8 +19,6 @@ _HOUR = "hour"
 _DAILY = "daily"
 _CAST = "cast"
 _ANSWER = "answer"
-_MOST_WORDS_TO_KEEP = 10
-_MOST_WORDS_OF_A_NAME = 7
 
 
 def _key(turn: Turn, what: str) -> str:
@@ -83,27 +82,33 @@ def one_of_the_cast(turn: Turn, kind: str) -> None:
 
 
 def named_for_the_cast(turn: Turn, text: str) -> str | None:
-    """`my right airpod lmao` as a command, if we have just asked for an object."""
-    name = without_filler(without_hemming(unwrapped(text))).strip(" .!")
-    words = phrases.words(name)
-    if not (kind := _expected(turn, _CAST)) or len(words.split()) > _MOST_WORDS_OF_A_NAME or re.search(r"[\n?.]", name):
+    """The command that `my right airpod lmao` may stand for, if we have just asked for an object."""
+    if not (kind := _expected(turn, _CAST)):
         return None
-    is_named = phrases.whole("follow_ups", kind).match(words) and not phrases.somewhere("follow_ups", "telling").search(
-        words
-    )
-    return f"{kind.upper()}: {name}" if is_named else None
+    name = re.split(r"[\n.,!?]", without_filler(without_hemming(unwrapped(text))), maxsplit=1)[0].strip()
+    words = phrases.words(name)
+    is_a_name = len(name) <= LONGEST_NAME and phrases.whole("follow_ups", kind).match(words)
+    is_telling = phrases.somewhere("follow_ups", "telling").search(words)
+    return f"{kind.upper()}: {name}" if is_a_name and not is_telling else None
 
 
 def in_full(turn: Turn, text: str) -> str:
     """The message, or what it stands for."""
-    if turn.player.keepable and _asks_to_keep(text):
+    is_short = recognise.is_short(text)
+    if (
+        turn.player.keepable
+        and is_short
+        and phrases.whole("follow_ups", "keep").fullmatch(phrases.bare(unwrapped(text)))
+    ):
         return "KEEP"
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
     first, *rest = recognise.sentences(unwrapped(without_address(text))) or [""]
-    if offered and recognise.is_yes(first):
-        more = "".join(dropwhile(recognise.is_yes, rest)).strip()
+    more = "".join(dropwhile(recognise.is_yes, rest)).strip()
+    # `Yes. No wait` takes it back, and `Sure. That's what he told me` is story.
+    stands = not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more))
+    if offered and stands and recognise.is_yes(first):
         return f"{offered}\n{more}".strip()
     if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
         return daily
@@ -115,20 +120,14 @@ def in_full(turn: Turn, text: str) -> str:
         )
     ):
         return f"{command}: {name}, {told[1]}"
-    if (option := _expected(turn, _HOUR)) and recognise.is_short(text) and (whole := _time(turn, option, text)):
+    if (option := _expected(turn, _HOUR)) and is_short and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text
 
 
-def _asks_to_keep(text: str) -> bool:
-    """`no that was my answer. keep`, but not `the one that I keep`."""
-    sentences = recognise.sentences(unwrapped(text))
-    is_brief = len(text.split()) <= _MOST_WORDS_TO_KEEP
-    return is_brief and any(phrases.somewhere("follow_ups", "keep").search(phrases.bare(one)) for one in sentences)
-
-
 def _time(turn: Turn, option: str, text: str) -> str:
-    clock, _, place = option.partition(" ")
+    time, day = days.apart(option)
+    clock, _, place = time.partition(" ")
     if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
         return ""
     words = phrases.bare(text)
@@ -137,4 +136,5 @@ def _time(turn: Turn, option: str, text: str) -> str:
     half = times.half_of_day(words) if is_loose or phrases.whole("hour", "half").fullmatch(words) else ""
     named = times.place_within(text) if is_loose or not half else ""
     named = named if is_loose or words.removeprefix("i am ").removeprefix("in ").removesuffix(" time") == named else ""
-    return f"{clock[:-2]}{half or clock[-2:]} {named or place}".strip() if half or named else ""
+    whole = filter(None, (clock[:-2] + (half or clock[-2:]), named or place, day))
+    return " ".join(whole) if half or named else ""

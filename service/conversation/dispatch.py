@@ -1,5 +1,6 @@
 """What a player's message does: commands, an answer in set-up, or story."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -22,12 +23,16 @@ from service.conversation.commands import helping, setup, timing
 from service.conversation.commands.registry import ALWAYS
 from service.conversation.reading import Parts, take_apart
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.sorting import Mood, Scene
+from service.conversation.remarks.pieces import Mood, Scene
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent
 from service.store.inbox import InboxState
 from service.store.records import Player
+
+_LONGEST_BARE_REQUEST = 12
+"""In words. A longer one may have story in it."""
+_DESCRIBED = re.compile(r"PERSON: (?:\w+, my |my \w+ \w+$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +111,7 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = acting.grammar_for(turn.player)
-    if line := _invited(turn, vocabulary, parts.story) or awaiting.named_for_the_cast(turn, parts.story):
+    if line := _invited(turn, vocabulary, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)
@@ -132,7 +137,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     if parts.enquiries:
         turn.place = turn.place or turn.answers
         answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.left_out)
-    elif parts.story:
+    elif parts.story or len(parts.left_out.split()) > _LONGEST_BARE_REQUEST:
         answering.say_left_out(turn, parts.left_out)
 
 
@@ -147,8 +152,7 @@ def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
     diary = turn.notebook.diary
     if line.startswith("DREAD"):
         return line if diary.page.mood and not diary.dread and line.split()[1].lower() in ("the", "my") else None
-    is_described = line.startswith("PERSON") and (", my " in line or line.startswith("PERSON: my "))
-    return line if is_described or diary.memory.invited_on == diary.page.number else None
+    return line if _DESCRIBED.match(line) or diary.memory.invited_on == diary.page.number else None
 
 
 @ALWAYS.on("keep", "(?: (?:it|that))?")

@@ -15,14 +15,15 @@ from service.conversation import phrases, recognise
 from service.conversation.remarks import sorting
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import Enquiry
-from service.conversation.remarks.sorting import Scene
+from service.conversation.remarks.pieces import Scene
 from service.conversation.wrapping import unwrapped, without_address
 
 MOST_COMMANDS = 20
 _FEW_WORDS = 2
 _RUN_ON_COMMAND = re.compile(
-    r"(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=(?:person|object|ability|dread): )",
-    re.IGNORECASE | re.MULTILINE,
+    r"(?i:(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=person: ))"
+    r"|(?<=[.!?]) (?=(?:PERSON|OBJECT|ABILITY|DREAD): )",
+    re.MULTILINE,
 )
 """What joins `also person: Bri` to the sentence before it."""
 _CLOSED = re.compile(r"[.!?,;…。！？]$")

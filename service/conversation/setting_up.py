@@ -5,6 +5,7 @@ from engine.grammar import Command, Reading
 from service.conversation import (
     acting,
     answers,
+    asking_back,
     naming,
     recognise,
     story,
@@ -28,6 +29,13 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         if not setup.can_take(turn, making, inside):
             setup.ask(turn, making)
             return
+    if (changed := setup.corrected(turn, making, inside)) is not making:
+        making = changed
+        inside = "".join(recognise.sentences(inside)[1:])
+        setup.keep(turn, making)
+        if not setup.can_take(turn, making, inside):
+            setup.ask(turn, making)
+            return
     line = inside.partition("\n")[0]
     rest, asked = answers.without_questions(making.rulebook, inside, wants_a_time=making.question == "time")
     if setup.is_a_move(turn.player, making, line):
@@ -35,13 +43,13 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     elif parts.before and not parts.story:
         acting.obey(turn, acting.grammar_for(turn.player)[1], parts.before)
     elif asked and setup.can_take(turn, making, rest):
-        setup.reassure(turn, making, asked)
+        asking_back.reassure(turn, making, asked)
         take_answer(turn, making, rest)
     elif asked and not any(map(recognise.is_asking, asked)) and setup.can_take(turn, making, inside):
         take_answer(turn, making, inside)
     elif asked or enquiry.stock(making.rulebook, inside):
         turn.player.offer_to_keep(inside)
-        setup.explain(turn, making, asked or [inside])
+        asking_back.explain(turn, making, asked or [inside])
     elif line.isupper() and acting.grammar_of(making.rulebook, False)[0].commands(line):
         turn.say("join.finish_first")
         setup.ask(turn, making)

@@ -9,7 +9,7 @@ _GREETING = re.compile(
 )
 _CLOSINGS = (
     r"(?:(?:kind|best|warm|with|many) )?(?:regards|wishes|thanks)|thank you|thanks again|all the best|best|cheers|ta"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)|yours|love|take care"
+    r"|(?:yours )?(?:sincerely|faithfully|truly)|yours|love|take care|warmly|fondly|good ?night(?: now)?|until tomorrow"
 )
 _NAME = r"(?-i:[A-ZÀ-Þ][a-zß-ÿ'’.-]*(?: [A-ZÀ-Þ][\w'’.-]*){0,2})(?: x+)?"
 _SIGNATURE = re.compile(rf"\n\s*(?:(?:{_CLOSINGS})[,.!]*(?:\s+(?:{_NAME}|\w+))?|{_NAME}(?<!\.))\s*$", re.IGNORECASE)
@@ -19,7 +19,8 @@ _TO_US = re.compile(
     r"|(?:hi|hello|good (?:morning|afternoon|evening))(?: again| there)?,)[^\S\n]*\n\s*",
     re.IGNORECASE,
 )
-_SIGN_OFF = re.compile(rf"\n\s*\n[A-Z][^\n.!?]{{2,40}},(?:\n{_NAME}(?: \(\w+\))?)?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
+_FAREWELLS = rf"(?i:{_CLOSINGS}|yours,?(?: \w+){{1,3}}|thanks a \w+|have a \w+ (?:day|evening|night|week|weekend))"
+_SIGN_OFF = re.compile(rf"(?<![:\s])\s*\n\n{_FAREWELLS},(?:\n{_NAME}(?: \(\w+\))?)?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
 """Its name may be gone already, as a known signature."""
 
 

@@ -75,6 +75,7 @@ _WHERE = re.compile(r"(?<!not )\b(?:in|from|near|same as|i said) (?!the )([a-z]+
 _SET_APART = re.compile(
     r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b| lol\b|[.,!)]|$)"
 )
+_SOMEWHERES_TIME = re.compile(r"(?<!not )\b([a-z]{4,}) time\b")
 _NEXT_WORDS = re.compile(r"^,? ([a-z/_]{2,}(?: [a-z]+){0,2})")
 
 
@@ -129,6 +130,7 @@ def place_within(text: str, after_the_time: str = "") -> str:
     """The place in a sentence such as `no, not Chicago, I'm in Denver`. Empty if it has none."""
     text = _plain(text[: 4 * _LONGEST])
     candidates = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time), *_SET_APART.findall(text)]
+    candidates += _SOMEWHERES_TIME.findall(text)
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
     known = next((name for name in names if zones.find(name, None)), "")
     return known or next(filter(None, (zones.respelt(words.split()[0]) for words in _WHERE.findall(text))), "")

@@ -110,9 +110,7 @@ def _say_how_things_stand(turn: Turn, *, saved: bool) -> None:
     turn.say(
         "web.settings.stand",
         saved=saved,
-        time=times.show(player.minute),
-        place=times.place(player.zone),
-        next=turn.next_prompt(),
+        **timing.next_cards(turn),
         today=turn.today.isoformat(),
         resting=bool(player.paused),
         ended=turn.notebook.diary.ended,

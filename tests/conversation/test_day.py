@@ -134,7 +134,8 @@ def test_story_without_a_play_is_played_for_them(room, mara):
 
 def test_a_reply_after_midnight_lands_on_the_prompts_day(room, mara):
     room.wait(hours=6)
-    assert "10 Mar" in mara.say("QS 7H Late.")
+    mara.say("QS 7H Late.")
+    assert "10 Mar" in mara.say("SHEET")
     assert mara.page["date"] == "2031-03-03"
 
 

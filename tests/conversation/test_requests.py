@@ -24,6 +24,8 @@ def hours_of_prompts(room, person, days):
     [
         "TIME 11pm TOMORROW",
         "time 23:00 just tuesday",
+        "TIME tmrw at 11pm",
+        "TIME 11pm on 4 March",
         "can u send these at 11 tomorow i got bowling",
         f"{GATE} Also, could you send tomorrow's at 11 in the evening instead?",
     ],
@@ -64,8 +66,34 @@ def test_just_after_midnight_tomorrow_is_the_day_that_has_begun(room):
 
 def test_cards_that_have_come_cannot_be_moved(room):
     mara = room.phone().join()
-    assert "too late" in mara.say("TIME 11pm tonight")
+    assert "cannot be moved" in mara.say("TIME 11pm tonight")
     assert hours_of_prompts(room, mara, 1) == ["Tue 20"]
+
+
+def test_a_second_day_waits_for_the_first(room):
+    mara = room.phone().join()
+    mara.say("TIME 11pm TOMORROW")
+    assert "4 Mar is already at 11pm" in mara.say("TIME 7am WEDNESDAY")
+    assert "On 4 Mar only" in mara.say("TIME")
+    assert hours_of_prompts(room, mara, 2) == ["Tue 23", "Wed 20"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "answer"),
+    [
+        (["TIME midnight tomorrow"], "On 4 Mar only, cards will come at 11:59pm"),
+        (["can you send it at 7am on the 15th of April"], "On 15 Apr only"),
+        (["PAUSE 5", "TIME 9pm TOMORROW"], "you are paused"),
+        (["PAUSE UNTIL MONDAY"], "come on 10 Mar"),
+        (["Pause until tomorrow."], "no day to skip"),
+        (["PAUSE UNTIL 31 February"], "no such date"),
+        (["PAUSE UNTIL frıday"], "come on 7 Mar"),
+        (["TIME 9pm Portland tomorrow", "oregon"], "only, cards will come at 9pm"),
+    ],
+)
+def test_days_at_the_edges(room, texts, answer):
+    mara = room.phone().join()
+    assert answer in [mara.say(text) for text in texts][-1]
 
 
 def test_a_bare_hour_for_one_day_is_asked_about(room):
@@ -80,6 +108,8 @@ def test_a_bare_hour_for_one_day_is_asked_about(room):
         ("can u do 9 instead tmrw and after, bedtime is taking forever lately", "21:00"),
         ("oh also can u send these at midnight instead, im still moppin at 1130", "23:59"),
         ("not london i said pheonix", "20:00"),
+        ("i said idaho not chicago", "20:00"),
+        ("TIME 9pm from tomorrow", "21:00"),
         ("yo can u send it at 11 tmrw on, they got me closing now", "23:00"),
         ("i want change the hour to 22h30", "22:30"),
         ("btw can you send more late, like 22h30?", "22:30"),
@@ -97,6 +127,7 @@ def test_a_time_for_every_day(room, asked, time):
     [
         "PAUSE UNTIL THURSDAY",
         "pause til the 6th",
+        "PAUSE UNTIL MARCH 6",
         "im away at mums so dont send any til thursday",
         "I will be at Joann's for two nights, so please hold my cards until Thursday.",
     ],

@@ -4,6 +4,7 @@ import pytest
 
 from service.conversation import recognise
 from service.conversation.remarks import sorting
+from service.conversation.remarks.pieces import Scene
 
 GATE = "The gate was open."
 
@@ -56,7 +57,7 @@ I’m driving with Focus turned on. I’ll see your message when I get where I�
 I'm driving right now, I'll get back to you later. Sent from My Car|Auto-reply: I am away
 Sorry, I can't talk right now.
 """
-SCENE = sorting.Scene("dark-diaries")
+SCENE = Scene("dark-diaries")
 
 
 def asked(text):

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from engine import grammar
 from service.conversation import phrases
 from service.conversation.remarks import classifier, enquiry, sorting
+from service.conversation.remarks.pieces import Scene
 from service.games import GAMES
 from templates import glossary, wording
 from tests.remarks import examples
 
 
 def sort(text):
-    return sorting.sort(sorting.Scene("dark-diaries"), text)
+    return sorting.sort(Scene("dark-diaries"), text)
 
 
 def share(results):

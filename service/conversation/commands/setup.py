@@ -14,8 +14,6 @@ from engine.grammar import SAYING
 from service.conversation import answers, dating, heirs, naming, phrases, recognise, story
 from service.conversation.answers import LONGEST_NAME
 from service.conversation.commands import timing
-from service.conversation.remarks import classifier, enquiry
-from service.conversation.remarks.enquiry import Enquiry
 from service.conversation.turn import Commands, Turn
 from service.games import GAMES, Game
 from service.places import times
@@ -28,12 +26,9 @@ from templates.wording import phrase
 
 always = Commands()
 
-_MOST_ANSWERED = 2
 _PLAIN_ANSWER = 3
 """In words."""
 _WHERE_THEY_ARE = re.compile(r"\bi['’]?m in (?!bed)([a-z]+)\W*$", re.IGNORECASE)
-_ABOUT_OUR_QUESTION = ("word", "talent", "lost", "other")
-"""Before the game has begun, a remark of these kinds is about what we have just asked, unless it names a term."""
 
 
 @dataclass(frozen=True)
@@ -94,52 +89,41 @@ def ask(turn: Turn, setup: Setup) -> None:
     turn.blocks += question_blocks(turn.player, setup, turn.brief)
 
 
-def explain(turn: Turn, setup: Setup, questions: list[str]) -> None:
-    """Answer a question that came in the place of an answer, and ask ours again at full length."""
-    if not _answer_questions(turn, setup, questions):
-        turn.say("making.a_question", question=setup.question)
-    turn.blocks += question_blocks(turn.player, setup, brief=False)
-    turn.note("making.keep_it")
-
-
-def reassure(turn: Turn, setup: Setup, questions: list[str]) -> None:
-    """Answer a question that came with an answer. `Chicago??` needs none."""
-    if not _answer_questions(turn, setup, questions) and setup.question not in ("name", "time"):
-        turn.say("making.no_wrong_answer")
-
-
-def _answer_questions(turn: Turn, setup: Setup, questions: list[str]) -> bool:
-    """Returns whether any was about something other than our own question."""
-    said = len(turn.blocks)
-    for sentence in questions[:_MOST_ANSWERED]:
-        asked = enquiry.likely(setup.rulebook, sentence.strip())
-        if phrases.somewhere("setup", "how_many").search(phrases.words(sentence)):
-            turn.say("making.left", left=len(setup.keys) - len(setup.answers))
-        elif asked.kind == "whom" and setup.question != "name":
-            turn.say("making.whom")
-        elif _is_for_the_glossary(setup, sentence, asked):
-            turn.blocks += [Block("text", entry.means) for entry in asked.entries]
-    return len(turn.blocks) > said
-
-
-def _is_for_the_glossary(setup: Setup, sentence: str, asked: Enquiry) -> bool:
-    is_clear = enquiry.stock(setup.rulebook, sentence) or classifier.is_clear(sentence)
-    if not (is_clear and asked.is_particular):
-        return False
-    if asked.kind in _ABOUT_OUR_QUESTION and not enquiry.certain(setup.rulebook, sentence):
-        return False
-    return asked.entries[0].word != setup.question or asked.kind == "name"
-
-
 def hold_story(turn: Turn, before: Setup, words: str) -> None:
     setup = of(turn.player)
     if not setup or not answers.is_story(words) or turn.player.keepable:
         return
     is_the_answer = " ".join(words.split())[:20] in " ".join(setup.answers.get(before.question, "").split())
+    is_the_answer = is_the_answer or (turn.declined and _is_a_try(before, words))
     held = f"{setup.story}\n\n{words}".strip()
     if not is_the_answer and story.has_room(turn, len(held)):
         keep(turn, replace(setup, story=held))
         turn.note("making.story_held")
+
+
+def _is_a_try(setup: Setup, words: str) -> bool:
+    """Whether they name some of a menu's choices, though not just one."""
+    try:
+        return bool((question := _question(setup)) and question.read(words))
+    except Refusal as refusal:
+        return bool(refusal.event.facts.get("is_a_try"))
+
+
+def corrected(turn: Turn, setup: Setup, text: str) -> Setup:
+    """With the last menu's answer changed, if the text begins as `no i meant the other one` does."""
+    first = next(iter(recognise.sentences(text)), "")
+    if len(setup.answers) < 2 or not phrases.somewhere("follow_ups", "corrects").match(phrases.words(first)):
+        return setup
+    before = _back(setup)
+    question = _question(before)
+    if not question or (setup.question == "time" and re.search(r"\d", first)) or not _menu(turn, before):
+        return setup
+    try:
+        taken = question.read(first)
+    except Refusal:
+        return setup
+    _confirm(turn, before, question, "", taken)
+    return setup.with_answer(question.key, taken)
 
 
 def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
@@ -264,10 +248,14 @@ def _read(turn: Turn, setup: Setup, line: str, text: str, as_it_is: bool) -> str
 
 def _confirm(turn: Turn, setup: Setup, question: Question, text: str, taken: str) -> None:
     """Whoever answers a menu with `my wife lol` cannot tell which choice that was."""
-    menus = [block for block in question_blocks(turn.player, setup, brief=True) if block.kind == "choices"]
-    for number, label, *_ in (row for menu in menus for row in menu.rows if row[0].isdecimal()):
+    for number, label in _menu(turn, setup).items():
         if (number not in text or len(text.split()) > _PLAIN_ANSWER) and question.read(number) == taken:
-            turn.say("making.taken", answer=label)
+            turn.say("making.taken", answer=label.partition(",")[0])
+
+
+def _menu(turn: Turn, setup: Setup) -> dict[str, str]:
+    menus = [block for block in question_blocks(turn.player, setup, brief=True) if block.kind == "choices"]
+    return {row[0]: row[1] for menu in menus for row in menu.rows if row[0].isdecimal()}
 
 
 def _name(turn: Turn, line: str, as_it_is: bool) -> str:

@@ -18,9 +18,7 @@ LONGEST_PAUSE = 365
 _OPTIONS_SHOWN = 4
 _NEAR_MINUTES = 300
 _SMALL_HOURS_END = 4 * 60
-_FOR_ONE_DAY = re.compile(
-    rf"(?P<time>.*\d.*?|noon|midnight),? (?:(?:just|only|for|on|this) )*(?P<day>{days.DAY})(?: only)?", re.IGNORECASE
-)
+_LAST_MINUTE = 24 * 60 - 1
 
 
 def described(player: Player, day: date | None = None) -> dict[str, Fact]:
@@ -34,24 +32,28 @@ def next_cards(turn: Turn) -> dict[str, Fact]:
     return {"next": coming, **described(turn.player, date.fromisoformat(coming) if coming else None)}
 
 
-def _date_meant(turn: Turn, typed: str) -> date:
+def _unpaused_date(turn: Turn) -> date:
+    return prompt_times.next_date(replace(turn.player, resume_on=None), turn.work.now)
+
+
+def _date_meant(turn: Turn, typed: str, earliest: date) -> date:
     """Just after midnight, `tomorrow` is the day that has already begun."""
-    player = turn.player
-    coming = prompt_times.next_date(replace(player, resume_on=None), turn.work.now)
-    is_still_up = turn.work.now < prompt_times.moment(turn.today, _SMALL_HOURS_END, player.zone)
-    if typed.lower() == "tomorrow" and is_still_up and coming == turn.today:
-        return coming
-    return days.date_of(typed, turn.today, coming)
+    is_still_up = turn.work.now < prompt_times.moment(turn.today, _SMALL_HOURS_END, turn.player.zone)
+    if typed.lower() in ("tomorrow", "tmrw") and is_still_up and _unpaused_date(turn) == turn.today:
+        return turn.today
+    if not (day := days.date_of(typed, turn.today, earliest)):
+        raise Refusal("time.no_such_date")
+    return day
 
 
 @commands.on("pause", rf"(?: (?:for )?(\d{{1,9}})(?: days?)?| (?:until|till?|['’]til) (?:next )?({days.DAY}))?")
 def pause(turn: Turn, count: str, until: str = "") -> None:
     player = turn.player
     if until:
-        back_on = _date_meant(turn, until)
-        count = str((back_on - prompt_times.next_date(replace(player, resume_on=None), turn.work.now)).days)
+        count = str((_date_meant(turn, until, turn.today + prompt_times.DAY) - _unpaused_date(turn)).days)
         if int(count) < 1:
-            resume(turn)
+            consent.resume(turn.work, player)
+            turn.say("pause.needless", **next_cards(turn))
             return
     if count and not 1 <= int(count) <= LONGEST_PAUSE:
         raise Refusal("pause.range", most=LONGEST_PAUSE)
@@ -100,11 +102,9 @@ def await_the_rest(turn: Turn, refusal: Refusal) -> None:
 
 
 def _apart(typed: str) -> tuple[str, str]:
-    """The time, and any one day that it is for. In `8 tonight` the day also gives the half."""
-    found = _FOR_ONE_DAY.fullmatch(typed)
-    if not found:
-        return typed, ""
-    return (times.within(typed) if found["day"].lower() == "tonight" else found["time"]), found["day"]
+    """In `8 tonight` the day also gives the half."""
+    time, day = days.apart(typed)
+    return (times.within(f"{time} {day}") if day.lower() == "tonight" else time), day
 
 
 def with_nearest_hour(player: Player, request: Command) -> Command:
@@ -137,22 +137,34 @@ def set_time(turn: Turn, typed: str) -> None:
     player = turn.player
     time, day = _apart(typed.rstrip(".!?"))
     if day:
-        _set_for_one_day(turn, _read(player, time, "TIME ", day.upper()), _date_meant(turn, day))
+        _set_for_one_day(turn, _read(player, time, "TIME ", day.upper()), _date_meant(turn, day, _unpaused_date(turn)))
         return
     if typed:
         change_time(player, typed, "TIME ")
         consent.reschedule(turn.work, player)
     facts = {"next": turn.next_prompt(), "today": turn.today.isoformat(), **described(player)}
     turn.say("time.set" if typed else "time.is", **facts)
+    if player.once_on and player.once_on >= _unpaused_date(turn):
+        _say_once(turn, player.once_on)
 
 
 def _set_for_one_day(turn: Turn, when: times.When, day: date) -> None:
     player = turn.player
+    prompted_on = player.prompted_on or date.min
+    if player.paused and day < (player.resume_on or date.max):
+        raise Refusal("time.paused")
+    if player.once_on and day != player.once_on and player.once_on > prompted_on and player.once_on >= turn.today:
+        raise Refusal("time.one_at_a_time", date=player.once_on.isoformat(), **described(player, player.once_on))
     player.zone = when.zone or player.zone
     player.once_on = day
-    player.once_minute = when.minute
-    if day <= (player.prompted_on or date.min) or prompt_times.moment_for(player, day) <= turn.work.now:
-        raise Refusal("time.too_late", time=times.show(player.minute_on(day)))
+    # Midnight on a day is its end.
+    player.once_minute = _LAST_MINUTE if when.minute == 0 else when.minute
+    if day <= prompted_on or prompt_times.moment_for(player, day) <= turn.work.now:
+        raise Refusal("time.too_late", **described(player, day))
     consent.reschedule(turn.work, player)
-    turn.say("time.once", date=day.isoformat(), usual=times.show(player.minute), **described(player, day))
+    _say_once(turn, day)
     awaiting.every_day(turn, f"TIME {times.show(player.minute_on(day))}")
+
+
+def _say_once(turn: Turn, day: date) -> None:
+    turn.say("time.once", date=day.isoformat(), usual=times.show(turn.player.minute), **described(turn.player, day))

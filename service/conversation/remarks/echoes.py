@@ -8,6 +8,7 @@ from service.conversation.remarks import classifier
 _TURNED_ROUND = frozenset(("you", "your", "yourself", "are", "were"))
 _MOST_OF_IT = 0.75
 _FEWEST_WORDS = 3
+_MOST_WORDS_OF_A_QUERY = 10
 _USUAL = 40
 """A word that is in more remarks than this could be about anything."""
 
@@ -30,3 +31,11 @@ def mentions(asked: Sequence[str], sentence: str) -> bool:
     uses = classifier.weights().uses
     ours = {word for question in asked for word in phrases.words(question).split()}
     return any(word in ours and uses.get(word, 0) < _USUAL for word in phrases.words(sentence).split())
+
+
+def queries(asked: Sequence[str], sentences: Sequence[str]) -> bool:
+    """`wait what mark`, when we have asked where the mark is."""
+    if not asked or not 0 < sum(len(one.split()) for one in sentences) <= _MOST_WORDS_OF_A_QUERY:
+        return False
+    querying = phrases.whole("question", "querying")
+    return any(querying.fullmatch(phrases.bare(one)) and mentions(asked, one) for one in sentences)

@@ -53,7 +53,7 @@ def _plain_request() -> re.Pattern[str]:
 
 
 def certain(rulebook: str, sentence: str) -> Enquiry | None:
-    """For a sentence that can only be meant for us, wherever it stands."""
+    """For a sentence whose very wording shows that it is meant for us."""
     words = phrases.bare(sentence)
     if request := _plain_request().search(words):
         is_reported = phrases.is_narration(words[: request.start()])
@@ -73,7 +73,7 @@ def stock(rulebook: str, text: str) -> Enquiry | None:
         return Enquiry(LOST) if is_marked else None
     if not is_marked and phrases.run_of(("question", "courtesy")).fullmatch(words + " "):
         return Enquiry(CHAT)
-    denied = phrases.each("requests", "wrong place")[0].match(words)
+    denied = next(filter(None, (pattern.match(words) for pattern in phrases.each("requests", "wrong place"))), None)
     if denied and times.place_within(denied["place"]) and (place := times.place_within(text)):
         return Enquiry("time", command=f"TIME {place}")
     for kind in phrases.data()["topics"]:

@@ -14,6 +14,7 @@ VERY_LIKELY = 0.85
 SURE = 0.93
 ALL_BUT_CERTAIN = 0.98
 
+_PLAIN_REQUEST = 0.94
 _DOUBT = 0.68
 """One doubt brings any chance below `LIKELY`."""
 _CUT_FROM_A_SENTENCE = 0.9
@@ -33,8 +34,9 @@ def chance(rulebook: str, sentence: str) -> float:
         return UNLIKELY
     if _is_never_a_remark(sentence, words):
         return 0
-    if enquiry.certain(rulebook, sentence):
-        return 1
+    if found := enquiry.certain(rulebook, sentence):
+        # In the middle of a story, `You choose.` is someone's line.
+        return 1 if found.kind == WORD else _PLAIN_REQUEST
     guess = classifier.to_us(sentence)
     if guess < UNLIKELY:
         return guess

@@ -89,7 +89,7 @@ def test_each_use_of_a_talent_has_its_own_answer(room, word):
 
 
 @pytest.mark.parametrize(
-    "text", ["aw hell no not tasha. 9s major, she calls the booth phone", "the first one: 9S push. i lock the door"]
+    "text", ["aw hell no not tasha. 9s major. she calls the booth phone", "the first one: 9S push. i lock the door"]
 )
 def test_extras_after_other_words_are_never_dropped(room, text):
     answers = ("my job", "noticing stuff", "seeing thru cameras", "they dont pay me enough to fight. flight")

@@ -69,7 +69,6 @@ PAGE = insomniac(hand="9S 2H AS").page
         ("9S push mad 2 doors open all down the hall", "9S", "push mad 2", "doors open all down the hall"),
         ("4 weeks?? aight 2h minor: its 4am", "2H", "minor", "4 weeks?? its 4am"),
         ("2 weeks?? ok 9S: I ran", "9S", "", "2 weeks?? I ran"),
-        ("that was wild 9s mad 2: I ran", "9S", "mad 2", "that was wild I ran"),
         ("9S I ran\npush mad 2", "9S", "push mad 2", "I ran"),
         ("9S: I floor it. use major", "9S", "major", "I floor it."),
         ("9S push: I ran (using my minor talent)", "9S", "push minor", "I ran"),
