@@ -18,6 +18,7 @@ _LINE = re.compile(
 _DEAD = re.compile(r"\b(?:my late \w|(?:s?he|who) (?:died|passed away)|deceased)", re.IGNORECASE)
 _DESCRIBED = re.compile(r"((?!(?:the|an?|my|our) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)", re.IGNORECASE)
 """`marcus my husband`"""
+_NAMED_LAST = re.compile(r"(?P<about>[Mm]y [a-z ]+), (?P<name>[A-Z][a-z]+)\.?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ def _split(text: str, kind: str = "") -> tuple[str, str]:
     name, *about = re.split(r"[,;:—，、]|\s[-–]\s", text, maxsplit=1)
     if kind == "person" and not about and (described := _DESCRIBED.fullmatch(text.strip())):
         name, *about = described.groups()
+    elif kind == "person" and (named := _NAMED_LAST.fullmatch(text.strip())):
+        name, *about = named["name"], named["about"]
     return " ".join(name.split()).rstrip(".!"), "".join(about).strip()
 
 

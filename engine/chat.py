@@ -2,7 +2,7 @@
 
 import re
 
-FILLER = r"(?:l+o+l+(?:ol)*z?|lmf?ao+|rofl|a?(?:ha){2,}h?|(?:he){2,}|omf?g+|tbh|idk|ngl|smh|ffs)"
+FILLER = r"(?:l+o+l+(?:ol)*z?|lmf?ao+|rofl|a?(?:ha){2,}h?|(?:he){2,}|omf?g+|tbh|obvs?|obviously|idk|ngl|smh|ffs)"
 """A word that can be taken out of any sentence."""
 
 HEMMING = (

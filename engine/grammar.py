@@ -188,7 +188,7 @@ _LEAD_IN = re.compile(
     rf"|{HEMMING}|then|today|tonight"
     r"|(?:but )?(?:i|a|ah) (?:already |just |literally )?(?:said(?: yes)?|did say|told (?:you|u))"
     r"|(?:like|as) i said|i did(?= lol|\?\?)"
-    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|picked)"
+    r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|picked)(?: already)?"
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"
     r"|how about|gimme|give me|(?:let['’]?s|lemme|(?:i['’]?m )?gonna|we['’]?ll) (?:do|go with|go|try|say|pick|see)"
     r"|(?:i['’]?m )?(?:going|go) with|i(?:['’]?ll| will) (?:have|go|try)"

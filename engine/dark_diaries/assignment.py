@@ -101,7 +101,7 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
         good, bad, *_ = named
         return Reading(text, problem=event("play.unclear", good=good, bad=bad, hand=pickable), offer=f"{good} {bad}")
     if not (found := describing.one_card(text, hand)):
-        return Reading(text, half=describing.perhaps_one_card(text, hand) or "")
+        return Reading(text, half=describing.perhaps_one_card(text, hand))
     card, way, is_all = found
     if not (way or is_all or grammar.opens_with_cards(text)):
         return Reading(text, problem=event("play.names_one", hand=pickable))

@@ -61,7 +61,7 @@ _COUNTING = re.compile(
 _SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b|[.!?]+ ")
 
 
-def _menu(key: str, options: list[str]) -> Question:
+def _menu(key: str, options: list[str], brief: int = _BRIEF) -> Question:
     def by_number(typed: str) -> list[str]:
         return [one for n, one in enumerate(options, 1) if re.search(rf"\b{n}(?:st|nd|rd|th)?\b", typed)]
 
@@ -83,7 +83,7 @@ def _menu(key: str, options: list[str]) -> Question:
             return options[0]
         if len(places := _A_PLACE.findall(typed)) == 1 and not by_number(typed):
             typed = places[0].removesuffix(" one")
-        loosely = (by_place, by_description) if len(typed.split()) <= _BRIEF else ()
+        loosely = (by_place, by_description) if len(typed.split()) <= brief else ()
         for find in (by_number, by_name, *loosely):
             # Of `3 or 4, so put 4`, the last word stands.
             if len(meant := find(typed)) == 1 or len(meant := meant and find(_SETTLING.split(typed)[-1])) == 1:
@@ -100,7 +100,7 @@ def _read_marks(text: str) -> str:
     """A choice from the menu, which takes the suggested set with that highlight; or all five marks."""
     if any(name for _, name in _MARK_OR_RULE.findall(text)):
         return _five_marks(text)
-    suit = SHAKEN_OFF[0] if text == "OK" else _menu("marks", list(SHAKEN_OFF)).read(text)
+    suit = SHAKEN_OFF[0] if text == "OK" else _menu("marks", list(SHAKEN_OFF), 2 * _BRIEF).read(text)
     return f"{suit} avoid,{_PENNED_AND_PENCILLED}"
 
 

@@ -46,7 +46,8 @@ _PLAY_WORDS = set(
     re.findall(
         r"\w+",
         "good positive bad negative the a my for as is be one card thing event and n then so today please pls thanks "
-        "i ll ill d will would can like have take pick choose go with make it its s think guess say do that thats",
+        "i ll ill d will would can like have take pick choose go with make it its s think guess say do that thats "
+        "other",
     )
 )
 
@@ -121,13 +122,15 @@ def one_card(text: str, hand: Sequence[Card]) -> tuple[Card, str, bool] | None:
     return cards.pop(), ways.pop() if len(ways) == 1 else "", is_all
 
 
-def perhaps_one_card(text: str, hand: Sequence[Card]) -> Card | None:
-    """`queen`, or `the 10. sorry`, which is a card only if one has just been asked for."""
+def perhaps_one_card(text: str, hand: Sequence[Card]) -> str:
+    """`queen`, or `the hearts, sorry`, which is a pick only if one has just been asked for. It may fit two cards."""
     found = mentions.find(text, hand)
-    first = _SENTENCE.match(text)
-    is_one = len(found) == 1 and len(found[0].cards) == 1
-    is_picked = is_one and first and found[0].start < first.end() and _is_all_play(first[0], hand)
-    return found[0].cards[0] if is_picked and len(text.split()) <= _FEW_WORDS else None
+    if len(found) != 1 or len(text.split()) > _FEW_WORDS:
+        return ""
+    (one,) = found
+    if not (_CLAUSE_END.match(text, one.end) or _is_all_play(text, hand)) or not _is_all_play(text[: one.end], hand):
+        return ""
+    return one.cards[0] if len(one.cards) == 1 else f"the {text[one.start : one.end].lower().removeprefix('the ')}"
 
 
 def _picks(text: str, found: Sequence[Mention]) -> list[_Pick]:

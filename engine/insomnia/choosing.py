@@ -27,6 +27,7 @@ _BY_NAME = re.compile(rf"(?P<name>{_NAME % 2}),? {_SURE}{_END}", re.IGNORECASE)
 _OPENING = re.compile(rf"(?:(?:{FILLER}|{_SURE}|i(?:['’]ll| will)? face)\b[ ,.!]*)*", re.IGNORECASE)
 _DOING = re.compile(r"\b(?:i (?:take|play|do|say)|today|tonight|then|maybe|morning|evening)\b", re.IGNORECASE)
 """`I take the black one` may be what the character does."""
+_LATER = re.compile(r"[.!?] the (\w+) one[.,!]", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?\n]")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s)$")
@@ -63,7 +64,9 @@ def read(text: str, page: Page, troubles: Mapping[Card, str], reading: Reading) 
         return _faced(text, page, card, named, keeps_all=True)
     if page.written and opening.count(" ") > 2:
         return reading
-    card = _likeliest(_SENTENCE_END.split(opening[start:])[0], troubles, 1) or _likeliest(opening, troubles, 2)
+    later = _LATER.search(opening)
+    first = f"{_SENTENCE_END.split(opening[start:])[0]} {later[1] if later else ''}"
+    card = _likeliest(first, troubles, 1) or _likeliest(opening, troubles, 2)
     return _asked(text, card, troubles) if card else reading
 
 

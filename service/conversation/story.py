@@ -159,7 +159,7 @@ def _read(turn: Turn, notebook: Notebook, page: Page, text: str, title: str) -> 
     reading = read(notebook, page, text)
     if reading.half and (first := awaiting.first_half(turn)):
         play = notebook.game.rules.read(f"{first}, {reading.half}", page).play
-        # Any words after the card are kept, though they are seldom story.
+        # Any further sentence is kept, though it is seldom story.
         after = "".join(recognise.sentences(text)[1:])
         reading = Reading(reading.story if reading.problem else after, play) if play else reading
     if not title:

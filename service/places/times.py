@@ -129,11 +129,11 @@ def within(text: str) -> str:
 def place_within(text: str, after_the_time: str = "") -> str:
     """The place in a sentence such as `no, not Chicago, I'm in Denver`. Empty if it has none."""
     text = _plain(text[: 4 * _LONGEST])
-    candidates = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time), *_SET_APART.findall(text)]
-    candidates += _SOMEWHERES_TIME.findall(text)
+    named = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time)]
+    candidates = [*named, *_SET_APART.findall(text), *_SOMEWHERES_TIME.findall(text)]
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
     known = next((name for name in names if zones.find(name, None)), "")
-    return known or next(filter(None, (zones.respelt(words.split()[0]) for words in _WHERE.findall(text))), "")
+    return known or next(filter(None, (zones.respelt(words.split()[0]) for words in named)), "")
 
 
 def half_of_day(text: str) -> str:

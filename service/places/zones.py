@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
 from zoneinfo import ZoneInfo
 
 import phonenumbers
@@ -26,6 +27,7 @@ _PROSE = re.compile(
 _AFTER_STATE = re.compile(r" (?:usa?|united states|canada|australia|uk)$")
 _LONGEST_NAME = 3
 _SHORTEST_MISSPELT = 6
+_CLOSE_ENOUGH = 0.92
 
 
 def bare(text: str) -> str:
@@ -64,14 +66,14 @@ def _at_home(found: tuple[str, ...], hint: str | None) -> list[str]:
 
 
 def respelt(word: str) -> str:
-    """The place that a word would be with two letters swapped, or one doubled or not: `pheonix`. Or nothing."""
+    """The place that a word is but for a slip of the finger: `pheonix`, `virgina`. Or nothing."""
     if len(word) < _SHORTEST_MISSPELT:
         return ""
     known = gazetteer.load()
-    slips = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1)]
-    slips += [word[:at] + word[at:][:1] + word[at:] for at in range(1, len(word))]
-    slips += [word[:at] + word[at + 1 :] for at in range(1, len(word)) if word[at] == word[at - 1]]
-    return next((slip for slip in slips if slip in known.cities or slip in known.regions), "")
+    swapped = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1)]
+    names = [name for name in (*known.cities, *known.regions) if name[0] == word[0]]
+    close = [slip for slip in swapped if slip in names] or get_close_matches(word, names, 1, _CLOSE_ENOUGH)
+    return close[0] if close else ""
 
 
 def _qualified(name: str, text: str, timed: bool) -> list[str]:

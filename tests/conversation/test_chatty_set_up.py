@@ -67,3 +67,16 @@ def test_a_try_at_a_menu_stays_off_the_first_page(room):
     assert "more than one time zone" in carol.say("im all over but make it 9 at nite idaho time")
     carol.say("boise")
     assert carol.page["story"] is None
+
+
+def test_a_polite_set_up_by_mail(room):
+    elspeth = room.mailbox()
+    elspeth.say("JOIN")
+    assert "Elspeth it is" in elspeth.say("Good afternoon,\n\nThank you for the prompt reply. Please call me Elspeth.")
+    elspeth.say("3")
+    elspeth.say("1")
+    assert "Noted: My own" in elspeth.say(
+        "After forty years of wrong notes in public it must surely be my own mistakes"
+    )
+    elspeth.say("im in virgina not chicago. 730 after supper")
+    assert elspeth.export()["player"]["timezone"] == "America/New_York"

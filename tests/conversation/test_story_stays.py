@@ -9,6 +9,7 @@ INSOMNIA = ("What I did to my brother", "stacking", "seeing through walls", "fig
     "story",
     [
         "The ring was cold. Keep it. Her last words.",
+        "Sun.",
         "That was my story and nobody believed it",
         "I went down.\n\nAnd then the door opened behind me,",
         "I found a letter in the wall. It ended:\n\nYours always,\nMargaret",

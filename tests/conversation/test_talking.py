@@ -440,3 +440,24 @@ def test_an_ace_that_is_also_a_word(room):
     mara = room.phone().join("AH 9D 3C")
     mara.say(f"oh ok. ah good 9d bad. {GATE}")
     assert plays(mara) == ("AH", "9D", GATE)
+
+
+@pytest.mark.parametrize(
+    ("hand", "second", "bad"), [("AH 2C AD", "the other ace", "AD"), ("AH 10S 4H", "The hearts, I'm afraid.", "4H")]
+)
+def test_the_other_card_may_be_named_by_what_it_shares_with_the_first(room, hand, second, bad):
+    mara = room.phone().join(hand)
+    mara.say("AH is good")
+    mara.say(second)
+    assert plays(mara) == ("AH", bad, None)
+
+
+def test_a_question_and_who_is_asking_it(room):
+    bo = room.phone().join()
+    assert "charges nothing" in bo.say(f"7H QS {GATE} is this thing costing me anything? tammy wants to no")
+
+
+def test_a_person_who_is_named_last(room):
+    mara = room.phone().join()
+    mara.say("person: my roommate from college, Dani")
+    assert [one["name"] for one in mara.diary["cast"]] == ["Dani"]

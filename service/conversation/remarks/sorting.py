@@ -4,6 +4,7 @@ Story that is left off its page is the worse mistake. So the more story a messag
 in it, and a question that we are unsure of is both filed and answered.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -42,6 +43,9 @@ _AT_THE_EDGE = _Bar(weighing.VERY_LIKELY, 0.65)
 _IN_THE_MIDDLE = _Bar(weighing.ALL_BUT_CERTAIN, 0.95)
 _NOT_A_QUESTION = 0.96
 """The bar for taking a statement from beside a story."""
+_WHO_ASKS = re.compile(
+    r"\b(?:wants? to|wanna) (?:know|no|read|see)\b|\b(?:is|was|keeps) asking\b|\bjust (?:curious|wondering)"
+)
 _EDGE = 4
 """So many sentences at each end of a message are weighed, and between them only questions."""
 _LONGEST_MESSAGE = 6000
@@ -120,6 +124,9 @@ def _without_story(scene: Scene, text: str, pieces: Sequence[Piece], bar: _Bar) 
 
 def _beside_story(rulebook: str, text: str, inside: str, pieces: Sequence[Piece]) -> Sorted:
     told = [at for at, piece in enumerate(pieces) if piece.is_story]
+    # In `Is this costing me anything? Tammy wants to know`, the question is as good as last.
+    if len(told) > 1 and told[-1] == len(pieces) - 1 and _trails(pieces[-2], pieces[-1]):
+        told.pop()
     taken: dict[int, Enquiry] = {}
     unsure = []
     for at, piece in enumerate(pieces):
@@ -148,6 +155,10 @@ def _beside_story(rulebook: str, text: str, inside: str, pieces: Sequence[Piece]
         story = grammar.cut(story, start, start + len(pieces[at].text.rstrip()))
     words = "".join(pieces[at].text for at in remarks).strip()
     return Sorted(story, words, list(taken.values()) or _doubtful(rulebook, unsure))
+
+
+def _trails(question: Piece, last: Piece) -> bool:
+    return question.chance >= weighing.SURE and "?" in question.text and bool(_WHO_ASKS.search(last.text))
 
 
 def _doubtful(rulebook: str, found: Sequence[tuple[Piece, Enquiry]]) -> list[Enquiry]:

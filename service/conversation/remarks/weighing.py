@@ -45,7 +45,11 @@ def chance(rulebook: str, sentence: str) -> float:
     tells_of_a_card = kind == "suit" and "<card>" in classifier.tokens(sentence) and not _wonders(sentence, words)
     if tells_of_a_card or (kind == "stop" and not is_our_stop):
         return UNLIKELY
-    if (kind == CHAT and guess < VERY_LIKELY) or (kind == WORD and enquiry.is_about_nothing(rulebook, sentence)):
+    # `Sun.` may be a whole entry, so one word is chat only if it is a stock one.
+    is_one_word = " " not in words and bool(phrases.bare(words)) and not enquiry.stock(rulebook, sentence)
+    if (kind == CHAT and (guess < VERY_LIKELY or is_one_word)) or (
+        kind == WORD and enquiry.is_about_nothing(rulebook, sentence)
+    ):
         return min(guess, LIKELY * _DOUBT)
     if clarity > _PLAIN_KIND and kind != CHAT and enquiry.stock(rulebook, sentence):
         return max(guess, LIKELY)

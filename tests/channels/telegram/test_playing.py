@@ -96,7 +96,7 @@ def test_a_menus_button_answers_only_its_own_question(bot):
     mara.tap("4")
     answer = mara.tap("2", on=menu)
     assert "did nothing" in answer
-    assert "Minority independence" in answer
+    assert "Independence" in answer
 
 
 def test_a_prompts_buttons_outlast_the_story_and_a_list_of_commands(bot):

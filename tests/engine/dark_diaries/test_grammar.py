@@ -131,7 +131,7 @@ def test_cards_picked_in_a_sentence(text, story):
 def test_half_a_name_must_mean_one_card():
     hand = ("9H", "9D", "AS")
     assert read("ace for good, 9 of hearts bad", hand) == ("AS 9H", "")
-    assert read("9 of hearts good and the other 9 bad", hand) == ("9H 9D", "9 of hearts good and the other 9 bad")
+    assert read("9 of hearts good and the other 9 bad", hand) == ("9H 9D", "")
     assert read("ace for good, the 9 for bad", hand)[0] is None
 
 

@@ -28,7 +28,11 @@ _MARKS = re.compile(
     r"|\W*(?:\d\W*)?(?:avoid|sacrifice|advantage|acquisition|highlight|pen|pencil|fight|flight)\b",
     re.IGNORECASE,
 )
-_GREETING = re.compile(r"(?:hi|hello|hey)(?: there)?[,!.]?|(?:hi|hello|hey|dear) [\w ]{1,30},", re.IGNORECASE)
+_GREETING = re.compile(
+    r"(?:hi|hello|hey|(?:good )?(?:morning|afternoon|evening))(?: there| again)?[,!.]?"
+    r"|(?:hi|hello|hey|dear) [\w ]{1,30},",
+    re.IGNORECASE,
+)
 _CLOSING = re.compile(
     r"(?:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?) )?regards|(?:with )?best wishes|yours (?:sincerely|faithfully)"
     r"|sincerely(?: yours)?),?|(?:best|all the best|cheers|(?:many )?thanks|thank you|yours(?: \w+)?"
