@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from engine.chat import without_filler
 from engine.events import Event, Refusal, event
 
 KINDS = ("person", "object", "ability")
@@ -16,8 +17,12 @@ _LINE = re.compile(
     rf"^[^\S\n]*+({'|'.join(KINDS)}|thing|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE
 )
 _DEAD = re.compile(r"\b(?:my late \w|(?:s?he|who) (?:died|passed away)|deceased)", re.IGNORECASE)
-_DESCRIBED = re.compile(r"((?!(?:the|an?|my|our) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)", re.IGNORECASE)
+_DESCRIBED = re.compile(
+    r"((?!(?:the|an?|my|our|in|on|at|by|under|behind|outside|near|from|with) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)",
+    re.IGNORECASE,
+)
 """`marcus my husband`"""
+_FULL_STOP = re.compile(r"(?<=\w{4})\. ")
 _NAMED_LAST = re.compile(r"(?P<about>[Mm]y [a-z ]+), (?P<name>[A-Z][a-z]+)\.?")
 
 
@@ -47,6 +52,9 @@ def _split(text: str, kind: str = "") -> tuple[str, str]:
         name, *about = described.groups()
     elif kind == "person" and (named := _NAMED_LAST.fullmatch(text.strip())):
         name, *about = named["name"], named["about"]
+    if len(name) > LONGEST_NAME and (stop := _FULL_STOP.search(name)):
+        name, *about = text[: stop.start()], text[stop.end() :]
+    name = without_filler(name) if kind == "person" else name
     return " ".join(name.split()).rstrip(".!"), "".join(about).strip()
 
 

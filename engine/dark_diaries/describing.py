@@ -26,7 +26,7 @@ _WAY_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NEARBY = 40
-_FEW_WORDS = 8
+_FEW_WORDS = 5
 _SHORT_FORM = len("10H")
 _CLAUSE_END = re.compile(
     r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|because|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
@@ -128,7 +128,7 @@ def perhaps_one_card(text: str, hand: Sequence[Card]) -> str:
     if len(found) != 1 or len(text.split()) > _FEW_WORDS:
         return ""
     (one,) = found
-    if not (_CLAUSE_END.match(text, one.end) or _is_all_play(text, hand)) or not _is_all_play(text[: one.end], hand):
+    if not (_PAUSE.match(text, one.end) or _is_all_play(text, hand)) or not _is_all_play(text[: one.end], hand):
         return ""
     return one.cards[0] if len(one.cards) == 1 else f"the {text[one.start : one.end].lower().removeprefix('the ')}"
 

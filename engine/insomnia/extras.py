@@ -40,6 +40,8 @@ _CANNOT_FOLLOW = {
     "minor": re.compile(rf"{_SUBJECT}|{_DID}|{_DETERMINER}", re.IGNORECASE),
 }
 """For each extra, the words that no sentence beginning with it would go on with."""
+_COUNTED = re.compile(r"(?:times|nights?|days?|hours?|weeks?|years?|of|more)\b", re.IGNORECASE)
+"""In `mad 3 times I woke`, the number is of something else."""
 _RUN_ON = re.compile(rf"[ ,]++(?P<options>{RUN})(?= ++(?P<story>\w.*))", re.IGNORECASE)
 _NO_STORY = re.compile(
     r"(?:or|and|not?|nvm|wait|if|is|was|would|means?|what\w*|dic?e)\b|\w+ (?:said|says)\b|(?:\w++ ?){1,3}:(?!\d)"
@@ -78,7 +80,8 @@ def before_story(line: str, start: int) -> re.Match[str] | None:
     if not found or found["options"].split()[0].istitle() or _NO_STORY.match(found["story"]):
         return None
     last = re.split(r"\W+", found["options"].lower())[-1]
-    is_apart = last[-1].isdigit() or (last in _CANNOT_FOLLOW and _CANNOT_FOLLOW[last].match(found["story"]))
+    is_counted = last[-1].isdigit() and not _COUNTED.match(found["story"])
+    is_apart = is_counted or (last in _CANNOT_FOLLOW and _CANNOT_FOLLOW[last].match(found["story"]))
     return found if is_apart else None
 
 
@@ -88,7 +91,10 @@ def closing(text: str) -> tuple[str, str] | None:
     if not found:
         return None
     typed = found["options"].lower()
-    is_plain = re.search(r"\d", typed) or (found["using"] and re.search("push|major|minor", typed))
+    follows_a_count = re.search(r"\d, *$", text[: found.start()])
+    is_plain = (re.search(r"\d", typed) and not follows_a_count) or (
+        found["using"] and re.search("push|major|minor", typed)
+    )
     return (text[: found.start()].rstrip(" ,;\n"), typed) if is_plain else None
 
 

@@ -133,7 +133,8 @@ def _within(text: str, hand: tuple[Card, ...]) -> Reading | None:
         opens_it = grammar.lead_in(sentence + rest) >= len(sentence)
         # `Slept badly. Maybe 4h: not enough`
         could_be_words = _is_a_word(card) or (_MEASURE.fullmatch(card[0]) and not found.options)
-        if not sentence or (opens_it and not could_be_words):
+        is_hours = could_be_words and card[0][-1] == "h" and not _is_a_word(card)
+        if (not sentence and not is_hours) or (opens_it and not could_be_words):
             kept = before.removesuffix(sentence)
             plays.append((found, f"{kept}{grammar.story_after(rest, found.end)}".strip()))
     if len(plays) != 1 or _in_context(*plays[0]).doubt:

@@ -85,7 +85,8 @@ def named_for_the_cast(turn: Turn, text: str) -> str | None:
     """The command that `my right airpod lmao` may stand for, if we have just asked for an object."""
     if not (kind := _expected(turn, _CAST)):
         return None
-    name = re.split(r"[\n.,!?]", without_filler(without_hemming(unwrapped(text))), maxsplit=1)[0].strip()
+    name = re.split(r"[\n.,!?]", without_filler(without_hemming(unwrapped(text))), maxsplit=1)[0]
+    name = name.strip().removesuffix(" i guess")
     words = phrases.words(name)
     is_a_name = len(name) <= LONGEST_NAME and phrases.whole("follow_ups", kind).match(words)
     is_telling = phrases.somewhere("follow_ups", "telling").search(words)

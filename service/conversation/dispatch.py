@@ -32,7 +32,9 @@ from service.store.records import Player
 
 _LONGEST_BARE_REQUEST = 12
 """In words. A longer one may have story in it."""
-_DESCRIBED = re.compile(r"PERSON: (?:\w+, my |my \w+ \w+$)")
+_DESCRIBED = re.compile(
+    r"PERSON: (?:(?!in,|on,|at,|by,|under,|behind,|outside,|near,|from,|with,)\w+, my |my \w+ \w+$)"
+)
 
 
 @dataclass(frozen=True, slots=True)

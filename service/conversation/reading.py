@@ -21,11 +21,11 @@ from service.conversation.wrapping import unwrapped, without_address
 MOST_COMMANDS = 20
 _FEW_WORDS = 2
 _RUN_ON_COMMAND = re.compile(
-    r"(?i:(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=person: ))"
-    r"|(?<=[.!?]) (?=(?:PERSON|OBJECT|ABILITY|DREAD): )",
+    r"(?:(?i:(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=person: my ))"
+    r"|(?<=[.!?]) (?=(?:PERSON|OBJECT|ABILITY|DREAD): ))(?=[^.!?\n]{1,50}\.?$)",
     re.MULTILINE,
 )
-"""What joins `also person: Bri` to the sentence before it."""
+"""What joins a closing `also person: my sister` to the sentence before it."""
 _CLOSED = re.compile(r"[.!?,;…。！？]$")
 
 
@@ -67,7 +67,7 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     requested = [command for one in found.enquiries for command in vocabulary.commands(one.command)]
     doubtful = [line for line in (*first, *last) if len(line.split()) == 1]
     is_slight = len(phrases.bare(found.remarks).split()) <= _FEW_WORDS
-    is_small_talk = is_slight and all(one.kind == CHAT or one.command for one in found.enquiries)
+    is_small_talk = is_slight and all(one.kind == CHAT for one in found.enquiries)
     # Under a command that has been sent again, `I did ask before` needs no answer.
     unanswered = ("already",) if first or last else ()
     return Parts(

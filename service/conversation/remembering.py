@@ -32,6 +32,7 @@ def after_story(turn: Turn, number: int) -> None:
     if not turn.brief or gsm.segments(enqueue.as_text(blocks)) <= _RECEIPT_SEGMENTS:
         notebook.update(step.diary)
         turn.blocks = blocks
+        turn.player.acked_at = None
         if (told := step.events[0]).kind == "cast.recurring":
             awaiting.offer(turn, f"PERSON: {told.facts['name']}")
         elif told.kind.startswith("cast.wanted."):

@@ -10,7 +10,7 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
-from service.conversation import awaiting, dating, recognise, remembering, weeks
+from service.conversation import awaiting, dating, remembering, weeks
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
@@ -20,6 +20,7 @@ from templates.letter import Block
 
 _QUIET_SECONDS = 600
 _FIRST_PAGES = 7
+_A_PAUSE = re.compile(r"[,.;:!?\n–—-]\s*\w")
 _YESTERDAY = re.compile(r"(?:\A(?i:yesterday)|\bYESTERDAY) *:|\AYESTERDAY$", re.MULTILINE)
 """It opens a message, in any case, or stands in capitals before the part that belongs to the day before."""
 
@@ -159,9 +160,8 @@ def _read(turn: Turn, notebook: Notebook, page: Page, text: str, title: str) -> 
     reading = read(notebook, page, text)
     if reading.half and (first := awaiting.first_half(turn)):
         play = notebook.game.rules.read(f"{first}, {reading.half}", page).play
-        # Any further sentence is kept, though it is seldom story.
-        after = "".join(recognise.sentences(text)[1:])
-        reading = Reading(reading.story if reading.problem else after, play) if play else reading
+        is_only_the_card = not reading.problem and not _A_PAUSE.search(text)
+        reading = Reading("" if is_only_the_card else reading.story, play) if play else reading
     if not title:
         return reading
     if reading.play or reading.problem:

@@ -16,10 +16,10 @@ _SIGNATURE = re.compile(rf"\n\s*(?:(?:{_CLOSINGS})[,.!]*(?:\s+(?:{_NAME}|\w+))?|
 _LONGEST_SIGNATURE = 80
 _TO_US = re.compile(
     r"(?:(?:dear|hi|hello|good (?:morning|afternoon|evening)),? (?:dark diaries|sir or madam|sirs)[,:!.]?"
-    r"|(?:hi|hello|good (?:morning|afternoon|evening))(?: again| there)?,)[^\S\n]*\n\s*",
+    r"|(?:hi|hello|good (?:morning|afternoon|evening))(?: again| there)?,)[^\S\n]*\n\s*+(?-i:(?![a-z]))",
     re.IGNORECASE,
 )
-_FAREWELLS = rf"(?i:{_CLOSINGS}|yours,?(?: \w+){{1,3}}|thanks a \w+|have a \w+ (?:day|evening|night|week|weekend))"
+_FAREWELLS = rf"(?i:{_CLOSINGS}|yours \w+ly|thanks a \w+|have a \w+ (?:day|evening|night|week|weekend))"
 _SIGN_OFF = re.compile(rf"(?<![:\s])\s*\n\n{_FAREWELLS},(?:\n{_NAME}(?: \(\w+\))?)?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
 """Its name may be gone already, as a known signature."""
 

@@ -130,7 +130,8 @@ def place_within(text: str, after_the_time: str = "") -> str:
     """The place in a sentence such as `no, not Chicago, I'm in Denver`. Empty if it has none."""
     text = _plain(text[: 4 * _LONGEST])
     named = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time)]
-    candidates = [*named, *_SET_APART.findall(text), *_SOMEWHERES_TIME.findall(text)]
+    keeping_time = [name for name in _SOMEWHERES_TIME.findall(text) if zones.is_region(name)]
+    candidates = [*named, *_SET_APART.findall(text), *keeping_time]
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
     known = next((name for name in names if zones.find(name, None)), "")
     return known or next(filter(None, (zones.respelt(words.split()[0]) for words in named)), "")

@@ -35,6 +35,12 @@ def bare(text: str) -> str:
     return _TRAILING.sub("", _LEADING.sub("", key(text)))
 
 
+def is_region(name: str) -> bool:
+    """Whether it is a state or a country, and no everyday word."""
+    known = gazetteer.load()
+    return name in known.regions and name not in known.everyday
+
+
 def could_be_place(text: str) -> bool:
     words = bare(text).split()
     return 0 < len(words) <= _LONGEST_NAME and all(word.isalpha() and not _PROSE.fullmatch(word) for word in words)

@@ -9,7 +9,7 @@ def letter(body, farewell="Fondly,\nMarge"):
     return f"Dear Dark Diaries,\n\n{body}\n\n{farewell}"
 
 
-@pytest.mark.parametrize("farewell", ["Fondly,\nMarge", "Yours, a little uneasily,\nMarge", "Have a nice weekend,"])
+@pytest.mark.parametrize("farewell", ["Fondly,\nMarge", "Yours uneasily,\nMarge", "Have a nice weekend,"])
 def test_the_greeting_and_farewell_are_to_us(room, farewell):
     marge = room.mailbox().join()
     marge.say(letter(f"7H QS\n\n{STORY}", farewell))

@@ -70,6 +70,14 @@ def test_cards_that_have_come_cannot_be_moved(room):
     assert hours_of_prompts(room, mara, 1) == ["Tue 20"]
 
 
+def test_cards_that_were_put_off_still_come_after_a_change_of_time(room):
+    mara = room.phone().join()
+    mara.say("TIME 11pm TOMORROW")
+    room.wait(days=1, hours=1)
+    mara.say("TIME 7pm")
+    assert hours_of_prompts(room, mara, 1) == ["Tue 23", "Wed 19"]
+
+
 def test_a_second_day_waits_for_the_first(room):
     mara = room.phone().join()
     mara.say("TIME 11pm TOMORROW")
@@ -84,6 +92,9 @@ def test_a_second_day_waits_for_the_first(room):
         (["TIME midnight tomorrow"], "On 4 Mar only, cards will come at 11:59pm"),
         (["can you send it at 7am on the 15th of April"], "On 15 Apr only"),
         (["PAUSE 5", "TIME 9pm TOMORROW"], "you are paused"),
+        (["PAUSE UNTIL NEXT TUESDAY"], "come on 11 Mar"),
+        (["can you send it at 9pm except friday"], "To change when"),
+        (["can you pause my cards friday until monday"], "PAUSE rests"),
         (["PAUSE UNTIL MONDAY"], "come on 10 Mar"),
         (["Pause until tomorrow."], "no day to skip"),
         (["PAUSE UNTIL 31 February"], "no such date"),

@@ -10,6 +10,10 @@ INSOMNIA = ("What I did to my brother", "stacking", "seeing through walls", "fig
     [
         "The ring was cold. Keep it. Her last words.",
         "Sun.",
+        "I read the police file. PERSON: unidentified female, about forty. It was me.",
+        "There was one more in the photograph, also person: unknown, the caption said.",
+        "person in my house",
+        "Time: 3am Tuesday",
         "That was my story and nobody believed it",
         "I went down.\n\nAnd then the door opened behind me,",
         "I found a letter in the wall. It ended:\n\nYours always,\nMargaret",
@@ -26,7 +30,7 @@ INSOMNIA = ("What I did to my brother", "stacking", "seeing through walls", "fig
 def test_it_is_filed_whole(room, story):
     mara = room.phone().join()
     mara.say("what does exhaust mean?")
-    answer = mara.say(f"Hello,\n{story}")
+    answer = mara.say(f"Hello,\n{story}" if "\n" in story else story)
     assert (mara.page["story"].removeprefix("Hello,\n"), mara.page["positive"]) == (story, None)
     assert (mara.export()["player"]["time"], mara.diary["cast"]) == ("20:00", [])
     assert ("/open/" in answer, "six weeks" in answer) == (False, False)
@@ -46,6 +50,9 @@ def test_what_has_happened_is_story_whatever_it_leads_to(room):
         ["The note on the door read 9S push: do not enter"],
         ["9S Push notifications kept coming all night"],
         ["9S Madness 3 nights running now I hear it"],
+        ["4h mad 3 times I woke up screaming"],
+        ["Slept again. 4h: not enough."],
+        ["9S Hope is all I had", "Sure. And then the lights went out."],
         ["9S Major the dog barked all night"],
         ["9S minor, he called it. The bone showed."],
         ["9S: She was angry. I'm mad 2 lol"],
@@ -56,3 +63,36 @@ def test_what_has_happened_is_story_whatever_it_leads_to(room):
 def test_it_rolls_no_dice(room, texts):
     noor = room.phone().join("9S 4H KD", "Noor", INSOMNIA, word="JOIN INSOMNIA")
     assert "You rolled" not in "".join(map(noor.say, texts))
+
+
+@pytest.mark.parametrize("story", ["the queen, dead in her jar", "Queen, I buried them", "3 and then the screaming"])
+def test_words_that_come_with_the_other_card(room, story):
+    mara = room.phone().join()
+    mara.say("7H")
+    mara.say(story)
+    assert mara.page["story"] == story
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Hello again,\nthe note began. I am under your bed.\n\nYours, always and forever,\nThe Tenant",
+        "I ran out of\nlove,",
+    ],
+)
+def test_a_mail_keeps_its_first_and_last_lines(room, story):
+    mara = room.mailbox().join()
+    mara.say(f"{story}\n\nSent from my iPhone")
+    assert mara.page["story"] == story
+
+
+def test_a_last_line_that_is_taken_for_a_request_is_named(room):
+    mara = room.phone().join()
+    assert 'Left out of your diary: "You pick."' in mara.say("He held out both fists.\nYou pick.")
+
+
+def test_set_up_takes_no_correction_or_place_from_ordinary_words(room):
+    mara = room.phone()
+    for text in ("JOIN", "Mara", "working", "I meant to be rich but my family had nothing", "OK", "9pm is a nice time"):
+        mara.say(text)
+    assert (mara.diary["class"], mara.export()["player"]["timezone"]) == ("working", "America/New_York")

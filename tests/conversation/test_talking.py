@@ -334,7 +334,15 @@ def test_a_play_in_a_sentence_of_its_own(room, text):
     assert plays(mara) == ("7H", "QS", GATE)
 
 
-@pytest.mark.parametrize("text", ["ok whatever. person linda my wife", "person: linda my wife"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ok whatever. person linda my wife",
+        "person: linda my wife",
+        "person: linda obviously",
+        "person: linda. ur not gonna kill her off or somethin right",
+    ],
+)
 def test_a_person_with_no_comma(room, text):
     rick = room.phone().join()
     rick.say(text)
@@ -449,7 +457,7 @@ def test_the_other_card_may_be_named_by_what_it_shares_with_the_first(room, hand
     mara = room.phone().join(hand)
     mara.say("AH is good")
     mara.say(second)
-    assert plays(mara) == ("AH", bad, None)
+    assert plays(mara) == ("AH", bad, second if "," in second else None)
 
 
 def test_a_question_and_who_is_asking_it(room):

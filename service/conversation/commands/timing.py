@@ -50,7 +50,9 @@ def _date_meant(turn: Turn, typed: str, earliest: date) -> date:
 def pause(turn: Turn, count: str, until: str = "") -> None:
     player = turn.player
     if until:
-        count = str((_date_meant(turn, until, turn.today + prompt_times.DAY) - _unpaused_date(turn)).days)
+        coming = _unpaused_date(turn)
+        is_shortened = player.paused or not until.isalpha()
+        count = str((_date_meant(turn, until, coming if is_shortened else coming + prompt_times.DAY) - coming).days)
         if int(count) < 1:
             consent.resume(turn.work, player)
             turn.say("pause.needless", **next_cards(turn))
@@ -123,7 +125,9 @@ def with_nearest_hour(player: Player, request: Command) -> Command:
 def _is_a_time(line: str) -> bool:
     """`Time stood still` is story. Whatever is written as a clock time, or after TIME in capitals, is meant as one."""
     word = line[:4]
-    rest, _ = _apart(line[4:].strip(" :.!?"))
+    rest, day = _apart(line[4:].strip(" :.!?"))
+    if day and line.startswith("Time:"):
+        return False
     when = times.read(rest)
     if not rest or isinstance(when, times.When):
         return True
@@ -140,7 +144,11 @@ def set_time(turn: Turn, typed: str) -> None:
         _set_for_one_day(turn, _read(player, time, "TIME ", day.upper()), _date_meant(turn, day, _unpaused_date(turn)))
         return
     if typed:
+        is_moved_today = player.once_on == turn.today
         change_time(player, typed, "TIME ")
+        # Today's cards, if they were put off, must not be lost to a time that has passed.
+        if is_moved_today and prompt_times.moment_for(player, turn.today) <= turn.work.now:
+            player.once_on = turn.today
         consent.reschedule(turn.work, player)
     facts = {"next": turn.next_prompt(), "today": turn.today.isoformat(), **described(player)}
     turn.say("time.set" if typed else "time.is", **facts)

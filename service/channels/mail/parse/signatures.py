@@ -35,8 +35,8 @@ _GREETING = re.compile(
 )
 _CLOSING = re.compile(
     r"(?:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?) )?regards|(?:with )?best wishes|yours (?:sincerely|faithfully)"
-    r"|sincerely(?: yours)?),?|(?:best|all the best|cheers|(?:many )?thanks|thank you|yours(?: \w+)?"
-    r"|warmly|fondly|love|take care|good ?night|until tomorrow),",
+    r"|sincerely(?: yours)?),?|(?:best|all the best|cheers|(?:many )?thanks|thank you|yours(?: truly)?"
+    r"|(?-i:Warmly|Fondly|Love|Take care|Good ?night|Until tomorrow)),",
     re.IGNORECASE,
 )
 """It leads into a signature, and would be left hanging without it."""
