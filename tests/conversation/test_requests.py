@@ -189,3 +189,9 @@ def test_you_pick_above_a_story(room):
     mara = room.phone().join()
     assert "Picked for you" in mara.say("too tired u pick. home w nora all day, she napped on me")
     assert mara.page["story"] == "home w nora all day, she napped on me"
+
+
+def test_a_corrected_place_moves_the_zone(room):
+    mara = room.phone().join()
+    mara.say("not london i said pheonix")
+    assert mara.export()["player"]["timezone"] == "America/Phoenix"

@@ -46,6 +46,7 @@ def test_what_has_happened_is_story_whatever_it_leads_to(room):
     "texts",
     [
         ["Slept badly. Maybe 4h: not enough."],
+        ["that was wild 9s mad 2: I ran"],
         ["is 9S push: the right way to write it?"],
         ["The note on the door read 9S push: do not enter"],
         ["9S Push notifications kept coming all night"],
