@@ -17,8 +17,10 @@ _LINE = re.compile(
     rf"^[^\S\n]*+({'|'.join(KINDS)}|thing|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE
 )
 _DEAD = re.compile(r"\b(?:my late \w|(?:s?he|who) (?:died|passed away)|deceased)", re.IGNORECASE)
+PREPOSITION = "in|on|at|by|under|behind|outside|near|from|with"
+"""In `person in my house`, it is nobody's name."""
 _DESCRIBED = re.compile(
-    r"((?!(?:the|an?|my|our|in|on|at|by|under|behind|outside|near|from|with) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)",
+    rf"((?!(?:the|an?|my|our|{PREPOSITION}) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)",
     re.IGNORECASE,
 )
 """`marcus my husband`"""

@@ -133,6 +133,10 @@ def perhaps_one_card(text: str, hand: Sequence[Card]) -> str:
     return one.cards[0] if len(one.cards) == 1 else f"the {text[one.start : one.end].lower().removeprefix('the ')}"
 
 
+def _sentence_start(text: str, at: int) -> int:
+    return max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, at)), default=0)
+
+
 def _picks(text: str, found: Sequence[Mention]) -> list[_Pick]:
     """`The queen is bad news` picks nothing, since half a card's name counts only at the end of a clause."""
     picks = []
@@ -203,7 +207,7 @@ def _in_order(text: str, hand: Sequence[Card], found: Sequence[Mention]) -> _Pai
     if opening := _opening(text, found):
         return opening
     *_, first, second = found
-    start = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, first.start)), default=0)
+    start = _sentence_start(text, first.start)
     are_named = all(one.is_whole or (one.has_article and not one.is_place) for one in (first, second))
     # Spelt out in full, they may be two cards that the story has found.
     is_typed = any(one.is_whole and one.end - one.start <= _SHORT_FORM for one in (first, second))
@@ -232,7 +236,7 @@ def _apart(text: str, found: Sequence[Mention]) -> _Pairs:
         return []
     ways = []
     for one in whole:
-        start = max((stop.end() for stop in _SENTENCE_END.finditer(text, 0, one.start)), default=0)
+        start = _sentence_start(text, one.start)
         stop = _SENTENCE_END.search(text, one.end)
         ways.append({mentions.way(way) for way in _ANY_WAY.finditer(text, start, stop.start() if stop else len(text))})
     if sorted(map(sorted, ways)) != [["bad"], ["good"]]:

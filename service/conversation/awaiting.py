@@ -105,11 +105,7 @@ def in_full(turn: Turn, text: str) -> str:
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
-    first, *rest = recognise.sentences(unwrapped(without_address(text))) or [""]
-    more = "".join(dropwhile(recognise.is_yes, rest)).strip()
-    # `Yes. No wait` takes it back, and `Sure. That's what he told me` is story.
-    stands = not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more))
-    if offered and stands and recognise.is_yes(first):
+    if offered and (more := _after_a_yes(text)) is not None:
         return f"{offered}\n{more}".strip()
     if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
         return daily
@@ -124,6 +120,15 @@ def in_full(turn: Turn, text: str) -> str:
     if (option := _expected(turn, _HOUR)) and is_short and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text
+
+
+def _after_a_yes(text: str) -> str | None:
+    """Whatever else a yes asks for. None if it is no yes: `Yes. No wait`, or `Sure. That's what he told me`."""
+    first, *rest = recognise.sentences(unwrapped(without_address(text))) or [""]
+    if not recognise.is_yes(first):
+        return None
+    more = "".join(dropwhile(recognise.is_yes, rest)).strip()
+    return more if not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more)) else None
 
 
 def _time(turn: Turn, option: str, text: str) -> str:

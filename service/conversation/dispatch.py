@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from engine.cast import PREPOSITION
 from engine.chat import without_hemming
 from engine.events import Refusal
 from engine.grammar import Reading, Vocabulary
@@ -32,9 +33,7 @@ from service.store.records import Player
 
 _LONGEST_BARE_REQUEST = 12
 """In words. A longer one may have story in it."""
-_DESCRIBED = re.compile(
-    r"PERSON: (?:(?!in,|on,|at,|by,|under,|behind,|outside,|near,|from,|with,)\w+, my |my \w+ \w+$)"
-)
+_DESCRIBED = re.compile(rf"PERSON: (?:(?!(?:{PREPOSITION}),)\w+, my |my \w+ \w+$)")
 
 
 @dataclass(frozen=True, slots=True)

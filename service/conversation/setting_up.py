@@ -25,16 +25,12 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         name, inside = renaming
         making = making.with_answer("name", name)
         turn.say("making.renamed", name=name)
-        setup.keep(turn, making)
-        if not setup.can_take(turn, making, inside):
-            setup.ask(turn, making)
+        if not _goes_on_after_a_change(turn, making, inside):
             return
     if (changed := setup.corrected(turn, making, inside)) is not making:
         making = changed
         inside = "".join(recognise.sentences(inside)[1:])
-        setup.keep(turn, making)
-        if not setup.can_take(turn, making, inside):
-            setup.ask(turn, making)
+        if not _goes_on_after_a_change(turn, making, inside):
             return
     line = inside.partition("\n")[0]
     rest, asked = answers.without_questions(making.rulebook, inside, wants_a_time=making.question == "time")
@@ -63,6 +59,15 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         setup.ask(turn, making)
     else:
         take_answer(turn, making, inside)
+
+
+def _goes_on_after_a_change(turn: Turn, making: setup.Setup, rest: str) -> bool:
+    """Keep a changed answer. Unless the rest of the message answers the open question, ask that again."""
+    setup.keep(turn, making)
+    if setup.can_take(turn, making, rest):
+        return True
+    setup.ask(turn, making)
+    return False
 
 
 def take_answer(turn: Turn, making: setup.Setup, text: str, *, as_it_is: bool = False) -> None:

@@ -67,6 +67,8 @@ def find(text: str, hint: str | None = None, *, timed: bool = True) -> list[str]
 
 def _at_home(found: tuple[str, ...], hint: str | None) -> list[str]:
     """To someone whose phone is American, Georgia is a state."""
+    if not hint or len(found) == 1:
+        return list(found)
     home = next((one for one in gazetteer.load().countries.values() if hint in one.usual + one.rare), Meaning())
     return [zone for zone in found if zone in home.usual + home.rare] or list(found)
 

@@ -22,9 +22,13 @@ _FILED = "Filed."
 
 def receipt(diary: InsomniaDiary, told: Event, after: Sequence[Block]) -> list[Block]:
     """The first nights tell everything. Later ones leave out any detail that would cost a segment."""
-    wordings = [[*_Account(diary.character, told, _DETAILS[at:]).blocks(), *after] for at in range(len(_DETAILS) + 1)]
+
+    def worded(details: Sequence[str]) -> list[Block]:
+        return [*_Account(diary.character, told, details).blocks(), *after]
+
     if diary.page.hand <= _FULLY_TOLD_NIGHTS:
-        return wordings[0]
+        return worded(_DETAILS)
+    wordings = [worded(_DETAILS[at:]) for at in range(len(_DETAILS) + 1)]
     fullest = min(wordings, key=lambda one: max(2, _segments(one)))
     if _segments(fullest) <= _MOST_SEGMENTS:
         return fullest

@@ -133,8 +133,7 @@ def suggestions(player: Player, setup: Setup) -> list[Suggestion]:
     go, back = (Suggestion(word.upper(), glossary.names(glossary.SHARED)[word].does) for word in ("go", "back"))
     if key == "time":
         return [Suggestion("OK", phrase("making.take_time", **timing.described(player))), back]
-    menus = [block for block in question_blocks(player, setup, brief=False) if block.kind == "choices"]
-    on_the_menu = [Suggestion(row[0], row[1]) for menu in menus for row in menu.rows]
+    on_the_menu = [Suggestion(send, label) for send, label in _choices(player, setup, brief=False).items()]
     return [go, *on_the_menu, Suggestion("AUTO", phrase("making.auto")), back]
 
 
@@ -253,9 +252,13 @@ def _confirm(turn: Turn, setup: Setup, question: Question, text: str, taken: str
             turn.say("making.taken", answer=label.partition(",")[0])
 
 
+def _choices(player: Player, setup: Setup, brief: bool) -> dict[str, str]:
+    menus = [block for block in question_blocks(player, setup, brief) if block.kind == "choices"]
+    return {row[0]: row[1] for menu in menus for row in menu.rows}
+
+
 def _menu(turn: Turn, setup: Setup) -> dict[str, str]:
-    menus = [block for block in question_blocks(turn.player, setup, brief=True) if block.kind == "choices"]
-    return {row[0]: row[1] for menu in menus for row in menu.rows if row[0].isdecimal()}
+    return {send: label for send, label in _choices(turn.player, setup, brief=True).items() if send.isdecimal()}
 
 
 def _name(turn: Turn, line: str, as_it_is: bool) -> str:
@@ -269,9 +272,10 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
-    if _WHERE_THEY_ARE.search(line) and not times.place_within(line) and (time := times.within(line)):
+    place = times.place_within(line)
+    if not place and _WHERE_THEY_ARE.search(line) and (time := times.within(line)):
         raise Refusal("time.where", options=(time,))
-    says_more = times.place_within(line) or times.within(re.sub(r"\b(?:that|usual) one\b", "", line))
+    says_more = place or times.within(re.sub(r"\b(?:that|usual) one\b", "", line))
     if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)
         is_whole = isinstance(first, times.When) and first.zone and first.minute is not None

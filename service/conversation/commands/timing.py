@@ -49,19 +49,23 @@ def _date_meant(turn: Turn, typed: str, earliest: date) -> date:
 @commands.on("pause", rf"(?: (?:for )?(\d{{1,9}})(?: days?)?| (?:until|till?|['’]til) (?:next )?({days.DAY}))?")
 def pause(turn: Turn, count: str, until: str = "") -> None:
     player = turn.player
-    if until:
-        coming = _unpaused_date(turn)
-        is_shortened = player.paused or not until.isalpha()
-        count = str((_date_meant(turn, until, coming if is_shortened else coming + prompt_times.DAY) - coming).days)
-        if int(count) < 1:
-            consent.resume(turn.work, player)
-            turn.say("pause.needless", **next_cards(turn))
-            return
-    if count and not 1 <= int(count) <= LONGEST_PAUSE:
+    prompts = _prompts_before(turn, until) if until else int(count) if count else None
+    if prompts is not None and until and prompts < 1:
+        consent.resume(turn.work, player)
+        turn.say("pause.needless", **next_cards(turn))
+        return
+    if prompts is not None and not 1 <= prompts <= LONGEST_PAUSE:
         raise Refusal("pause.range", most=LONGEST_PAUSE)
-    consent.pause(turn.work, player, int(count) if count else None)
+    consent.pause(turn.work, player, prompts)
     resumes = player.resume_on.isoformat() if player.resume_on else None
-    turn.say("pause.until" if count else "pause.open", next=resumes, today=turn.today.isoformat())
+    turn.say("pause.until" if prompts else "pause.open", next=resumes, today=turn.today.isoformat())
+
+
+def _prompts_before(turn: Turn, day: str) -> int:
+    """A weekday on which the next cards would come anyway is the one after, unless that shortens a pause."""
+    coming = _unpaused_date(turn)
+    may_be_the_next = turn.player.paused or not day.isalpha()
+    return (_date_meant(turn, day, coming if may_be_the_next else coming + prompt_times.DAY) - coming).days
 
 
 @commands.on("resume")
