@@ -1,19 +1,37 @@
 import asyncio
+import itertools
+import os
+import random
 import socket
 import ssl
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import trustme
 
 HOST = "127.0.0.1"
+PORTS = range(20000, 32768)
+"""Below those that the system gives to connections, and to servers that ask for any port."""
+
+
+def ports_of(worker, workers):
+    """A share of PORTS that no other pytest worker has, in an order that another run is unlikely to have."""
+    share = PORTS[int(worker.removeprefix("gw")) :: int(workers)]
+    return random.SystemRandom().sample(share, len(share))
+
+
+_ours = ports_of(os.environ.get("PYTEST_XDIST_WORKER", "gw0"), os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+_in_turn = itertools.cycle(_ours)
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return probe.getsockname()[1]
+    """One that stays free until the caller uses it, however much later that is."""
+    for port in itertools.islice(_in_turn, len(_ours)):
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind((HOST, port))
+            return port
+    raise OSError(f"every port in {PORTS} is taken")
 
 
 def wait_until(condition, seconds=30):
