@@ -1,7 +1,7 @@
 """What a sentence that is said to us asks for."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from engine import grammar
@@ -36,6 +36,8 @@ class Enquiry:
     """It asks why the last play went as it did."""
     is_doubtful: bool = False
     """It may have been story, and so is both filed and answered."""
+    words: str = field(default="", compare=False)
+    """As they were typed."""
 
     @property
     def is_particular(self) -> bool:
@@ -126,7 +128,7 @@ def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
     is_about_today = kind in (WORD, "losing", "arrived") and bool(
         phrases.somewhere("question", "about_today").search(words)
     )
-    return Enquiry(kind, entries, is_about_today=is_about_today)
+    return Enquiry(kind, entries, is_about_today=is_about_today, words=sentence)
 
 
 def _is_by_accident(sentence: str) -> bool:
