@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from engine.chat import without_filler
+from engine import introducing
 from engine.events import Event, Refusal, event
+from engine.introducing import LONGEST_NAME, Introduction
 
 KINDS = ("person", "object", "ability")
-LONGEST_NAME = 40
 LONGEST_DESCRIPTION = 500
 LONGEST_DREAD = 60
 MOST_GONE = 20
@@ -17,15 +17,6 @@ _LINE = re.compile(
     rf"^[^\S\n]*+({'|'.join(KINDS)}|thing|gone|dread)[^\S\n]*+[:：](.++)\n?", re.IGNORECASE | re.MULTILINE
 )
 _DEAD = re.compile(r"\b(?:my late \w|(?:s?he|who) (?:died|passed away)|deceased)", re.IGNORECASE)
-PREPOSITION = "in|on|at|by|under|behind|outside|near|from|with"
-"""In `person in my house`, it is nobody's name."""
-_DESCRIBED = re.compile(
-    rf"((?!(?:the|an?|my|our|{PREPOSITION}) )[^\W\d]+(?<!ing)) (?:is )?(my \w.*)",
-    re.IGNORECASE,
-)
-"""`marcus my husband`"""
-_FULL_STOP = re.compile(r"(?<=\w{4})\. ")
-_NAMED_LAST = re.compile(r"(?P<about>[Mm]y [a-z ]+), (?P<name>[A-Z][a-z]+)\.?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +39,22 @@ def present(cast: Cast, kind: str) -> list[Member]:
     return [member for member in cast if member.kind == kind and not (member.lost or member.gone)]
 
 
-def _split(text: str, kind: str = "") -> tuple[str, str]:
-    name, *about = re.split(r"[,;:—，、]|\s[-–]\s", text, maxsplit=1)
-    if kind == "person" and not about and (described := _DESCRIBED.fullmatch(text.strip())):
-        name, *about = described.groups()
-    elif kind == "person" and (named := _NAMED_LAST.fullmatch(text.strip())):
-        name, *about = named["name"], named["about"]
-    if len(name) > LONGEST_NAME and (stop := _FULL_STOP.search(name)):
-        name, *about = text[: stop.start()], text[stop.end() :]
-    name = without_filler(name) if kind == "person" else name
-    return " ".join(name.split()).rstrip(".!"), "".join(about).strip()
+def introduced(cast: Cast, word: str, text: str) -> Introduction:
+    """What follows `PERSON:` or another such word. A name that the cast already has is never taken apart."""
+    typed = introducing.as_typed(text)
+    if any(member.name.casefold() == typed.casefold() for member in cast):
+        rest = introducing.read("", "name" + " ".join(text.split())[len(typed) :])
+        return replace(rest, name=typed)
+    return introducing.read(word, text)
+
+
+def _fits(one: Introduction) -> bool:
+    return 0 < len(one.name) <= LONGEST_NAME and len(one.about) <= LONGEST_DESCRIPTION
+
+
+def _names_in(cast: Cast, text: str) -> list[str]:
+    """`my sister Deb` as it is typed, and as each kind of command would have taken it."""
+    return [introduced(cast, kind, text).name for kind in ("", *KINDS)]
 
 
 def _words(name: str) -> set[str]:
@@ -76,14 +73,18 @@ def find(cast: Cast, name: str) -> Member | None:
 
 def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
     """Add `Ada, my landlady`. A name that is already there is described afresh, or found again if lost or gone."""
-    name, about = _split(text, kind)
-    if not name or len(name) > LONGEST_NAME or len(about) > LONGEST_DESCRIPTION:
-        raise Refusal("cast.unnamed", kind=kind, name=LONGEST_NAME, about=LONGEST_DESCRIPTION)
+    one = introduced(cast, kind, text)
+    if not _fits(one):
+        raise Refusal("cast.unnamed", kind=kind)
+    name = one.name
+    about = one.about
     known = next((member for member in cast if (member.kind, member.name.casefold()) == (kind, name.casefold())), None)
-    is_doubted = kind == "person" and bool(_DEAD.search(about))
+    is_doubted = kind == "person" and bool(_DEAD.search(f"{about} {one.story}"))
     member = Member(kind, name, about or (known.about if known else ""), doubted=is_doubted)
     if known and not (known.lost or known.gone):
-        return tuple(member if other is known else other for other in cast), event("cast.described", name=name)
+        return tuple(member if other is known else other for other in cast), event(
+            "cast.described", kind=kind, name=name
+        )
     names = tuple(other.name for other in present(cast, kind))
     if len(names) >= limit:
         raise Refusal("cast.full", kind=kind, limit=limit, names=names)
@@ -93,23 +94,30 @@ def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
 
 
 def forget(cast: Cast, text: str) -> tuple[Cast, Event]:
-    name, _ = _split(text)
-    for member in reversed(cast):
-        if member.name.casefold() == name.casefold() and not member.lost:
-            return tuple(other for other in cast if other is not member), event("cast.forgotten", name=member.name)
-    raise Refusal("cast.unknown", name=name[:LONGEST_NAME])
+    names = _names_in(cast, text)
+    for name in names:
+        for member in reversed(cast):
+            if member.name.casefold() == name.casefold() and not member.lost:
+                return tuple(other for other in cast if other is not member), event("cast.forgotten", name=member.name)
+    raise Refusal("cast.unknown", name=names[0][:LONGEST_NAME])
+
+
+def _find_any(cast: Cast, names: list[str]) -> Member | None:
+    return next(filter(None, (find(cast, name) for name in names)), None)
 
 
 def mark_gone(cast: Cast, text: str, strangers: Cast) -> tuple[Cast, Event]:
     """Mark `Ada, found by the canal` as dead or missing. `strangers` are in the story, though not yet in the cast."""
-    name, how = _split(text)
-    known = find(cast, name)
-    member = known or find(strangers, name)
+    one = introduced(cast, "gone", text)
+    how = ". ".join(filter(None, (one.about, one.story)))
+    names = _names_in(cast, text)
+    known = _find_any(cast, names)
+    member = known or _find_any(strangers, names)
     if not member:
-        raise Refusal("cast.unknown", name=name[:LONGEST_NAME])
+        raise Refusal("cast.unknown", name=one.name[:LONGEST_NAME])
     about = "; ".join(dict.fromkeys(filter(None, (member.about, how))))
     if len(about) > LONGEST_DESCRIPTION:
-        raise Refusal("cast.unnamed", kind="gone", name=LONGEST_NAME, about=LONGEST_DESCRIPTION - len(member.about))
+        raise Refusal("cast.unnamed", kind="gone")
     gone = [other.name for other in cast if other.gone and other is not known]
     if len(gone) >= MOST_GONE:
         raise Refusal("cast.too_many_gone", most=MOST_GONE, name=gone[0])
@@ -123,18 +131,22 @@ def has_lines(story: str) -> bool:
 
 
 def prose(story: str, cast: Cast = (), dread: str = "") -> str:
-    """A story less its `PERSON:`, `GONE:` and `DREAD:` lines. One that only looks like a command stays."""
+    """A story less its `PERSON:`, `GONE:` and `DREAD:` lines, but for their further sentences.
+
+    A line that only looks like a command stays.
+    """
 
     def unless_command(line: re.Match[str]) -> str:
         word = line[1]
         if word.lower() == "dread":
             name = line[2].strip(" .!")
             is_command = len(name) <= LONGEST_DREAD if word.isupper() else name.casefold() == dread.casefold()
-        else:
-            name, about = _split(line[2], word.lower())
-            fits = len(name) <= LONGEST_NAME and len(about) <= LONGEST_DESCRIPTION
-            is_command = fits and ((word.isupper() and word != "THING") or find(cast, name) is not None)
-        return "" if is_command else line[0]
+            return "" if is_command else line[0]
+        one = introduced(cast, word.lower(), line[2])
+        is_plain = word.isupper() and word != "THING" and not one.is_shortened
+        if not (_fits(one) and (is_plain or find(cast, one.name))):
+            return line[0]
+        return one.story and one.story + line[0][line.end(2) - line.start() :]
 
     kept = _LINE.sub(unless_command, story) if ":" in story or "：" in story else story
     return story if kept == story else re.sub(r"\n{3,}", "\n\n", kept).strip("\n")

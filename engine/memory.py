@@ -51,5 +51,7 @@ class Memory:
     """Names that the player has been offered for the cast."""
     invited_on: int = 0
     """The last page on which they were invited to add to the cast, or did so within the story."""
+    wanted: str = ""
+    """The kind of the cast that they were last asked for, until they answer."""
     keeper: str = ""
     """The notebook's last keeper, if it was passed on."""

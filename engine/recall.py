@@ -97,8 +97,9 @@ def invitation(rules: Rulebook[C], diary: Diary[C], wanted: Sequence[str]) -> St
     def has_room(kind: str) -> bool:
         return len(cast.present(diary.cast, kind)) < rules.cast_limit(diary.character, kind)
 
-    def invite(told: Event, *names: str) -> Step[C]:
-        return Step(replace(diary, memory=replace(memory, offered=_offered(memory, names), invited_on=number)), (told,))
+    def invite(told: Event, *names: str, kind: str = "") -> Step[C]:
+        invited = replace(memory, offered=_offered(memory, names), invited_on=number, wanted=kind)
+        return Step(replace(diary, memory=invited), (told,))
 
     if diary.ended or memory.invited_on == number:
         return None
@@ -113,7 +114,12 @@ def invitation(rules: Rulebook[C], diary: Diary[C], wanted: Sequence[str]) -> St
     if memory.invited_on and number - memory.invited_on < 2 + len(diary.cast) // 2 + number // 10:
         return None
     kinds = sorted(filter(has_room, wanted), key=lambda kind: len(cast.present(diary.cast, kind)))
-    return invite(event(f"cast.wanted.{kinds[0]}", number=number)) if kinds else None
+    return invite(event(f"cast.wanted.{kinds[0]}", number=number), kind=kinds[0]) if kinds else None
+
+
+def answered(diary: Diary[C]) -> Diary[C]:
+    """They have named the one that was wanted, and are not asked for another today."""
+    return replace(diary, memory=replace(diary.memory, wanted="", invited_on=diary.page.number))
 
 
 def mark_gone(diary: Diary[C], text: str) -> Step[C]:

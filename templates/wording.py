@@ -16,7 +16,7 @@ from jinja2 import Environment, StrictUndefined, Template
 from engine.cards import JOKER, RANK, SUIT, Card
 from engine.dark_diaries.sheet import RESERVE
 from engine.events import Event, Fact
-from templates import own
+from templates import naming, own
 
 _HALF_A_YEAR = 182
 _RANKS = ("Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King")
@@ -68,6 +68,7 @@ def _luck(rule: str, how: str) -> str:
 JINJA = Environment(undefined=StrictUndefined, autoescape=False)
 JINJA.globals.clear()
 JINJA.filters |= {
+    "spoken": lambda name, kind: naming.spoken(kind, name),
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "change": _change,
     "luck": _luck,

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine import grammar
-from engine.cards import JOKER, Card
+from engine.cards import JOKER, RANK, SUIT, Card
 from engine.chat import HEMMING
-from engine.dark_diaries import describing
+from engine.dark_diaries import describing, mentions
 from engine.dark_diaries.mentions import SEARCHED
 from engine.events import Event, event
 from engine.grammar import ALSO_WORDS, Command, Reading
 
 _LONGEST = 200
 """No assignment is longer, so no more of a message than this is searched."""
+_WORDS_IN_A_PLAY = 4
 
 _ROLE = r"(?:(?P<positive>good|positive|pos)|(?P<negative>bad|negative|neg)|(?P<discard>discard|unused))\b"
 _PLACE = r"(?P<place>[123])(?![\w'’%]|[.:]\d)\)?"
@@ -76,17 +77,55 @@ class _Pick:
 
 
 def read(text: str, hand: Sequence[Card], played: bool = False) -> Reading:
-    """Take the assignment out of a message. If its cards cannot be played, every word stays in the story."""
+    """Take the assignment out of a message. If its cards cannot be played, all that may be story stays."""
     if not hand:
         return Reading(text)
-    problem = None
+    refused = None
     for positive, negative, story in _candidates(text, hand):
         if not (fault := _fault(positive, negative, hand)):
             # Once the hand is played, `2 3 men knocked` is far more likely to be story.
             is_story = played and story and _BY_PLACE.match(text) and not _ONE_CARD.match(text)
             return Reading(text if is_story else story, Command("play", (positive, negative)))
-        problem = problem or fault
-    return Reading(text, problem=problem) if problem or played else _near_miss(text, hand)
+        refused = refused or _refused(text, story, (positive, negative), hand, fault, played)
+    return refused or (Reading(text) if played else _near_miss(text, hand))
+
+
+def _refused(
+    text: str, story: str, cards: tuple[Card, Card], hand: Sequence[Card], fault: Event, played: bool
+) -> Reading:
+    """Two cards that cannot be played. If just one is not in the hand, it is taken for a slip of the thumb."""
+    # `As ah walked` and `2 2` name no card for certain.
+    if not any(one.is_whole for one in mentions.find(text, hand)):
+        return Reading(text, problem=fault)
+    held = [card for card in cards if card in hand]
+    is_apart = not story or (held and _has_a_line_of_cards(text, story))
+    reading = Reading(story if is_apart else text, problem=fault)
+    if played or len(held) != 1 or JOKER in cards:
+        return reading
+    (right,) = held
+    is_good = cards[0] == right
+    wrong = cards[1] if is_good else cards[0]
+    others = tuple(card for card in hand if card not in (right, JOKER))
+    near = _nearest(wrong, others)
+    good, bad = ("", "") if not near else (right, near) if is_good else (near, right)
+    way = "bad" if is_good else "good"
+    problem = event("play.mistyped", card=wrong, hand=tuple(hand), way=way, others=others, good=good, bad=bad)
+    half = f"{'good' if is_good else 'bad'} {right}"
+    return replace(reading, problem=problem, offer=f"{good} {bad}".strip(), half=half)
+
+
+def _has_a_line_of_cards(text: str, story: str) -> bool:
+    """Whether all that is not story is a first or last line such as `8d as`. Spelt out, cards may be story."""
+    is_a_line = text.endswith(f"\n{story}") or text.startswith(f"{story}\n")
+    return is_a_line and len(text.split()) - len(story.split()) <= _WORDS_IN_A_PLAY
+
+
+def _nearest(wrong: Card, others: Sequence[Card]) -> Card:
+    """The only one of its rank, or else of its suit, or else the only one. Empty if there is none."""
+    same_rank = [card for card in others if RANK[card] == RANK[wrong]]
+    same_suit = [card for card in others if SUIT[card] == SUIT[wrong]]
+    near = same_rank or same_suit or others
+    return near[0] if len(near) == 1 else ""
 
 
 def _near_miss(text: str, hand: Sequence[Card]) -> Reading:

@@ -32,10 +32,22 @@ _CLAUSE_END = re.compile(
     r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|because|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
     re.IGNORECASE,
 )
+_THAT_IS = (
+    r"\b(?:(?:that|this|which)(?:['’]?s| is| makes(?: it)?| (?:would|will|can|must) be|['’]?(?:d|ll) be)"
+    r"|call that)(?: my)?"
+)
 _PICKING = re.compile(
-    r"(?:^|[,.;:!?\n(=*\"“–—-]|\b(?:that['’]?s|call that|so|and|then|but|pick(?:ing)?|take|with|cards are)) ?$",
+    rf"(?:^|[,.;:!?\n(=*\"“–—-]|{_THAT_IS}|\b(?:so|and|then|but|pick(?:ing)?|take|with|cards are)) ?$",
     re.IGNORECASE,
 )
+_FRAMED = re.compile(rf"{_THAT_IS} $", re.IGNORECASE)
+_BEFORE_A_HEADING = re.compile(r"(?:^|(?<=[.!?\n])|(?<=[,;] )) *(?:(?:and|then|so|but),? )?\Z", re.IGNORECASE)
+_AFTER_A_HEADING = re.compile(
+    r"(?: ?[,:;–—-]+ *+(?!(?:because|cause|cuz|cos|bc|since|as|which|that|who|for|and|but|so|when|tho|though|like|not"
+    r"|of|with|if)\b)| (?=(?:my|i|we)\b))(?=\w+ \w)",
+    re.IGNORECASE,
+)
+"""What parts a pick from words that can stand without it."""
 _PICKED = re.compile(r"[*\"”]| (?:is )?for (?:that|the|my)\b", re.IGNORECASE)
 _JOINT = re.compile(r"[\s,.;*]*(?:(?:i guess )?(?:and then|and|n|then|&|/|\+)\s+)?", re.IGNORECASE)
 _PAUSE = re.compile(r" ?(?:please|pls|ta|today|i think|i guess)? ?(?:[,.;:!\n–—-]|$)", re.IGNORECASE)
@@ -94,9 +106,7 @@ def half_clear(text: str, hand: Sequence[Card]) -> tuple[Card, str, tuple[Card, 
 def likely_cards(text: str, hand: Sequence[Card]) -> list[Card]:
     """Those that a text which picks none seems to be naming, in its order."""
     found = [one for one in mentions.find(text, hand) if len(one.cards) == 1 and one.cards[0] in hand]
-    named = [
-        one for one in found if one.is_whole or (one.has_article and not one.is_place and _stands_apart(text, one))
-    ]
+    named = [one for one in found if one.is_whole or _is_pointed_at(text, one)]
     if len(named) < 2 and len(for_things := [one for one in found if _PICKED.match(text, one.end)]) == 2:
         # `10 for the game, 7 for the scanner`
         named = for_things
@@ -181,6 +191,12 @@ def _stands_apart(text: str, one: Mention) -> bool:
     return _opens_a_clause(text, one.start) and bool(_CLAUSE_END.match(text, one.end) or _PICKED.match(text, one.end))
 
 
+def _is_pointed_at(text: str, one: Mention) -> bool:
+    """`and the queen.`, or `so that is hearts.`"""
+    is_marked = one.has_article or _FRAMED.search(text, max(0, one.start - _NEARBY), one.start)
+    return bool(is_marked) and not one.is_place and _stands_apart(text, one)
+
+
 def _both_said(picks: Sequence[_Pick]) -> _Pairs:
     return [
         (good, bad)
@@ -257,12 +273,27 @@ def _is_all_play(words: str, hand: Sequence[Card]) -> bool:
 
 
 def _story(text: str, hand: Sequence[Card], first: _Pick, second: _Pick) -> str:
-    """Words that only pick are left out. If one pick's sentence also tells something, both are kept whole."""
+    """Words that only pick are left out. If either pick is woven into what is told, both are kept whole."""
     if not text[grammar.lead_in(text) : first.start].strip('*"“ ') and _JOINT.fullmatch(text, first.end, second.start):
         return grammar.story_after_play(text, second.end + (text[second.end : second.end + 1] in tuple('*"”')))
     sentences = _SENTENCE.finditer(text, 0, SEARCHED)
     picking = [one for one in sentences if any(one.start() <= pick.start < one.end() for pick in (first, second))]
-    if all(_is_all_play(sentence[0], hand) for sentence in picking):
-        for sentence in reversed(picking):
-            text = grammar.cut(text, sentence.start(), sentence.end())
+    spans = {sentence.span() for sentence in picking if _is_all_play(sentence[0], hand)}
+    others = [pick for pick in (first, second) if not any(start <= pick.start < end for start, end in spans)]
+    headings = [span for pick in others if (span := _heading(text, pick))]
+    if len(headings) == len(others):
+        for start, end in sorted((*spans, *headings), reverse=True):
+            text = grammar.cut(text, start, end)
     return text
+
+
+def _heading(text: str, pick: _Pick) -> tuple[int, int] | None:
+    """Where `4H for good,` starts and ends, if it only heads a clause that reads whole."""
+    is_said = pick.end - pick.start > pick.mention.end - pick.mention.start
+    after = _AFTER_A_HEADING.match(text, pick.end)
+    if not (is_said and after) or (after[0] == " " and not pick.mention.is_whole):
+        return None
+    if pick.start <= grammar.lead_in(text):
+        return 0, after.end()
+    before = _BEFORE_A_HEADING.search(text, 0, pick.start)
+    return (before.start(), after.end()) if before else None

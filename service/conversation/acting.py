@@ -12,7 +12,7 @@ from service.conversation import (
     dating,
     story,
 )
-from service.conversation.commands import safety, timing
+from service.conversation.commands import cast, safety, timing
 from service.conversation.commands.registry import ALWAYS, SHARED
 from service.conversation.multiplayer.registry import GATHERING_KINDS
 from service.conversation.reading import MOST_COMMANDS
@@ -56,9 +56,6 @@ def write(turn: Turn, text: str, photos: Sequence[CleanPhoto], *, play_follows: 
     elif line := vocabulary.without_colon(text):
         turn.say("page.no_colon", line=line)
         awaiting.offer(turn, line)
-    elif line := awaiting.named_for_the_cast(turn, text):
-        turn.say("cast.was_that_one", line=line)
-        awaiting.offer(turn, line)
     story.write(turn, text, photos, play_follows=play_follows)
     if not turn.refused:
         # These lines are on the page already, whatever becomes of them as commands.
@@ -78,6 +75,7 @@ def obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
     for command in found:
         if turn.erased:
             return
+        further = cast.further_story(turn, command)
         try:
             with turn.all_or_nothing():
                 _run(turn, commands, command)
@@ -85,7 +83,9 @@ def obey(turn: Turn, commands: Commands, found: Sequence[Command]) -> None:
             turn.tell([refusal.event])
             timing.await_the_rest(turn, refusal)
             if _is_story_after_all(command, refusal):
-                story.write(turn, command.line, (), Reading(command.line))
+                further = command.line
+        if further:
+            story.write(turn, further, (), Reading(further))
 
 
 def _run(turn: Turn, commands: Commands, command: Command) -> None:

@@ -6,8 +6,6 @@ What is awaited lasts for one message, and only while the same page is the newes
 import re
 from itertools import dropwhile
 
-from engine.cast import LONGEST_NAME
-from engine.chat import without_filler, without_hemming
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped, without_address
@@ -35,7 +33,24 @@ def _expected(turn: Turn, what: str) -> str:
     key = _key(turn, what)
     if turn.player.notebook and turn.is_late:
         return ""
-    return turn.confirming.removeprefix(key) if turn.confirming and turn.confirming.startswith(key) else ""
+    awaited = (turn.confirming or "").split("\n")
+    return next((one.removeprefix(key) for one in awaited if one.startswith(key)), "")
+
+
+def _now_awaits(turn: Turn, *whats: str) -> bool:
+    return (turn.player.confirming or "").startswith(tuple(_key(turn, what) for what in whats))
+
+
+def is_asking(turn: Turn) -> bool:
+    """Whether our answer, so far, asks the player something."""
+    return _now_awaits(turn, _OFFER, _HOUR, _CAST) or any(block.kind == "spark" for block in turn.blocks)
+
+
+def ask_one_thing(turn: Turn) -> None:
+    """A further question for the diary gives way to one that we need answered."""
+    notebook = turn.player.notebook
+    if notebook and notebook.diary.page.written and not notebook.diary.ended and _now_awaits(turn, _OFFER, _HOUR):
+        turn.blocks = [block for block in turn.blocks if block.kind != "spark"]
 
 
 def offer(turn: Turn, words: str) -> None:
@@ -44,7 +59,11 @@ def offer(turn: Turn, words: str) -> None:
 
 
 def other_half(turn: Turn, half: str) -> None:
+    """It is remembered beside any offer, since either may be answered."""
+    offered = turn.player.confirming if half and _now_awaits(turn, _OFFER) else ""
     _expect(turn, _HALF, half)
+    if offered:
+        turn.player.confirming = f"{offered}\n{turn.player.confirming}"
 
 
 def first_half(turn: Turn) -> str:
@@ -69,7 +88,7 @@ def an_answer(turn: Turn) -> None:
 
 
 def has_asked(turn: Turn) -> bool:
-    return bool(_expected(turn, _ANSWER))
+    return bool(_expected(turn, _ANSWER)) or has_asked_for_the_cast(turn)
 
 
 def every_day(turn: Turn, command: str) -> None:
@@ -81,16 +100,8 @@ def one_of_the_cast(turn: Turn, kind: str) -> None:
     _expect(turn, _CAST, kind)
 
 
-def named_for_the_cast(turn: Turn, text: str) -> str | None:
-    """The command that `my right airpod lmao` may stand for, if we have just asked for an object."""
-    if not (kind := _expected(turn, _CAST)):
-        return None
-    name = re.split(r"[\n.,!?]", without_filler(without_hemming(unwrapped(text))), maxsplit=1)[0]
-    name = name.strip().removesuffix(" i guess")
-    words = phrases.words(name)
-    is_a_name = len(name) <= LONGEST_NAME and phrases.whole("follow_ups", kind).match(words)
-    is_telling = phrases.somewhere("follow_ups", "telling").search(words)
-    return f"{kind.upper()}: {name}" if is_a_name and not is_telling else None
+def has_asked_for_the_cast(turn: Turn) -> bool:
+    return bool(_expected(turn, _CAST))
 
 
 def in_full(turn: Turn, text: str) -> str:
@@ -107,6 +118,8 @@ def in_full(turn: Turn, text: str) -> str:
     offered = _expected(turn, _OFFER) or first_half(turn)
     if offered and (more := _after_a_yes(text)) is not None:
         return f"{offered}\n{more}".strip()
+    if is_short and (play := _corrected_play(turn, text)):
+        return play
     if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
         return daily
     # Asked who Priya is, `priya is the junior at work` says so.
@@ -120,6 +133,23 @@ def in_full(turn: Turn, text: str) -> str:
     if (option := _expected(turn, _HOUR)) and is_short and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text
+
+
+def _corrected_play(turn: Turn, text: str) -> str:
+    """The whole play, if half of it is known and `sorry, meant AD` gives the rest."""
+    if not (half := first_half(turn)) or "?" in text:
+        return ""
+    words = phrases.words(unwrapped(text))
+    apology = phrases.run_of(("common", "filler"), ("follow_ups", "slip")).pattern
+    found = re.fullmatch(rf"{apology}(?P<card>.+?) {apology}", f"{words} ")
+    if not found or found["card"] == words:
+        return ""
+    notebook = turn.notebook
+    for play in (found["card"], f"{half}, {found['card']}"):
+        reading = notebook.game.rules.read(play, notebook.diary.page)
+        if reading.play and not reading.story:
+            return play
+    return ""
 
 
 def _after_a_yes(text: str) -> str | None:
@@ -136,7 +166,10 @@ def _time(turn: Turn, option: str, text: str) -> str:
     clock, _, place = time.partition(" ")
     if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
         return ""
-    words = phrases.bare(text)
+    words = phrases.bare(unwrapped(text))
+    if phrases.whole("hour", "twelve").fullmatch(words):
+        twelve = times.within(words)
+        return " ".join(filter(None, (clock[:-2] + twelve[-2:] if clock.startswith("12") else twelve, place, day)))
     # In set-up there is no page yet, so no story could be taken for the answer.
     is_loose = bool(turn.player.setup)
     half = times.half_of_day(words) if is_loose or phrases.whole("hour", "half").fullmatch(words) else ""

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.cast import PREPOSITION
 from engine.chat import without_hemming
 from engine.events import Refusal
 from engine.grammar import Reading, Vocabulary
+from engine.introducing import PREPOSITION
 from service.conversation import (
     acting,
+    amid_filler,
     answering,
     awaiting,
     complaints,
@@ -54,7 +55,10 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     rulebook = helping.game_of(player).key
     asked = player.notebook.diary.memory.asking.questions if player.notebook and not player.setup else {}
     scene = Scene(rulebook, partial(_play_in, player), _mood(turn), tuple(asked.values()))
-    return take_apart(acting.grammar_for(player)[0], scene, text)
+    vocabulary = acting.grammar_for(player)[0]
+    if not player.setup and (commands := amid_filler.commands(vocabulary, text)):
+        return Parts(before=commands)
+    return take_apart(vocabulary, scene, text)
 
 
 def _mood(turn: Turn) -> Mood:
@@ -173,6 +177,7 @@ def keep(turn: Turn) -> None:
 def finish(turn: Turn, text: str) -> Result:
     if turn.erased:
         return Result(InboxState.ERASED)
+    awaiting.ask_one_thing(turn)
     if any(block.kind == "spark" for block in turn.blocks):
         # Whatever answers our question is not just more story.
         turn.player.acked_at = None

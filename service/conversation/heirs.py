@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from engine import cast, noticing, recall
+from engine import cast, introducing, noticing, recall
 from engine.diary import Diary, Step
 from engine.events import Refusal, event
 from engine.memory import Asking, Excerpt, Memory
@@ -72,4 +72,4 @@ def _heirloom(last: Diary[Any]) -> str:
     kept = [member.name for member in cast.present(last.cast, "object") if not member.doubted]
     name = kept[0] if kept else phrase("pass.plain_heirloom")
     owned = naming.handed_down(name, last.name.partition(",")[0])
-    return f"{owned if len(owned) <= cast.LONGEST_NAME else name}, {phrase('pass.came_with')}"
+    return f"{owned if len(owned) <= introducing.LONGEST_NAME else name}, {phrase('pass.came_with')}"

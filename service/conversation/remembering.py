@@ -23,7 +23,7 @@ def after_story(turn: Turn, number: int) -> None:
     prompts.keep_questions(notebook, turn.brief)
     diary = notebook.diary
     is_told = diary.page.played and diary.page.written
-    if turn.has_business or not (turn.blocks and is_told) or any(block.kind == "spark" for block in turn.blocks):
+    if turn.has_business or not (turn.blocks and is_told) or awaiting.is_asking(turn):
         return
     step = recall.invitation(notebook.game.rules, diary, notebook.game.view.cast_wanted(diary))
     if not step:

@@ -10,7 +10,7 @@ from engine.events import Refusal, event
 from engine.grammar import Command, Reading
 from service import limits
 from service.channels.local import WEB
-from service.conversation import awaiting, dating, remembering, weeks
+from service.conversation import awaiting, cast_answers, dating, phrases, remembering, weeks
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent, prompt_times
@@ -20,6 +20,8 @@ from templates.letter import Block
 
 _QUIET_SECONDS = 600
 _FIRST_PAGES = 7
+_A_WHOLE_DAY = 60
+"""Fewer characters than this seldom tell both what went well and what went wrong."""
 _A_PAUSE = re.compile(r"[,.;:!?\n–—-]\s*\w")
 _YESTERDAY = re.compile(r"(?:\A(?i:yesterday)|\bYESTERDAY) *:|\AYESTERDAY$", re.MULTILINE)
 """It opens a message, in any case, or stands in capitals before the part that belongs to the day before."""
@@ -91,9 +93,11 @@ def _write(
         turn.player.acked_at = None
     shows_hand = _answer_play(turn, reading, play_follows)
     if notebook is turn.notebook:
+        if filed and not (reading.play or reading.problem):
+            cast_answers.take(turn, reading.story)
         remembering.after_story(turn, page.number)
     if is_newest and (filed or reading.play) and turn.blocks and not turn.has_business:
-        _say_if_done(turn, notebook.diary.page)
+        _say_if_done(turn, notebook.diary.page, reading.story)
     if turn.blocks and turn.player.paused:
         turn.note("pause.still")
     # Once a letter about a page has gone, its hand counts as seen.
@@ -111,16 +115,18 @@ def _acknowledge(turn: Turn, notebook: Notebook, page: Page, names_date: bool) -
     )
 
 
-def _say_if_done(turn: Turn, page: Page) -> None:
+def _say_if_done(turn: Turn, page: Page, story: str) -> None:
     """A newcomer cannot tell whether more is wanted."""
-    is_asking = any(block.kind == "spark" for block in turn.blocks)
-    if (
-        page.played
-        and page.written
-        and page.number <= _FIRST_PAGES
-        and not (is_asking or page.final or turn.player.table_id)
-    ):
-        turn.note("page.done")
+    is_told = page.played and page.written and page.number <= _FIRST_PAGES
+    if is_told and not (awaiting.is_asking(turn) or page.final or turn.player.table_id):
+        turn.note("page.half_told" if _is_half_told(page, story) else "page.done")
+
+
+def _is_half_told(page: Page, story: str) -> bool:
+    """Whether a page has only a few words, or only `the good thing was...`."""
+    words = phrases.words(story) if page.written <= len(story) else ""
+    halves = [half for half in ("good half", "bad half") if phrases.somewhere("follow_ups", half).search(words)]
+    return len(halves) == 1 or (not halves and page.written < _A_WHOLE_DAY)
 
 
 def _answer_play(turn: Turn, reading: Reading, play_follows: bool) -> bool:
@@ -137,6 +143,8 @@ def _answer_play(turn: Turn, reading: Reading, play_follows: bool) -> bool:
         if is_for_the_hand:
             awaiting.offer(turn, reading.offer)
             awaiting.other_half(turn, reading.half)
+        if is_for_the_hand and reading.problem.kind == "play.not_in_hand":
+            turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
     elif is_for_the_hand and turn.blocks and not play_follows:
         turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
     return is_for_the_hand and bool(turn.blocks)

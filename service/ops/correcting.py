@@ -18,7 +18,7 @@ from templates.wording import phrase, say
 def set_time(work: Work, player: Player, typed: str) -> None:
     """It is read as a player's own TIME would be."""
     try:
-        timing.change_time(player, typed)
+        timing.change_time(player, typed, work.now)
     except Refusal as refusal:
         raise RequestRefused(f"The time was not changed. A player would be told: {say(refusal.event)}") from None
     consent.reschedule(work, player)

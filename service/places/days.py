@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 WEEKDAYS = [name.lower() for name in calendar.day_name]
 _MONTHS = [name.lower() for name in calendar.month_name if name]
-WEEKDAY = f"(?a:{'|'.join((*WEEKDAYS, 'tues', 'weds', 'thurs?', *(name[:3] for name in WEEKDAYS)))})"
+WEEKDAY = f"(?a:{'|'.join((*WEEKDAYS, 'weds', 'thurs', *(f'{name[:4]}?' for name in WEEKDAYS)))})"
 _MONTH = f"(?:{'|'.join((*_MONTHS, 'sept', *(name[:3] for name in _MONTHS)))})"
 _NUMBER = r"(?:[123]0|31|[12]?[1-9])"
 _TH = "(?:st|nd|rd|th)"

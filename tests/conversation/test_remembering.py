@@ -73,13 +73,13 @@ def test_a_hand_that_waits_keeps_its_questions(room, mara):
 
 
 def test_a_card_suggests_one_of_the_cast_but_not_every_day(room, mara):
-    assert "PERSON:" in mara.say("7H QS Rain.")
+    assert "if you like: Who is" in mara.say("7H QS Rain.")
     room.tomorrow()
-    assert not re.search("PERSON:|OBJECT:", mara.say("7H QS More rain."))
+    assert not re.search("One more, if you like", mara.say("7H QS More rain."))
 
 
 def test_nobody_is_asked_for_in_the_answer_to_a_story_that_names_someone(mara):
-    assert "Reply like this" not in mara.say("7H QS Rain.\nPERSON: Ada")
+    assert "One more, if you like" not in mara.say("7H QS Rain.\nPERSON: Ada")
 
 
 def test_a_name_that_keeps_turning_up_is_offered_once(room, mara):
@@ -155,5 +155,5 @@ def test_cast_lines_do_not_print_as_prose(mara):
 
 def test_thing_names_an_object_and_a_street_is_nobody(room):
     mara = room.phone().join()
-    assert "Added to your cast" in mara.say("THING: the brass punch")
+    assert "will mention the brass punch" in mara.say("THING: the brass punch")
     assert noticing.names("I followed Dennis down Chapel Steps.", frozenset()) == ["Dennis"]

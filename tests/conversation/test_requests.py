@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from service.ops import correcting
 from tests.room import MONDAY
 
 GATE = "The gate was open."
@@ -70,11 +71,15 @@ def test_cards_that_have_come_cannot_be_moved(room):
     assert hours_of_prompts(room, mara, 1) == ["Tue 20"]
 
 
-def test_cards_that_were_put_off_still_come_after_a_change_of_time(room):
+@pytest.mark.parametrize("by_the_operator", [False, True])
+def test_cards_that_were_put_off_still_come_after_a_change_of_time(room, by_the_operator):
     mara = room.phone().join()
     mara.say("TIME 11pm TOMORROW")
     room.wait(days=1, hours=1)
-    mara.say("TIME 7pm")
+    if by_the_operator:
+        room.context.write(lambda work: correcting.set_time(work, *work.players([1]), "7pm"))
+    else:
+        mara.say("TIME 7pm")
     assert hours_of_prompts(room, mara, 1) == ["Tue 23", "Wed 19"]
 
 

@@ -242,12 +242,12 @@ def test_adding_someone_who_keeps_turning_up(room, answer):
         if "keeps turning up" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
             break
         room.tomorrow("AS 2D JH")
-    assert "in questions: Biscuit" in mara.say(answer)
+    assert "will mention Biscuit" in mara.say(answer)
 
 
 def test_a_command_that_we_suggested_needs_no_colon(room):
     mara = room.phone().join()
-    assert "PERSON:" in mara.say(f"7H QS {GATE}")
+    assert "if you like: Who is" in mara.say(f"7H QS {GATE}")
     mara.say("person marco the other line cook whos always late")
     assert ("marco" in mara.say("CAST"), mara.page["story"]) == (True, GATE)
 
@@ -397,7 +397,7 @@ def test_words_round_a_play(room, text):
 def test_a_command_that_is_run_on(room):
     mara = room.phone().join()
     mara.say("the gate was open. also person: my sister Bri")
-    assert "my sister Bri" in mara.say("is bri in my cast too? i sent her yesterday")
+    assert "Bri (person)" in mara.say("is bri in my cast too? i sent her yesterday")
 
 
 @pytest.mark.parametrize(
@@ -405,7 +405,7 @@ def test_a_command_that_is_run_on(room):
 )
 def test_a_bare_answer_to_our_suggestion(room, reply, cast):
     mara = room.phone().join("QS KD 3C")
-    assert "reply OBJECT:" in mara.say(f"QS KD {GATE}")
+    assert "What is a thing" in mara.say(f"QS KD {GATE}")
     if "reply YES" in mara.say(reply):
         mara.say("yes")
     assert [one["name"] for one in mara.diary["cast"]] == cast

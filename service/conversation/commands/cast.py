@@ -44,6 +44,13 @@ def name_dread(turn: Turn, text: str) -> None:
     _apply(turn, recall.name_dread(turn.notebook.diary, text))
 
 
+def further_story(turn: Turn, command: Command) -> str:
+    """The sentences after the one that names somebody, unless the whole line is on the page already."""
+    if not command.line or command.word not in (*cast.KINDS, "thing"):
+        return ""
+    return cast.introduced(turn.notebook.diary.cast, command.word, command.args[0]).story
+
+
 def _change_cast(word: str, turn: Turn, text: str) -> None:
     _apply(turn, diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (text,))))
 

@@ -279,7 +279,7 @@ def _set_time(turn: Turn, text: str) -> None:
     if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)
         is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
-        timing.change_time(turn.player, line if turn.brief or is_whole else text)
+        timing.change_time(turn.player, line if turn.brief or is_whole else text, turn.work.now)
 
 
 def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast = ()) -> Step[Any]:

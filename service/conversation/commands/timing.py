@@ -18,7 +18,9 @@ LONGEST_PAUSE = 365
 _OPTIONS_SHOWN = 4
 _NEAR_MINUTES = 300
 _SMALL_HOURS_END = 4 * 60
-_LAST_MINUTE = 24 * 60 - 1
+_DAY_MINUTES = 24 * 60
+_MIDNIGHT = _DAY_MINUTES - 1
+"""Whoever asks for midnight means the end of the day that they will write about."""
 
 
 def described(player: Player, day: date | None = None) -> dict[str, Fact]:
@@ -88,16 +90,21 @@ def _read(player: Player, typed: str, word: str, day: str = "") -> times.When:
     if isinstance(when, times.Unclear):
         options = tuple(f"{option} {day}".strip() for option in when.options[:_OPTIONS_SHOWN])
         raise Refusal(f"time.{when.cause}", options=options, word=word)
-    return when
+    return replace(when, minute=_MIDNIGHT) if when.minute == 0 else when
 
 
-def change_time(player: Player, typed: str, word: str = "") -> None:
+def change_time(player: Player, typed: str, now: float, word: str = "") -> None:
     """Take a time, a place or both, for every day from now on."""
     when = _read(player, typed, word)
+    today = player.today(now)
+    is_moved_today = player.once_on == today
     player.zone = when.zone or player.zone
     if when.minute is not None:
         player.minute = when.minute
         player.once_on = None
+    # Today's cards, if they were put off, must not be lost to a time that has passed.
+    if is_moved_today and prompt_times.moment_for(player, today) <= now:
+        player.once_on = today
 
 
 def await_the_rest(turn: Turn, refusal: Refusal) -> None:
@@ -113,6 +120,11 @@ def _apart(typed: str) -> tuple[str, str]:
     return (times.within(f"{time} {day}") if day.lower() == "tonight" else time), day
 
 
+def _minutes_apart(one: int, other: int) -> int:
+    """The shorter way round the clock."""
+    return min((one - other) % _DAY_MINUTES, (other - one) % _DAY_MINUTES)
+
+
 def with_nearest_hour(player: Player, request: Command) -> Command:
     """From someone whose cards come at 8pm, `make it 9` means 9pm."""
     if request.word != "time":
@@ -121,7 +133,7 @@ def with_nearest_hour(player: Player, request: Command) -> Command:
     when = times.read(typed, player.zone)
     for option in when.options if isinstance(when, times.Unclear) and when.cause == "am_or_pm" else ():
         meant = times.read(option, player.zone)
-        if isinstance(meant, times.When) and abs((meant.minute or 0) - player.minute) < _NEAR_MINUTES:
+        if isinstance(meant, times.When) and _minutes_apart(meant.minute or 0, player.minute) < _NEAR_MINUTES:
             return replace(request, args=(f"{option} {day}".strip(),))
     return request
 
@@ -148,14 +160,12 @@ def set_time(turn: Turn, typed: str) -> None:
         _set_for_one_day(turn, _read(player, time, "TIME ", day.upper()), _date_meant(turn, day, _unpaused_date(turn)))
         return
     if typed:
-        is_moved_today = player.once_on == turn.today
-        change_time(player, typed, "TIME ")
-        # Today's cards, if they were put off, must not be lost to a time that has passed.
-        if is_moved_today and prompt_times.moment_for(player, turn.today) <= turn.work.now:
-            player.once_on = turn.today
+        change_time(player, typed, turn.work.now, "TIME ")
         consent.reschedule(turn.work, player)
     facts = {"next": turn.next_prompt(), "today": turn.today.isoformat(), **described(player)}
     turn.say("time.set" if typed else "time.is", **facts)
+    if typed:
+        _explain_midnight(turn, player.minute)
     if player.once_on and player.once_on >= _unpaused_date(turn):
         _say_once(turn, player.once_on)
 
@@ -169,13 +179,18 @@ def _set_for_one_day(turn: Turn, when: times.When, day: date) -> None:
         raise Refusal("time.one_at_a_time", date=player.once_on.isoformat(), **described(player, player.once_on))
     player.zone = when.zone or player.zone
     player.once_on = day
-    # Midnight on a day is its end.
-    player.once_minute = _LAST_MINUTE if when.minute == 0 else when.minute
+    player.once_minute = when.minute
     if day <= prompted_on or prompt_times.moment_for(player, day) <= turn.work.now:
         raise Refusal("time.too_late", **described(player, day))
     consent.reschedule(turn.work, player)
     _say_once(turn, day)
+    _explain_midnight(turn, player.minute_on(day))
     awaiting.every_day(turn, f"TIME {times.show(player.minute_on(day))}")
+
+
+def _explain_midnight(turn: Turn, minute: int) -> None:
+    if minute == _MIDNIGHT:
+        turn.say("time.midnight")
 
 
 def _say_once(turn: Turn, day: date) -> None:

@@ -78,7 +78,8 @@ def test_story_that_is_no_play(story):
     ("text", "why"),
     [
         ("As ah walked home", "play.not_in_hand"),
-        ("7H 9D I woke", "play.not_in_hand"),
+        ("7H 9D I woke", "play.mistyped"),
+        ("4D 9D I woke", "play.not_in_hand"),
         ("7H 7H I woke", "play.same_card"),
         ("7H\nand nothing else", "play.one_card"),
         ("I held 7H QS all day", "play.unclear"),
