@@ -33,7 +33,8 @@ def take(turn: Turn, story: str) -> None:
     text = _HEDGE.sub("", without_filler(without_hemming(belated or text)))
     is_an_answer = bool(belated) or awaiting.has_asked_for_the_cast(turn)
     named = introducing.read(kind, text)
-    if not (is_an_answer or introducing.GOOD_AT.match(text)) or not _may_be_one(kind, text, named):
+    is_a_knack = kind == "ability" and introducing.GOOD_AT.match(text)
+    if not (is_an_answer or is_a_knack) or not _may_be_one(kind, text, named):
         return
     words = ", ".join(filter(None, (named.name, named.about)))
     try:

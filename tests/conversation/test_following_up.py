@@ -3,7 +3,7 @@
 import pytest
 
 DAY = "The gate was open when I got home, and later the boiler packed up for the third time."
-ASKS_FOR = {"person": ("7H 2H 3C", "7H 2H"), "object": ("QS KS 3C", "QS KS"), "ability": ("KC QC 2D", "KC QC")}
+ASKS_FOR = {"person": ("7H 2H 3C", "7H 2H"), "object": ("QS KS 3C", "QS KS"), "ability": ("KC 6D 2C", "KC 6D")}
 
 
 def names(person):

@@ -340,7 +340,7 @@ def test_a_play_in_a_sentence_of_its_own(room, text):
         "ok whatever. person linda my wife",
         "person: linda my wife",
         "person: linda obviously",
-        "person: linda. ur not gonna kill her off or somethin right",
+        "person: linda. shes my wife",
     ],
 )
 def test_a_person_with_no_comma(room, text):

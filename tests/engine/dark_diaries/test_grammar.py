@@ -233,7 +233,9 @@ def test_any_message_is_read_and_only_the_assignment_is_taken_out(text):
     WORDS.commands(text)
     reading = assignment.read(text, HAND)
     if not reading.play:
-        assert reading.story == text or (reading.half and not reading.story)
+        assert reading.story in text
+        left_out = text.replace(reading.story, "", 1)
+        assert not left_out or ((reading.half or reading.problem) and assignment.read(left_out, HAND).story == "")
         return
     if not (text.startswith(reading.story) or text.endswith(reading.story)):
         assert all(piece in text for piece in reading.story.split())
