@@ -95,7 +95,7 @@ def _refused(
 ) -> Reading:
     """Two cards that cannot be played. If just one is not in the hand, it is taken for a slip of the thumb."""
     # `As ah walked` and `2 2` name no card for certain.
-    if not any(one.is_whole for one in mentions.find(text, hand)):
+    if not any(one.is_whole for one in mentions.find(text.replace(story, "", 1), hand)):
         return Reading(text, problem=fault)
     held = [card for card in cards if card in hand]
     is_apart = not story or (held and _has_a_line_of_cards(text, story))

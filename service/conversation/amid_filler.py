@@ -1,5 +1,6 @@
 """A command with nothing but filler round it: `ok pause 2 then, ta`."""
 
+import re
 from itertools import combinations
 
 from engine.grammar import Command, Vocabulary
@@ -7,6 +8,7 @@ from service.conversation import phrases
 from service.conversation.wrapping import unwrapped
 
 _MOST_WORDS = 10
+_FREE_WORDS = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
 
 
 def commands(vocabulary: Vocabulary, text: str) -> list[Command]:
@@ -14,6 +16,9 @@ def commands(vocabulary: Vocabulary, text: str) -> list[Command]:
     text = unwrapped(text)
     typed = text.split()
     if len(typed) > _MOST_WORDS or "?" in text or "\n" in text:
+        return []
+    # In `SAY: And again`, what looks like filler belongs to the command.
+    if _FREE_WORDS.search(text) or vocabulary.commands(text):
         return []
     words = phrases.words(text)
     bare = phrases.bare(text)
