@@ -100,7 +100,7 @@ def _name_and_about(kind: str, sentence: str) -> tuple[str, str]:
     about = "".join(rest).strip()
     if kind != "person":
         return _tidy(name), about
-    if (named := _CAPITALISED_LAST.fullmatch(_tidy(sentence[:200]))) and not _A_PLACE.search(named["about"]):
+    if about and (named := _CAPITALISED_LAST.fullmatch(_tidy(sentence[:200]))):
         return named["name"], named["about"]
     if (joint := _RUN_ON_DESCRIPTION.search(name)) and not _UNNAMED.match(name):
         name, about = sentence[: joint.start()], sentence[joint.end() :]
