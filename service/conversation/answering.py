@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from service.conversation.commands import helping
+from service.conversation.corrections import asked as corrections
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import LOST, WORD, Enquiry
 from service.conversation.turn import Turn
@@ -18,6 +19,10 @@ _RECALLED = 40
 def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_out: str) -> None:
     """If it comes `after_story`, the receipt has already said what is still needed."""
     particular = [one for one in enquiries if one.entries or one.kind not in (CHAT, LOST, "already", "other")]
+    if is_corrected := corrections.correct(turn, enquiries, left_out):
+        particular = [one for one in particular if one.kind not in corrections.KINDS]
+        if not particular:
+            return
     # A general account of the scores is only a guess at what was meant.
     particular = [
         one for one in particular if one.kind != WORD or one.is_particular or one.is_about_today
@@ -35,6 +40,8 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_
     answers = [block for block in dict.fromkeys(turn.blocks) if block not in receipt]
     at = next((at for at, block in enumerate(receipt) if block.kind in ("spark", "note")), len(receipt))
     turn.blocks = [*receipt[:at], *answers, *receipt[at:]]
+    if is_corrected:
+        return
     if not after_story:
         turn.say("help.not_filed")
     else:

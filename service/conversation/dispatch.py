@@ -22,6 +22,7 @@ from service.conversation import (
 )
 from service.conversation.commands import helping, setup, timing
 from service.conversation.commands.registry import ALWAYS
+from service.conversation.corrections import asked, changing
 from service.conversation.reading import Parts, take_apart
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.pieces import Mood, Scene
@@ -74,7 +75,7 @@ def _play_in(player: Player, words: str) -> Reading:
 def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: Reading | None = None) -> Result:
     """Take the turn of a player who is known to have written this. A form gives its own `reading` of the text."""
     player = turn.player
-    text = text if reading or turn.heard.edits else awaiting.in_full(turn, text)
+    text = text if reading or turn.heard.edits else awaiting.in_full(turn, asked.in_full(turn, text))
     parts = Parts() if reading else _take_apart(turn, text)
     if turn.heard.edits:
         edits.take(turn, text, parts)
@@ -114,6 +115,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = acting.grammar_for(turn.player)
     if line := _invited(turn, vocabulary, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
+    parts = asked.sparing_the_character(turn, parts)
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)
         turn.say("help.did_you_mean", word=word)
@@ -158,11 +160,15 @@ def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
 
 @ALWAYS.on("keep", "(?: (?:it|that))?")
 def keep(turn: Turn) -> None:
-    """Take as story, or as the answer, words that were taken for something else."""
+    """Take as story, or as the answer, words that were taken for something else. After a correction, take it back."""
     if not (words := turn.player.keepable):
         raise Refusal("help.nothing_to_keep")
     turn.player.offer_to_keep(None)
-    if making := setup.of(turn.player):
+    if changing.is_offered(words):
+        request = changing.take_back(turn, words)
+        turn.player.offer_to_keep(request)
+        answering.say_left_out(turn, request)
+    elif making := setup.of(turn.player):
         setting_up.take_answer(turn, making, words, as_it_is=True)
     else:
         turn.player.acked_at = None

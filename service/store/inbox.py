@@ -221,6 +221,12 @@ def among(work: Work, player_id: int, ids: Collection[int]) -> list[InboxEntry]:
     return _entries(work, found.order_by(inbox.c.id.desc()))
 
 
+def last_before(work: Work, player_id: int, message_id: int) -> int:
+    """The id of the player's message before this one, or 0."""
+    found = select(func.max(inbox.c.id)).where(inbox.c.player_id == player_id, inbox.c.id < message_id)
+    return work.connection.scalar(found) or 0
+
+
 def latest(work: Work, player_id: int, addresses: Collection[Address], most: int) -> list[InboxEntry]:
     found = select(*_ENTRY).where(_theirs(player_id, addresses))
     return _entries(work, found.order_by(inbox.c.id.desc()).limit(most))

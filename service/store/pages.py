@@ -155,8 +155,8 @@ def stories(work: Work, notebook: Notebook, first: int, last: int) -> dict[int, 
 
 
 def written_since(work: Work, notebook: Notebook, since: float) -> Page | None:
-    """The page of a diary's last passage, if its message came after this time."""
-    last = select(func.max(passages.c.id)).where(passages.c.diary_id == notebook.id, passages.c.struck_by.is_(None))
+    """The page of a diary's last passage, if the message that first brought it came after this time."""
+    last = select(func.max(PASSAGE_ORDER)).where(passages.c.diary_id == notebook.id, passages.c.struck_by.is_(None))
     found = select(passages.c.number).join_from(passages, inbox, inbox.c.id == passages.c.message_id)
     found = found.where(passages.c.id == last.correlate(None).scalar_subquery(), inbox.c.received_at > since)
     number = work.connection.scalar(found)
@@ -192,9 +192,27 @@ def standing(work: Work, notebook: Notebook, message_id: int) -> list[Passage]:
     """What one message put in a diary and is still there, as its edits have left it."""
     in_diary = passages.c.diary_id == notebook.id
     firsts = select(passages.c.id).where(in_diary, passages.c.message_id == message_id).correlate(None)
+    return _passages(work, notebook, PASSAGE_ORDER.in_(firsts), passages.c.struck_by.is_(None))
+
+
+def standing_from(work: Work, notebook: Notebook, first: int) -> list[Passage]:
+    """What is on the pages from this number on, in the order in which it was first written."""
+    return _passages(work, notebook, passages.c.number >= first, passages.c.struck_by.is_(None))
+
+
+def struck_by(work: Work, notebook: Notebook, message_id: int) -> list[Passage]:
+    return _passages(work, notebook, passages.c.struck_by == message_id)
+
+
+def _passages(work: Work, notebook: Notebook, *tests: ColumnElement[bool]) -> list[Passage]:
     found = select(passages.c.id, PASSAGE_ORDER, passages.c.number, passages.c.text)
-    found = found.where(in_diary, PASSAGE_ORDER.in_(firsts), passages.c.struck_by.is_(None))
+    found = found.where(passages.c.diary_id == notebook.id, *tests)
     return [Passage(*row) for row in work.connection.execute(found.order_by(PASSAGE_ORDER))]
+
+
+def last_striker(work: Work, notebook: Notebook) -> int:
+    """The last message that took words off any page or changed them, or 0."""
+    return work.connection.scalar(select(func.max(passages.c.struck_by)).where(passages.c.diary_id == notebook.id)) or 0
 
 
 def amend(work: Work, notebook: Notebook, page: Page, old: Passage, text: str, message_id: int) -> None:
@@ -208,6 +226,8 @@ def amend(work: Work, notebook: Notebook, page: Page, old: Passage, text: str, m
         row = {"diary_id": notebook.id, "number": page.number, "text": text, "message_id": message_id}
         work.connection.execute(_ADD_PASSAGE, row | {"first_id": old.first_id})
         notebook.update(recall.filed(notebook.diary, page.number, text))
+    elif page.number < notebook.diary.page.number:
+        _drop_if_blank(work, notebook, page)
 
 
 def strike(work: Work, notebook: Notebook, page: Page, message_id: int, most: int | None = None) -> list[str]:
@@ -228,8 +248,9 @@ def strike_last(work: Work, notebook: Notebook, page: Page, message_id: int) -> 
     """Take off what the last message put on a page. Returns its text, if any, and how many photos it had."""
 
     def last_to_add(table: Table, *live: ColumnElement[bool]) -> int:
-        found = select(table.c.message_id).where(_on(table, notebook, page.number), *live)
-        return work.connection.scalar(found.order_by(_order(table).desc()).limit(1)) or 0
+        """A passage that has been changed counts from its first version, as its photos do."""
+        last = select(func.max(_order(table))).where(_on(table, notebook, page.number), *live).correlate(None)
+        return work.connection.scalar(select(table.c.message_id).where(table.c.id == last.scalar_subquery())) or 0
 
     wrote = last_to_add(passages, passages.c.struck_by.is_(None))
     pasted = last_to_add(photos)
@@ -242,6 +263,11 @@ def strike_last(work: Work, notebook: Notebook, page: Page, message_id: int) -> 
 
 def remove_photos(work: Work, photo_ids: Sequence[int]) -> None:
     work.connection.execute(delete(photos).where(photos.c.id.in_(photo_ids)))
+
+
+def has_photos_from(work: Work, notebook: Notebook, message_id: int) -> bool:
+    found = select(photos.c.id).where(photos.c.diary_id == notebook.id, photos.c.message_id == message_id)
+    return work.connection.scalar(found.limit(1)) is not None
 
 
 def photo_count(work: Work, notebook: Notebook, page: Page) -> int:

@@ -5,6 +5,7 @@ from engine.diary import Page, Step
 from engine.events import Refusal
 from service.book import load
 from service.conversation import dating
+from service.conversation.corrections import changing
 from service.conversation.turn import Commands, Turn
 from service.store import pages
 from service.store.records import Notebook
@@ -67,8 +68,11 @@ def _part(part: str) -> str:
     return phrase("page.part", part=part) if part else ""
 
 
-@commands.on("strike")
-def strike(turn: Turn) -> None:
+@commands.on("strike", f"({changing.SPANS})?")
+def strike(turn: Turn, spans: str) -> None:
+    if spans:
+        changing.obey(turn, spans)
+        return
     text, photos = pages.strike_last(turn.work, *_last_written(turn), turn.message_id)
     if not (text or photos):
         raise Refusal("page.nothing_to_strike")

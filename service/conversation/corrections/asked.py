@@ -1,0 +1,143 @@
+"""Doing what a request for a correction asks, or asking first if it takes words out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from engine.events import Refusal
+from service.conversation import awaiting, dating, phrases, recognise
+from service.conversation.corrections import changing, removing, respelling
+from service.conversation.corrections.removing import Span
+from service.conversation.corrections.respelling import Respelling, whole_words
+from service.conversation.reading import Parts
+from service.conversation.remarks import enquiry
+from service.conversation.remarks.enquiry import Enquiry
+from service.conversation.turn import Turn
+from service.conversation.wrapping import unwrapped
+from service.store import inbox, pages
+from service.store.pages import Passage
+
+KINDS = ("fix", "edit", "name", "leave")
+_RECENT_PAGES = 14
+_LONGEST_REQUEST = 400
+
+
+def correct(turn: Turn, enquiries: Sequence[Enquiry], left_out: str) -> bool:
+    """False if we cannot tell what is meant. The sentences that were `left_out` beside a request may complete it."""
+    wanted = [one.words.strip() for one in enquiries if one.kind in KINDS and not one.is_doubtful]
+    if not (wanted and _may_correct(turn)):
+        return False
+    requests = [one for one in dict.fromkeys(("\n".join(wanted), left_out)) if len(one) <= _LONGEST_REQUEST]
+    try:
+        with turn.all_or_nothing():
+            return any((_remove if removing.clause(one) else _respell)(turn, one) for one in requests)
+    except Refusal as refusal:
+        turn.tell([refusal.event])
+        return True
+
+
+def in_full(turn: Turn, text: str) -> str:
+    """`Put it back` after a correction, and `no` when we have asked about one, stand for KEEP."""
+    if not (changing.is_offered(turn.player.keepable or "") and recognise.is_short(text)):
+        return text
+    key = "declined" if _offered(turn) else "put back"
+    return "KEEP" if phrases.whole("corrections", key).fullmatch(phrases.bare(unwrapped(text))) else text
+
+
+def _offered(turn: Turn) -> str:
+    """What our last message offered to take out."""
+    found = re.search(changing.SPANS, turn.confirming or "")
+    return found[0] if found else ""
+
+
+def sparing_the_character(turn: Turn, parts: Parts) -> Parts:
+    """`Change her name to Carol` is no request to rename the player's character, if the diary has such a name."""
+    others = [one for one in parts.requests if one.word != "name"]
+    if len(others) == len(parts.requests) or not _may_correct(turn) or not _respelling(turn, parts.keepable):
+        return parts
+    asked = replace(enquiry.of_kind(turn.notebook.rulebook, "name", ""), words=parts.keepable)
+    return replace(parts, requests=others, enquiries=[*parts.enquiries, asked])
+
+
+def _may_correct(turn: Turn) -> bool:
+    player = turn.player
+    return bool(player.notebook and not player.blocked_at and dating.locate(turn)[0] is player.notebook)
+
+
+def _recent(turn: Turn, request: str) -> tuple[list[Passage], list[Passage] | None]:
+    """Recent passages, the likeliest first; and if the request names a day, those of that day."""
+    notebook = turn.notebook
+    answered = dating.locate(turn)[1].number
+    named = _day_named(turn, request)
+    first = min(answered - _RECENT_PAGES, *named or [answered])
+    likeliest = named or ([answered] if turn.is_late else [])
+    passages = pages.standing_from(turn.work, notebook, first)[::-1]
+    passages.sort(key=lambda passage: passage.number not in likeliest)
+    return passages, None if named is None else [passage for passage in passages if passage.number in named]
+
+
+def _day_named(turn: Turn, request: str) -> list[int] | None:
+    """The numbers of its pages."""
+    if not (found := phrases.somewhere("corrections", "day").search(phrases.words(request))):
+        return None
+    if found["number"]:
+        return [int(found["number"])]
+    week = [turn.today - timedelta(days=ago) for ago in range(7)]
+    weekdays = {f"{day:%A}".lower(): day for day in week}
+    day = weekdays.get(found["weekday"]) or week[bool(found["yesterday"])]
+    return [page.number for page in pages.dated(turn.work, turn.notebook, day, day)]
+
+
+def _respelling(turn: Turn, request: str) -> Respelling | None:
+    diary = turn.notebook.diary
+    found = respelling.find(request, [passage.text for passage in _recent(turn, request)[0]], diary.cast)
+    return None if found and not found.member and whole_words(found.old).search(diary.name) else found
+
+
+def _respell(turn: Turn, request: str) -> bool:
+    """A name in the cast changes on every recent page, a slip on one page, and any other word in one message."""
+    if not (wanted := _respelling(turn, request)):
+        return False
+    passages = [passage for passage in _recent(turn, request)[0] if wanted.applied(passage.text) != passage.text]
+    if not wanted.member:
+        passages = [one for one in passages if one.number == passages[0].number] if wanted.is_a_slip else passages[:1]
+    if passages or wanted.member:
+        changing.respell(turn, wanted, passages)
+    return bool(passages or wanted.member)
+
+
+def _remove(turn: Turn, request: str) -> bool:
+    own = pages.standing(turn.work, turn.notebook, turn.message_id)
+    passages, of_the_day = _recent(turn, request)
+    is_plain = removing.is_plain(request) and not own
+    if is_plain and _offered(turn) and not phrases.words(request).startswith("no"):
+        changing.obey(turn, _offered(turn))
+        return True
+    spans = removing.find(
+        request,
+        [one for one in passages if one not in own],
+        of_the_day and [one for one in of_the_day if one not in own],
+    )
+    last = inbox.last_before(turn.work, turn.player.id, turn.message_id)
+    # A photo cannot be put back, so only STRIKE itself takes one off.
+    if not spans or (is_plain and pages.has_photos_from(turn.work, turn.notebook, last)):
+        return False
+    if is_plain and _is_just_filed(turn, spans[0], last):
+        changing.take_out(turn, spans)
+        return True
+    # A yes can stand for only one thing.
+    if any("YES" in block.text for block in turn.blocks):
+        return False
+    turn.say("correction.ask", words=changing.quoted(spans), days=changing.days(turn, [one.passage for one in spans]))
+    awaiting.offer(turn, changing.command(spans))
+    # `No, keep it` must not file the request.
+    changing.offer_to_take_back(turn)
+    if turn.is_late:
+        turn.place = None
+    return True
+
+
+def _is_just_filed(turn: Turn, span: Span, last_message: int) -> bool:
+    is_current = span.passage.number == dating.locate(turn)[1].number
+    return is_current and pages.standing(turn.work, turn.notebook, last_message) == [span.passage]

@@ -1,0 +1,290 @@
+"""Requests to correct the diary. All are model-written."""
+
+from dataclasses import replace
+
+import pytest
+
+from engine.cast import Member
+from service.conversation.corrections import removing, respelling
+from service.conversation.remarks import sorting
+from service.conversation.remarks.enquiry import Enquiry, of_kind
+from service.store.pages import Passage
+from tests.web.support import a_photo
+
+DAY = "Maddie started on Monday. Had a shiver and a biscut with Shivon, then drove to York with my mum."
+FIXED = DAY.replace("Maddie", "Maggie")
+BOSS = "Rain all day. My boss shouted at me. He never listens. Soup for tea."
+DAVID = "I wouldn't want David to see that."
+
+
+@pytest.mark.parametrize(
+    ("said", "old", "new"),
+    [
+        ("oops the new girls name is Maggie not Maddie can you fix that", "Maddie", "Maggie"),
+        ("no not my name, I mean in what I wrote today. I put Maddie and it should be Maggie", "Maddie", "Maggie"),
+        ("I put Maddie.\nIt should be Maggie", "Maddie", "Maggie"),
+        ("it says Maddie instead of Maggie", "Maddie", "Maggie"),
+        ("its Maggie with two gs", "Maddie", "Maggie"),
+        ("maggie not maddie", "Maddie", "Maggie"),
+        ("its MAGGIE, not Maddie!!", "Maddie", "Maggie"),
+        ("new girl Maggie not Maddie", "Maddie", "Maggie"),
+        ("not Maddie, its Maggie", "Maddie", "Maggie"),
+        ("Maddie -> Maggie", "Maddie", "Maggie"),
+        ("her names Maggie", "Maddie", "Maggie"),
+        ("can u change her name to Maggie pls", "Maddie", "Maggie"),
+        ("where it says Maddie it should say Maggie", "Maddie", "Maggie"),
+        ("sorry i wrote maddie but i meant maggie", "Maddie", "Maggie"),
+        ("meant shower not shiver", "shiver", "shower"),
+        ("Shower not shiver stupid autocorrect", "shiver", "shower"),
+        ("shiver was supposed to be shower", "shiver", "shower"),
+        ("shower*", "shiver", "shower"),
+        ("*Tuesday", "Monday", "Tuesday"),
+        ("it was Tuesday not Monday", "Monday", "Tuesday"),
+        ("biscuit not biscut lol", "biscut", "biscuit"),
+        ("*biscuit", "biscut", "biscuit"),
+        ("its spelled Siobhan", "Shivon", "Siobhan"),
+        ("change York to Leeds", "York", "Leeds"),
+        ("please replace York with New Malden in my diary", "York", "New Malden"),
+        ('change "drove to York" to "took the train"', "drove to York", "took the train"),
+        ("we went to Leeds not York", "York", "Leeds"),
+        ("it was my sister not mum", "mum", "sister"),
+    ],
+)
+def test_the_word_to_change_is_found(said, old, new):
+    assert respelling.find(said, [DAY], ()).applied(DAY) == DAY.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "can you fix that",
+        "how do i fix a typo",
+        "its wrong",
+        "Maggie not Molly",
+        "that is not my mum",
+        "thats not a biscut",
+        "why not York",
+        "it did not say York",
+        "i am not with Shivon",
+        "*elephant",
+        "*Maddie",
+        "my name is Maggie",
+        "change a to an",
+        "i want to change Monday to something else",
+        "change it to something else",
+    ],
+)
+def test_nothing_is_changed_on_a_guess(said):
+    assert respelling.find(said, [DAY], ()) is None
+
+
+def test_a_title_is_part_of_a_name():
+    text = "Saw Dr. Patel."
+    assert respelling.find("Dr. Patil not Dr. Patel", [text], ()).applied(text) == "Saw Dr. Patil."
+
+
+def test_a_lone_word_must_have_one_clear_match_in_the_last_message():
+    assert respelling.find("*Maggie", ["Maddie met Mattie."], ()) is None
+    assert respelling.find("*Maggie", ["Rain.", DAY], ()) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "new"),
+    [
+        ("Carol. thats my wife", "no her name is just Carol", "Carol"),
+        ("Carol. thats my wife", "its still got her name wrong. how do i change it to just Carol", "Carol"),
+        ("denise obviously", "its still saying denise obviously. her name is Denise can u fix that", "Denise"),
+        ("denise obviously", "no her name is just denise lol", "denise"),
+        ("Aunt Carrol", "Carol not Carrol", "Aunt Carol"),
+        ("Shivon", "its spelled Siobhan", "Siobhan"),
+    ],
+)
+def test_the_name_in_the_cast_is_found(name, said, new):
+    found = respelling.find(said, ["Rain."], (Member("person", "Tom"), Member("person", name)))
+    assert (found.member.name, found.applied(name)) == (name, new)
+
+
+def test_naming_the_wrong_person_renames_nobody():
+    assert respelling.find("it was Dave not Carol", ["Carol rang."], (Member("person", "Carol"),)).member is None
+
+
+@pytest.mark.parametrize(
+    ("said", "gone"),
+    [
+        ("dont put that in the diary i was just fixing her name", ["Ada rang. Twice."]),
+        ("strike the other one too", ["Ada rang. Twice."]),
+        ("delete that last bit", ["Ada rang. Twice."]),
+        ("that wasnt meant for the diary", ["Ada rang. Twice."]),
+        ("can u remove the last sentence", ["Twice."]),
+        ("strike the last 2", [DAVID, "Ada rang. Twice."]),
+        ("Also please take out what I said yesterday about not wanting David to see, that was meant for you", [DAVID]),
+        ("take out the part about my boss", ["My boss shouted at me. He never listens."]),
+        ("pls take the soup bit out", ["Soup for tea."]),
+        ('delete "all day"', ["all day"]),
+        ("take out the part about the zoo", []),
+        ("dont delete that", []),
+        ("did you delete that", []),
+        ("delete my diary", []),
+        ("remove Ada from my cast", []),
+        ("how do i delete things", []),
+        ("dont put this in the diary", []),
+    ],
+)
+def test_the_words_to_take_out_are_found(said, gone):
+    passages = [Passage(at, at, 1, text) for at, text in enumerate(["Ada rang. Twice.", DAVID, BOSS])]
+    assert [span.text for span in removing.find(said, passages)] == gone
+
+
+@pytest.fixture
+def ask(monkeypatch):
+    """Send a message that is read as a request for a correction, whatever the classifier would make of it."""
+
+    def sent(person, text, read_as=None, **how):
+        with monkeypatch.context() as patch:
+            asked = replace(read_as or of_kind("dark-diaries", "edit", text), words=text)
+            patch.setattr(sorting, "sort", lambda *_: sorting.Sorted("", text, [asked]))
+            return person.say(text, **how)
+
+    return sent
+
+
+def stories(person):
+    return [page["story"] for page in person.diary["pages"] if page["story"]]
+
+
+def cast_of(person):
+    return [member["name"] for member in person.diary["cast"]]
+
+
+def test_a_name_is_corrected_and_keep_takes_it_back(room):
+    mara = room.mailbox().join()
+    mara.say(f"7H QS {DAY}")
+    mara.say(BOSS)
+    said = "oops the new girls name is Maggie not Maddie can you fix that"
+    answer = mara.say(said)
+    assert 'Changed "Maddie" to "Maggie" on Day 1' in answer
+    assert (stories(mara), mara.diary["name"]) == ([f"{FIXED}\n\n{BOSS}"], "Mara")
+    assert "back as they were" in mara.say("KEEP")
+    assert stories(mara) == [f"{DAY}\n\n{BOSS}"]
+    mara.say("KEEP")
+    assert stories(mara) == [f"{DAY}\n\n{BOSS}\n\n{said}"]
+
+
+@pytest.mark.parametrize("command", ["", "NAME: Carol"])
+def test_the_cast_is_renamed_and_not_the_character(room, ask, command):
+    mara = room.phone().join()
+    mara.say("PERSON: Carol. thats my wife")
+    assert 'is now "Carol"' in ask(mara, "change her name to Carol", Enquiry("name", command=command))
+    assert (cast_of(mara)[-1], mara.diary["name"]) == ("Carol", "Mara")
+    mara.say("change my name to June")
+    assert mara.diary["name"] == "June"
+
+
+def test_one_of_the_cast_changes_on_every_recent_page(room, ask):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    mara.say("PERSON: Maddie, from work")
+    room.tomorrow()
+    mara.say("7H QS Maddie's car broke down.")
+    assert "in 2 places" in ask(mara, "Maggie not Maddie")
+    assert (stories(mara), cast_of(mara)[-1]) == ([FIXED, "Maggie's car broke down."], "Maggie")
+    assert "Maddie" not in str(mara.diary)
+    mara.say("no put it back")
+    assert (stories(mara), cast_of(mara)[-1]) == ([DAY, "Maddie's car broke down."], "Maddie")
+
+
+def test_the_last_message_goes_at_once_and_comes_back_in_its_place(room, ask):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    mara.say(BOSS)
+    assert "Reply KEEP to put it back" in ask(mara, "dont put that in the diary i was just moaning")
+    assert stories(mara) == [DAY]
+    mara.say("keep")
+    assert stories(mara) == [f"{DAY}\n\n{BOSS}"]
+
+
+@pytest.mark.parametrize("no", ["no", "keep it", "nah", "leave it"])
+def test_an_earlier_message_is_asked_about_and_a_no_changes_nothing(room, ask, no):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    mara.say("SHEET")
+    assert "Reply YES" in ask(mara, "delete that")
+    assert "stays as it is" in mara.say(no)
+    assert stories(mara) == [DAY]
+
+
+def test_yesterdays_words_go_on_a_yes_and_return_to_their_day(room):
+    mara = room.mailbox().join()
+    mara.say(f"7H QS {BOSS}")
+    room.tomorrow()
+    mara.say(f"7H QS {DAY}")
+    assert "Take this out of Day 1" in mara.say("please take out what I said yesterday about my boss")
+    assert stories(mara) == [BOSS, DAY]
+    mara.say("yes please")
+    assert stories(mara) == ["Rain all day. Soup for tea.", DAY]
+    mara.say("KEEP")
+    assert stories(mara) == [BOSS, DAY]
+
+
+def test_a_yes_works_in_the_thread_of_an_older_day(room, ask):
+    mara = room.mailbox().join()
+    first = mara.received[-1]
+    mara.say(f"7H QS {BOSS}")
+    room.tomorrow()
+    mara.say(f"7H QS {DAY}")
+    ask(mara, "remove the last sentence", to=first)
+    mara.say("YES")
+    assert stories(mara) == [BOSS.removesuffix(" Soup for tea."), DAY]
+
+
+def test_asking_again_is_a_yes(room, ask):
+    mara = room.phone().join()
+    for text in (f"7H QS {DAY}", BOSS, "Ada rang twice in the night."):
+        mara.say(text)
+    ask(mara, "strike the last 2")
+    ask(mara, "yes take it out")
+    assert stories(mara) == [DAY]
+
+
+def test_strike_still_takes_the_last_message_with_its_photo(room, ask):
+    mara = room.mailbox().join()
+    mara.say(f"7H QS {DAY}")
+    room.tomorrow()
+    mara.say(f"7H QS {BOSS}", files=[a_photo()])
+    ask(mara, "Stew not Soup")
+    ask(mara, "Maggie not Maddie")
+    assert "1 photo taken off" in mara.say("STRIKE")
+    assert stories(mara) == [FIXED]
+    assert "has changed since" in mara.say("KEEP")
+
+
+def test_a_photo_is_not_removed_on_a_request_in_other_words(room, ask):
+    mara = room.mailbox().join()
+    mara.say(f"7H QS {DAY}")
+    mara.say("", files=[a_photo()])
+    assert "Send STRIKE" in ask(mara, "delete that")
+    assert stories(mara) == [DAY]
+
+
+@pytest.mark.parametrize(("said", "quotes"), [("take out the bit about the cellar", 0), ("attic not cellar", 1)])
+def test_a_question_that_quoted_the_words_follows_them(room, ask, said, quotes):
+    mara = room.mailbox().join()
+    mara.say("7H QS Rain.")
+    lines = ["I saw the light go out behind the door.", "I heard somebody breathing in the cellar again last night."]
+    for line in [*lines, *["Rain."] * 10]:
+        room.tomorrow("AS JH 3C")
+        mara.say(f"AS JH {line}")
+        if str(mara.diary).count(lines[1]) > 1:
+            break
+    assert str(mara.diary).count(lines[1]) > 1
+    if "Reply YES" in ask(mara, said):
+        mara.say("YES")
+    assert "cellar again" not in str(mara.diary)
+    assert str(mara.diary).count("attic again") == 2 * quotes
+
+
+def test_another_players_passage_cannot_be_named(room):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    room.phone().join(name="Tom").say("STRIKE #1:0-20")
+    assert stories(mara) == [DAY]
