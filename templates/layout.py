@@ -23,6 +23,8 @@ def html(letter: Letter, reply_to: str = "") -> str:
 
 
 def _plain(block: Block) -> str:
+    if block.plain:
+        return block.plain
     match block.kind:
         case "quote":
             return "\n".join([f'"{block.text}"', *(f"- {row[0]}" for row in block.rows)])

@@ -30,6 +30,8 @@ class Block:
     kind: Kind
     text: str = ""
     rows: tuple[tuple[str, ...], ...] = ()
+    plain: str = ""
+    """If given, plain text shows this in the block's place."""
 
 
 @dataclass(frozen=True, slots=True)

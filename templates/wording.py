@@ -58,11 +58,10 @@ def _change(rule: str, how: str) -> str:
     return phrase(f"rule.{how}.{kind}", suit=suit)
 
 
-def _luck(rule: str, how: str) -> str:
-    """The same in a few words. Sacrifice is the one sub-rule that a player is better off without."""
+def _gist(rule: str, how: str) -> str:
+    """The same in a few words, which name the suit's score and no card."""
     suit, kind = rule.split()
-    is_better = (kind == "sacrifice") == (how in ("pen", "pencil"))
-    return phrase("rule.better" if is_better else "rule.worse", suit=suit, how=how)
+    return phrase(f"gist.{'off' if how in ('pen', 'pencil') else how}.{kind}", suit=suit, how=how)
 
 
 JINJA = Environment(undefined=StrictUndefined, autoescape=False)
@@ -70,7 +69,7 @@ JINJA.globals.clear()
 JINJA.filters |= {
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "change": _change,
-    "luck": _luck,
+    "gist": _gist,
     "day": _day,
     "card": card_name,
     "place": lambda channel: phrase(f"channel.{channel}.place"),

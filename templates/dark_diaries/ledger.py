@@ -1,6 +1,5 @@
-"""The reserves, in words."""
+"""The reserves as they stand, in words. What is coming back is left to SHEET."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from engine.dark_diaries.sheet import RESERVE
@@ -8,28 +7,20 @@ from engine.diary import Scores
 from engine.events import Event
 from templates.wording import phrase
 
-MOVES = {"gained": "gained", "lost": "lost", "refreshed": "back", "exhausted": "spent", "avoided": "spent"}
-"""The kinds of event that move a reserve, and how."""
+_MOVES = ("gained", "lost", "refreshed", "exhausted", "avoided")
+"""The kinds of event that move a reserve."""
 
 
 def _each(scores: Scores) -> tuple[str, ...]:
-    return tuple(phrase("ledger.score", name=name, permanent=n[0], current=n[1]) for name, n in scores.items())
+    return tuple(phrase("ledger.score", name=name, current=numbers[-1]) for name, numbers in scores.items())
 
 
 def whole(scores: Scores) -> str:
     return phrase("ledger.all", scores=_each(scores))
 
 
-def moves(effects: Sequence[Event], after: Scores) -> list[str]:
-    """What happened to each reserve that these touch, and where it has ended up."""
-    found = []
-    for suit, name in RESERVE.items():
-        points: Counter[str] = Counter()
-        for told in effects:
-            if told.facts.get("suit") == suit:
-                points[MOVES[told.kind]] += int(str(told.facts.get("points", 1)))
-        if points:
-            steps = tuple(phrase(f"ledger.{how}", points=count) for how, count in points.items())
-            permanent, current = after[name]
-            found.append(phrase("ledger.moved", name=name, steps=steps, permanent=permanent, current=current))
-    return found
+def moved(events: Sequence[Event], after: Scores) -> str:
+    """Only the reserves that these events touch."""
+    suits = {told.facts["suit"] for told in events if told.kind in _MOVES}
+    scores = {name: after[name] for suit, name in RESERVE.items() if suit in suits}
+    return phrase("ledger.now", scores=_each(scores)) if scores else ""

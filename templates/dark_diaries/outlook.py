@@ -1,15 +1,15 @@
-"""What each play of a hand would do, in words. Every prompt of a burst comes through here, so it is kept lean."""
+"""What each play of a hand would do, or did, in words. Every prompt of a burst comes through here, so it is kept lean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from engine.cards import JOKER, Card
 from engine.dark_diaries.resolve import Resolution
-from engine.events import Fact
+from engine.events import Event, Fact
 from templates.wording import phrase
 
 EXACT = 3
-"""It spells out a change to a sub-rule, which is otherwise only better or worse luck with a suit."""
+"""It spells out a change to a sub-rule, of which there is otherwise only the gist."""
 FULL_DETAIL = 2
 BAREST = -1
 """For the rare hand whose every effect would not fit a text: only the good and the bad, and where to see the rest."""
@@ -17,46 +17,64 @@ BAREST = -1
 Effect = tuple[str, Fact, Fact, Fact, Fact]
 """An event's kind, suit, points, mark and sub-rule. Without card and date, they are few enough to word only once."""
 Effects = tuple[Effect, ...]
+Told = tuple[str, str, dict[str, Fact]]
+"""An event's source, kind and facts."""
 Results = tuple[tuple[Effects, Card], ...]
 """The different things that a card may do in one part, each with a good card that leads to it."""
 
 
-def _effects(play: Resolution) -> dict[str, Effects]:
+def _effects(told: Iterable[Told]) -> dict[str, Effects]:
     """By source, leaving out those with nothing to act on."""
     return {
         source: ((kind, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule")),)
-        for source, kind, facts in play.effects
+        for source, kind, facts in told
         if not kind.startswith("no")
     }
 
 
 @cache
 def _worded(effects: Effects, detail: int) -> str:
-    """A card and Advantage that refresh the same reserve read as one effect."""
+    """A card and Advantage that raise the same reserve read as one effect."""
     match effects:
         case ("refreshed", suit, int(points), _, _), ("refreshed", same, _, _, _) if suit == same:
             return _worded((("refreshed", suit, points + 1, None, None),), detail)
+        case ("gained", suit, _, _, _), ("refreshed", same, _, _, _) if suit == same:
+            return _worded((("gained", suit, 2, None, None),), detail)
         case [(kind, suit, points, how, rule)]:
             return phrase(f"ahead.{kind}", detail=detail, suit=suit, points=points, how=how, rule=rule)
     rules_last = sorted(effects, key=lambda effect: effect[0] == "marked")
     return ", and ".join(_worded((effect,), detail) for effect in rules_last)
 
 
-def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+def _by_cause(effects: Mapping[str, Effects], parts: Mapping[str, Card], detail: int) -> list[str]:
+    """A sentence for the pair and for each card, if it does anything. Advantage counts as the good card's doing."""
+    causes = {
+        "acquisition": effects.get("acquisition", ()),
+        "positive": effects.get(parts["positive"], ()) + effects.get("advantage", ()),
+        "negative": _cost_only(effects.get(parts["negative"], ())),
+        "discard": effects.get("sacrifice", ()),
+    }
+    return [_caused(cause, parts.get(cause, ""), caused, detail) for cause, caused in causes.items() if caused]
+
+
+@lru_cache(maxsize=8192)
+def _caused(cause: str, card: Card, effects: Effects, detail: int) -> str:
+    return phrase(f"cause.{cause}", card=card, suit=effects[0][1], effects=_worded(effects, detail))
 
 
 def outcome(play: Resolution, detail: int = EXACT, *, with_pair: bool = False) -> str:
-    """All that one play does. A pair's gain is the same for every play, so a list of them says it once."""
-    effects = _effects(play)
-    good = effects.get(play.positive, ()) + effects.get("advantage", ())
-    bad = _cost_only(effects.get(play.negative, ()))
-    sentences = [_sentence(_worded(part, detail)) for part in (good, bad) if part]
-    if cost := effects.get("sacrifice"):
-        sentences.append(_sentence(phrase("ahead.unused", card=play.discard, cost=_worded(cost, detail))))
-    if with_pair and "acquisition" in effects:
-        sentences.insert(0, pair(play, 1))
-    return " ".join(sentences) or phrase("ahead.no_more" if "acquisition" in effects else "ahead.no_change")
+    """All that one play would do. A pair's gain is the same for every play, so a list of them says it once."""
+    effects = _effects(play.effects)
+    is_pair_left_out = not with_pair and bool(effects.pop("acquisition", ()))
+    parts = {"positive": play.positive, "negative": play.negative, "discard": play.discard}
+    sentences = _by_cause(effects, parts, detail)
+    return " ".join(sentences) or phrase("ahead.no_more" if is_pair_left_out else "ahead.no_change")
+
+
+def done(events: Iterable[Event], parts: Mapping[str, Card], detail: int) -> list[str]:
+    """What a play did, in the words that its prompt used. Each of the events has a source."""
+    effects = _effects((str(told.facts["source"]), told.kind, told.facts) for told in events)
+    return _by_cause(effects, parts, detail)
 
 
 def pair(play: Resolution, detail: int = FULL_DETAIL) -> str:
@@ -70,7 +88,7 @@ class ByCard:
     def __init__(self, cards: Sequence[Card], plays: Sequence[Resolution]) -> None:
         found: dict[Card, tuple[dict[Effects, Card], ...]] = {card: ({}, {}, {}) for card in cards if card != JOKER}
         for play in plays:
-            effects = _effects(play)
+            effects = _effects(play.effects)
             good = play.positive
             found[good][0][effects.get(good, ()) + effects.get("advantage", ())] = good
             found[play.negative][1][_cost_only(effects.get(play.negative, ()))] = good
@@ -83,17 +101,18 @@ class ByCard:
 
     def lines(self, detail: int) -> str:
         if detail == BAREST:
-            bare = [_line(card, good, bad, (), 0) for card, good, bad, _ in self._cards]
+            bare = [_line(card, good, bad, (), BAREST) for card, good, bad, _ in self._cards]
             return "\n".join((*bare, phrase("ahead.more")))
         lines = [_line(*card, detail) for card in self._cards]
-        week = phrase("ahead.week") if detail < FULL_DETAIL and self._exhausts() else ""
+        kinds = self._kinds_of_cost() if detail < FULL_DETAIL else set()
+        week = phrase("ahead.week", any_forever="lost" in kinds) if "exhausted" in kinds else ""
         if closing := f"{week} {pair(self._play, detail)}".strip():
             lines.append(closing)
         return "\n".join(lines)
 
-    def _exhausts(self) -> bool:
+    def _kinds_of_cost(self) -> set[str]:
         costs = [effects for _, _, bad, unused in self._cards for effects in (*dict(bad), *unused)]
-        return any(effects[0][0] == "exhausted" for effects in costs if effects)
+        return {effects[0][0] for effects in costs if effects}
 
 
 def _cost_only(effects: Effects) -> Effects:
@@ -113,5 +132,6 @@ def _line(card: Card, good: Effects, bad: Results, unused: tuple[Effects, ...], 
         as_bad = phrase("ahead.unless", usual=as_bad, card=bad[-1][1], other=other, detail=detail)
     cost = _worded(max(unused, default=()), detail)
     if cost and len(unused) > 1:
-        cost = phrase("ahead.perhaps", cost=cost)
-    return phrase("ahead.card", card=card, good=_worded(good, detail) or nothing, bad=as_bad, cost=cost)
+        cost = phrase("ahead.perhaps", cost=cost, detail=detail)
+    as_good = _worded(good, detail) or nothing
+    return phrase("ahead.card", card=card, good=as_good, bad=as_bad, cost=cost, detail=detail)

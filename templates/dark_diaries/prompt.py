@@ -7,6 +7,7 @@ from textwrap import shorten
 from engine.cards import JOKER, Card
 from engine.dark_diaries import day
 from engine.dark_diaries.day import DarkDiary
+from engine.dark_diaries.resolve import Resolution
 from engine.diary import Page
 from engine.events import Event
 from engine.memory import Asking
@@ -17,7 +18,7 @@ from templates.view import masthead
 from templates.wording import card_name, phrase, say
 
 _LEARNING_DAYS = 3
-"""For so many days, a text spells out how to reply, and may take a segment more. The first may take two."""
+"""For so many days, a text spells out how to reply, and may take a segment more. The first two may take two."""
 _FIRST_WEEK = 7
 _SEGMENTS = 3
 _SEGMENT = gsm.TWO_SEGMENTS // 2
@@ -25,7 +26,7 @@ _TRIMMINGS = ((2, 2), (1, 2), (1, 1), (0, 1), (0, 0))
 """The detail of the cards, and how much is kept of the news."""
 _SHORT_QUOTE = 60
 _SPAN_HAND = 2
-"""The hand whose prompt says how long a diary lasts."""
+"""The hand whose prompt says how a diary goes, and what ends it."""
 _HANDS_TO_NAME_IT = 3
 """For so many hands from the joker, a prompt asks for a name."""
 _AFTER_THE_QUESTION = ("returned", "carried", "offer.lapsed", "meet.nobody_came")
@@ -41,6 +42,15 @@ def is_first_week(page: Page) -> bool:
     return page.hand <= _FIRST_WEEK
 
 
+def is_learning(page: Page) -> bool:
+    return page.number <= _LEARNING_DAYS
+
+
+def usual_detail(page: Page) -> int:
+    """How fully a mail or a receipt words an effect."""
+    return outlook.FULL_DETAIL if is_first_week(page) else outlook.EXACT
+
+
 def letter(diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
     chosen = sparks.chosen(diary)
     if brief:
@@ -54,9 +64,9 @@ def letter(diary: DarkDiary, news: Sequence[Event], brief: bool) -> Letter:
     else:
         blocks += _lead(diary, news, chosen)
         blocks.append(Block("text", _lines(say(told) for told in news if told.kind in _AFTER_THE_QUESTION[1:])))
-        detail = outlook.FULL_DETAIL if is_first_week(page) else outlook.EXACT
-        blocks += hand(diary, chosen, detail) if page.cards else [Block("text", own_cards(diary, False))]
-        blocks.append(Block("note", _lines((*map(_outcome, scene), _span(diary, False), _bonus_hint(diary, False)))))
+        blocks.append(Block("text", _span(diary)))
+        blocks += _daily_hand(diary, chosen) if page.cards else [Block("text", own_cards(diary, False))]
+        blocks.append(Block("note", _lines((*map(_outcome, scene), _bonus_hint(diary, False)))))
         state = [phrase("prompt.strained")] if _is_strained(diary) else []
         back = (say(told) for told in news if told.kind == "returned")
         blocks.append(Block("note", " ".join((*state, *back, ledger.whole(page.scores)))))
@@ -129,21 +139,35 @@ def own_cards(diary: DarkDiary, brief: bool) -> str:
     return phrase("drew.needed_calm" if day.in_respite(diary) else "drew.needed", brief)
 
 
-def hand(diary: DarkDiary, chosen: Asking, detail: int = outlook.EXACT) -> list[Block]:
-    """The cards with their questions, and every play with its outcome."""
+def hand(diary: DarkDiary, chosen: Asking) -> list[Block]:
+    """The cards with their questions, and exactly what every play would do."""
+    return [*_faces(diary.page, chosen), _choices(day.plays(diary), outlook.EXACT)]
+
+
+def _daily_hand(diary: DarkDiary, chosen: Asking) -> list[Block]:
+    """Plain text has no links to offer, so there a line for each card stands in for the plays."""
     page = diary.page
     plays = day.plays(diary)
-    how = phrase("prompt.plays", example=example(page))
-    rows = tuple((f"{play.positive} {play.negative}", outlook.outcome(play, detail)) for play in plays)
+    detail = usual_detail(page)
+    by_card = _lines((phrase("prompt.by_card"), outlook.ByCard(page.cards, plays).lines(detail)))
+    return [*_faces(page, chosen), replace(_choices(plays, detail), plain=by_card)]
+
+
+def _faces(page: Page, chosen: Asking) -> list[Block]:
     return [
         Block("text", _pick(page, False)),
         Block("cards", rows=tuple(_face(card, chosen) for card in page.cards)),
-        Block("choices", _lines((how, outlook.pair(plays[0]))), rows),
+        Block("text", phrase("prompt.how", example=example(page))),
     ]
 
 
+def _choices(plays: Sequence[Resolution], detail: int) -> Block:
+    rows = tuple((f"{play.positive} {play.negative}", outlook.outcome(play, detail)) for play in plays)
+    return Block("choices", _lines((outlook.pair(plays[0]), phrase("prompt.plays"))), rows)
+
+
 def _pick(page: Page, brief: bool) -> str:
-    is_new_to_it = page.hand == 1 and (page.number <= _LEARNING_DAYS or not brief)
+    is_new_to_it = page.hand == 1 and (is_learning(page) or not brief)
     return phrase("prompt.first", brief, card=example(page).split()[0]) if is_new_to_it else phrase("prompt.pick")
 
 
@@ -163,10 +187,10 @@ def _wants_a_name(diary: DarkDiary) -> bool:
     return _is_strained(diary) and is_new and not diary.dread
 
 
-def _span(diary: DarkDiary, brief: bool) -> str:
+def _span(diary: DarkDiary) -> str:
     character = diary.character
-    is_usual = not (character.long_pace or character.paper_pace)
-    return phrase("prompt.span", brief) if diary.page.hand == _SPAN_HAND and is_usual else ""
+    is_usual = not (character.long_pace or character.paper_pace or character.strained_on)
+    return phrase("prompt.span") if diary.page.hand == _SPAN_HAND and is_usual else ""
 
 
 def _bonus_hint(diary: DarkDiary, brief: bool) -> str:
@@ -184,7 +208,7 @@ def _final_text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tupl
 def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Block, ...]:
     """The fullest wording that fits. Detail is given up before the question is, and small print goes only if free."""
     page = diary.page
-    may_teach = page.number <= _LEARNING_DAYS
+    may_teach = is_learning(page)
     is_first = page.number == 1
     mood = f" {phrase('prompt.mood')}" if _is_strained(diary) and JOKER not in page.cards else ""
     before = []
@@ -197,11 +221,12 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
     cards = outlook.ByCard(page.cards, day.plays(diary)) if page.cards else None
     if cards:
         (asks if may_teach else small).append(phrase("prompt.reply", example=example(page)))
-    asks.append(_span(diary, True))
+    span = _span(diary)
+    (asks if may_teach else small).append(span)
     key = [Block("text", phrase("prompt.letters"))] if cards and is_first else []
     day_name = heading(page)
     pick = _pick(page, True) if cards else own_cards(diary, True)
-    most = _SEGMENTS + may_teach + is_first
+    most = _SEGMENTS + may_teach + (is_first or (may_teach and bool(span)))
 
     text = ""
     for question, detail, kept in _attempts(diary, chosen):

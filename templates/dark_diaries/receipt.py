@@ -1,24 +1,23 @@
 """What a play did, and what it asks for next."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-
 from engine.dark_diaries.day import DarkDiary
+from engine.diary import Page
 from engine.events import Event
 from engine.memory import Asking
 from templates import gsm
-from templates.dark_diaries import ledger, prompt, sparks, suggestions
+from templates.dark_diaries import ledger, outlook, prompt, sparks, suggestions
 from templates.letter import Block
 from templates.wording import phrase, say
 
 _ROOM = gsm.TWO_SEGMENTS - len("Filed on Day 1000 (30 Mar).\n")
 """What a texted receipt may take."""
+_HANDS_TO_MENTION_UNDO = 2
 
 
 def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     page = diary.page
     chosen = sparks.chosen(diary)
-    follow_ups = list(filter(None, (_follow_up(told, chosen, page.number) for told in played.parts)))
+    follow_ups = list(filter(None, (_follow_up(told, chosen) for told in played.parts)))
     is_new = prompt.is_first_week(page)
     changes = suggestions.changes(diary) if played.facts["choices"] and not is_new else []
     instead = [phrase("play.instead", command=change.send) for change in changes]
@@ -28,26 +27,29 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
         return [*chance, *_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
-    effects = filter(None, (say(_by_card(told, page.parts), is_new) for told in played.parts))
-    found.append(Block("text", "\n".join(effects) or phrase("no_change")))
+    found.append(Block("text", _effects(page, played)))
     if diary.ended:
         found += prompt.ending(diary, chosen)
     else:
         if not page.written:
             found.append(Block("text", phrase("play.tell")))
         found += [Block("spark", question) for question in (*_card_questions(diary, chosen), *follow_ups)]
-    return [*found, Block("note", " ".join((*instead, phrase("play.undo")))), Block("note", ledger.whole(page.scores))]
+    undo = [phrase("play.undo")] if page.hand <= _HANDS_TO_MENTION_UNDO or diary.ended else []
+    notes = " ".join((*instead, *undo)), ledger.whole(page.scores)
+    return [*found, *(Block("note", note) for note in notes if note)]
 
 
-def _by_card(told: Event, parts: Mapping[str, str]) -> Event:
-    """To a player, what Advantage does is only something more that their good card does."""
-    is_advantage = told.facts.get("source") == "advantage"
-    return replace(told, facts=told.facts | {"source": parts["positive"]}) if is_advantage else told
+def _effects(page: Page, played: Event) -> str:
+    """A line for each cause, and then what followed from them."""
+    caused = [told for told in played.parts if "source" in told.facts and told.kind != "all_penned"]
+    lines = outlook.done(caused, page.parts, prompt.usual_detail(page))
+    lines += [say(told, prompt.is_first_week(page)) for told in played.parts if told not in caused]
+    return "\n".join(filter(None, lines)) or phrase("no_change")
 
 
-def _follow_up(told: Event, chosen: Asking, number: int) -> str:
+def _follow_up(told: Event, chosen: Asking) -> str:
     question = chosen.questions.get(sparks.slot_of(told), "")
-    return phrase("play.spared", question=question, number=number) if question and told.kind == "avoided" else question
+    return phrase("play.spared", question=question) if question and told.kind == "avoided" else question
 
 
 def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
@@ -56,17 +58,13 @@ def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
     return [f"{slot}: {chosen.questions[slot]}" for slot in asked]
 
 
-def _summary(diary: DarkDiary, played: Event) -> str:
-    """The prompt has already said which card does what."""
-    page = diary.page
-    lines = ledger.moves([told for told in played.parts if told.kind in ledger.MOVES], page.scores)
-    lines += [say(told, prompt.is_first_week(page)) for told in played.parts if told.kind not in ledger.MOVES]
-    return " ".join(filter(None, lines)) or phrase("no_change")
-
-
 def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[str]) -> list[Block]:
-    """The fullest wording that fits. What the play did is never left out."""
-    told = _summary(diary, played)
+    """The fullest wording that fits. What the play did is never left out, though the totals may be."""
+    page = diary.page
+    told = [Block("text", _effects(page, played))]
+    if now := ledger.moved(played.parts, page.scores):
+        told.append(Block("text" if prompt.is_learning(page) else "note", now))
+    needed = "\n".join(block.text for block in told if block.kind == "text")
     if diary.ended:
         asks = [*prompt.texted_endings(diary, chosen), phrase("final.ask", True)]
     else:
@@ -76,5 +74,5 @@ def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[st
             "\n".join(lines) for lines in ((*opening, *cards, *follow_ups), (*opening, *cards), cards, follow_ups[:1])
         ]
         asks = [*filter(None, asks), ""]
-    ask = next((ask for ask in asks if gsm.units(gsm.transliterate(told + ask)) < _ROOM), "")
-    return [Block("text", told), *([Block("spark", ask)] if ask else [])]
+    ask = next((ask for ask in asks if gsm.units(gsm.transliterate(needed + ask)) < _ROOM), "")
+    return [*told, *([Block("spark", ask)] if ask else [])]

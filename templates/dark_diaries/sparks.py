@@ -191,7 +191,7 @@ def _follow_ups(diary: DarkDiary) -> Iterator[tuple[str, Sequence[str], str]]:
     """For each thing on the page that calls for a scene: its slot, its pool and the name in it."""
     for told in (*diary.page.events, *diary.page.scenes):
         name = str(told.facts.get("name", ""))
-        if told.kind == "avoided":
+        if told.kind == "avoided" and diary.page.written:
             yield slot_of(told), _pool("avoid", str(told.facts["suit"])), name
         elif told.kind == "cast.lost":
             kind = str(told.facts["kind"])

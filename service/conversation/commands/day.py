@@ -59,7 +59,7 @@ def page(turn: Turn) -> None:
 
 
 def _score(name: str, numbers: tuple[int, ...]) -> str:
-    return phrase("ledger.score", name=name, permanent=numbers[0], current=numbers[-1])
+    return phrase("ledger.score", name=name, current=numbers[-1])
 
 
 def _part(part: str) -> str:
