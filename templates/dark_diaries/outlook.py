@@ -1,4 +1,4 @@
-"""What each play of a hand would do, or did, in words. Every prompt of a burst comes through here, so it is kept lean."""
+"""What a play would do, or did, in words. Every prompt of a burst comes through here, so it is kept lean."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -43,7 +43,7 @@ def _worded(effects: Effects, detail: int) -> str:
         case [(kind, suit, points, how, rule)]:
             return phrase(f"ahead.{kind}", detail=detail, suit=suit, points=points, how=how, rule=rule)
     rules_last = sorted(effects, key=lambda effect: effect[0] == "marked")
-    return ", and ".join(_worded((effect,), detail) for effect in rules_last)
+    return (", and " if detail > 0 else ", ").join(_worded((effect,), detail) for effect in rules_last)
 
 
 def _by_cause(effects: Mapping[str, Effects], parts: Mapping[str, Card], detail: int) -> list[str]:

@@ -33,8 +33,8 @@ _LEADS = {
 _EARLY_HANDS = 7
 _FIRST_SINISTER_ECHO = 4
 """Hands after the joker. Until then, only what is wrong is asked about."""
-_TEXT_ROOM = 335
-"""What three segments leave for the cards and a quoted line, after the heading and a question."""
+_TEXT_ROOM = 345
+"""What three segments leave for the cards and a quoted line, after the heading and a question of usual length."""
 _LEAD_REST = 2
 _MOURNING_REST = 5
 _HANDS_BETWEEN_AFTERSHOCKS = 3

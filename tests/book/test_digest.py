@@ -28,7 +28,7 @@ def a_week(room, mara, stories=("The gate was open.",)):
 def test_a_digest_says_what_changed_and_who_has_gone_quiet(room):
     mara = room.mailbox().join()
     digest = a_week(room, mara, ("Tomas came by.\nPERSON: Tomas Vey", "Rain."))
-    assert "Connections wore down to 4 of 5. Possessions rose from 2 to 3." in digest["text"]
+    assert "Connections wore down to 4 for now. Possessions rose from 2 to 3." in digest["text"]
     assert "PERSON:" not in digest["text"]
     assert "quiet" not in digest["text"]
     attached = files_of(digest)["mara-2031-03-02-to-2031-03-08.md"].decode()

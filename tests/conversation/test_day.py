@@ -11,7 +11,7 @@ def mara(room):
 
 
 def test_the_worked_example(room, mara):
-    assert "3C Good: nothing. Bad: -1 Skills for a week" in mara.last
+    assert "3C if good: no change. If bad: -1 Skills for a week" in mara.last
     mara.say("QS 7H")
     assert mara.reserves == "5/3 0/0 3/3 7/7"
     room.tomorrow("2S 9S 4H")
@@ -36,7 +36,7 @@ def test_cards_and_story_in_any_order_make_the_same_page(mara, texts):
 
 
 def test_a_prompt_gives_both_results_where_the_good_card_changes_the_bad(room):
-    both = "7H Good: nothing. Bad: -1 Skills for a week (or, if 2C is good, -2 Connections for a week)"
+    both = "7H if good: no change. If bad: -1 Skills for a week (-2 Connections for a week instead if 2C is good)"
     assert both in room.phone().join("QD 7H 2C").last
 
 
@@ -84,7 +84,7 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
-    assert "better luck with diamonds" in mara.say("1 3" if mark == "highlight" else "1 2")
+    assert "Skills" in mara.say("1 3" if mark == "highlight" else "1 2").splitlines()[0]
     assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}
@@ -94,7 +94,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
 def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
-    assert "better luck with clubs" in mara.say("1 2")
+    assert f"Bad {card}: fewer Wealth losses" in mara.say("1 2")
     assert "an unused club stops costing" in mara.say("CARDS").lower()
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
@@ -235,9 +235,9 @@ class TestCast:
 
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
-    assert [line for line in lines if "Good:" in line] == [
-        "8D Good: better luck with diamonds. Bad: -2 Skills for a week",
-        "9C Good: better luck with diamonds. Bad: nothing",
+    assert [line for line in lines if "if good:" in line] == [
+        "8D if good: more chances to gain Skills. If bad: -2 Skills for a week",
+        "9C if good: more chances to gain Skills. If bad: no change",
     ]
 
 

@@ -32,12 +32,12 @@ def test_by_mail_the_question_comes_first_and_the_ledger_last_and_each_play_is_a
     (text,) = prompts(room, mara, 1, "7H QS 3C")
     paragraphs = text.split("\n\n")
     assert paragraphs[2].rstrip().endswith("?")
-    assert text.index("3C QS:") < text.index("You have Connections")
+    assert text.index("3C if good:") < text.index("You have Connections")
     assert mara.received[-1]["raw"].count('href="mailto:') >= 6
 
 
-def test_the_second_day_says_how_long_a_diary_lasts(room, mara):
-    assert ["PACE LONG" in text for text in prompts(room, mara, 2)] == [True, False]
+def test_the_second_day_says_how_a_diary_goes_and_ends(room, mara):
+    assert ["A second joker ends" in text for text in prompts(room, mara, 2)] == [True, False]
 
 
 def test_a_page_keeps_its_leading_question_and_those_of_its_two_cards(mara):

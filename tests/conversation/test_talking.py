@@ -175,7 +175,9 @@ def test_a_remark_is_answered_and_not_filed(room, text, says):
 def test_asking_why_tells_what_each_card_did(room):
     mara = room.phone().join("9H KD AD")
     mara.say(f"9H KD {GATE}")
-    assert "The unused card: -1 Skills" in mara.say("hang on why have me skills gone down it said the king was nothing")
+    assert "The card not picked: -1 Skills" in mara.say(
+        "hang on why have me skills gone down it said the king was nothing"
+    )
     assert mara.page["story"] == GATE
 
 
@@ -441,7 +443,8 @@ def test_someone_who_is_added_as_dead_is_not_asked_about_as_living(room):
 
 def test_a_receipt_adds_up(room):
     beto = room.phone().join("QD 9C 8D", answers=("4", "1", "OK"))
-    assert "Skills +1, -1 for a week: now 6 of 7." in beto.say(f"qd 9c {GATE}")
+    receipt = "Good QD: +1 Skills.\n8D, not picked: -1 Skills for a week.\nYou now have Skills 6."
+    assert receipt in beto.say(f"qd 9c {GATE}")
 
 
 def test_an_ace_that_is_also_a_word(room):
