@@ -172,9 +172,7 @@ def test_an_heir_has_the_last_words_an_object_and_later_the_old_pages(room, way)
     for _ in range(8):
         cora.say("AUTO")
         room.tomorrow()
-    heard = "".join(
-        message["text"] for message in cora.received if "Good" in message["text"] or "is good" in message["text"]
-    )
+    heard = "".join(message["text"] for message in cora.received if "good:" in message["text"].lower())
     assert (heard.count("smelled of oranges"), heard.count("brown shoes"), "PERSON: Ada\n" in heard) == (1, 1, False)
 
 
