@@ -15,7 +15,7 @@ def hours_of_prompts(room, person, days):
     room.clock(room.now.replace(minute=45))
     for _ in range(24 * days):
         sent = [one["text"] for one in room.wait(hours=1) if one["to"] == person.address]
-        found += [f"{room.now:%a} {room.now.hour}" for text in sent if "Good:" in text]
+        found += [f"{room.now:%a} {room.now.hour}" for text in sent if "good:" in text.lower()]
     return found
 
 
