@@ -33,8 +33,8 @@ _LEADS = {
 _EARLY_HANDS = 7
 _FIRST_SINISTER_ECHO = 4
 """Hands after the joker. Until then, only what is wrong is asked about."""
-_TEXT_ROOM = 335
-"""What three segments leave for the cards and a quoted line, after the heading and a question."""
+_TEXT_ROOM = 345
+"""What three segments leave for the cards and a quoted line, after the heading and a question of usual length."""
 _LEAD_REST = 2
 _MOURNING_REST = 5
 _HANDS_BETWEEN_AFTERSHOCKS = 3
@@ -191,7 +191,7 @@ def _follow_ups(diary: DarkDiary) -> Iterator[tuple[str, Sequence[str], str]]:
     """For each thing on the page that calls for a scene: its slot, its pool and the name in it."""
     for told in (*diary.page.events, *diary.page.scenes):
         name = str(told.facts.get("name", ""))
-        if told.kind == "avoided":
+        if told.kind == "avoided" and diary.page.written:
             yield slot_of(told), _pool("avoid", str(told.facts["suit"])), name
         elif told.kind == "cast.lost":
             kind = str(told.facts["kind"])
