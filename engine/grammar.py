@@ -185,8 +185,9 @@ def has_part(whole: Card, part: str) -> bool:
 
 _LEAD_IN = re.compile(
     r"(?:(?:[(\[]\d{1,2} ?(?:/|of) ?\d{1,2}[)\]]|\d/\d(?:\)|(?=[\s:.]))|\d of \d(?=:)|part \d(?: of \d)?"
-    rf"|{HEMMING}|then|today|tonight"
+    rf"|right you are|{HEMMING}|then|today|tonight"
     r"|(?:but )?(?:i|a|ah) (?:already |just |literally )?(?:said(?: yes)?|did say|told (?:you|u))"
+    r"|(?:(?:i )?forgot(?: (?:the|my) cards)?|that['’]?s a lot)(?=[,.!])|blimey"
     r"|(?:like|as) i said|i did(?= lol|\?\?)"
     r"|(?:but )?i (?:already|just|thought i) (?:did|had|have|picked)(?: already)?"
     r"|hello again|(?:good )?(?:morning|afternoon|evening)(?=[,.!]?\n|[,.!] )|dear [a-z ]{1,30}(?=,)"

@@ -58,19 +58,12 @@ def _change(rule: str, how: str) -> str:
     return phrase(f"rule.{how}.{kind}", suit=suit)
 
 
-def _gist(rule: str, how: str) -> str:
-    """The same in a few words, which name the suit's score and no card."""
-    suit, kind = rule.split()
-    return phrase(f"gist.{'off' if how in ('pen', 'pencil') else how}.{kind}", suit=suit, how=how)
-
-
 JINJA = Environment(undefined=StrictUndefined, autoescape=False)
 JINJA.globals.clear()
 JINJA.filters |= {
     "spoken": lambda name, kind: naming.spoken(kind, name),
     "reserve": lambda suit: RESERVE[suit].capitalize(),
     "change": _change,
-    "gist": _gist,
     "day": _day,
     "card": card_name,
     "place": lambda channel: phrase(f"channel.{channel}.place"),

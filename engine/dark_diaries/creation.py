@@ -83,6 +83,10 @@ def _menu(key: str, options: list[str], brief: int = _BRIEF) -> Question:
             return options[0]
         if len(places := _A_PLACE.findall(typed)) == 1 and not by_number(typed):
             typed = places[0].removesuffix(" one")
+        # `It said 4 last time! Family.`
+        alone = [one for one in re.split(r"[.!?]+ ?", typed) if len(one.split()) == 1 and by_name(one)]
+        if len(alone) == 1 and not re.search(r"(?:^|[.!?,] )(?:number )?\d|\d\W*$", typed):
+            typed = alone[0]
         loosely = (by_place, by_description) if len(typed.split()) <= brief else ()
         for find in (by_number, by_name, *loosely):
             # Of `3 or 4, so put 4`, the last word stands.

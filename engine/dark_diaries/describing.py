@@ -7,7 +7,7 @@ and needs a `good` or `bad` beside it, or to open the message with the other car
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 from engine import grammar
 from engine.cards import JOKER, Card
@@ -33,7 +33,8 @@ _CLAUSE_END = re.compile(
     re.IGNORECASE,
 )
 _THAT_IS = (
-    r"\b(?:(?:that|this|which)(?:['’]?s| is| makes(?: it)?| (?:would|will|can|must) be|['’]?(?:d|ll) be)"
+    r"\b(?:(?:that|this|which)(?: i (?:think|suppose|guess))?"
+    r"(?:['’]?s| is| makes(?: it)?| (?:would|will|can|must) be|['’]?(?:d|ll) be)"
     r"|call that)(?: my)?"
 )
 _PICKING = re.compile(
@@ -110,6 +111,9 @@ def likely_cards(text: str, hand: Sequence[Card]) -> list[Card]:
     if len(named) < 2 and len(for_things := [one for one in found if _PICKED.match(text, one.end)]) == 2:
         # `10 for the game, 7 for the scanner`
         named = for_things
+    if len(named) < 2:
+        # `Clear as mud. Jack and the 6 then.`
+        named = next((list(pair) for pair in pairwise(found) if _are_named_together(text, *pair)), named)
     return [card for card in dict.fromkeys(one.cards[0] for one in named) if card != JOKER]
 
 
@@ -195,6 +199,12 @@ def _is_pointed_at(text: str, one: Mention) -> bool:
     """`and the queen.`, or `so that is hearts.`"""
     is_marked = one.has_article or _FRAMED.search(text, max(0, one.start - _NEARBY), one.start)
     return bool(is_marked) and not one.is_place and _stands_apart(text, one)
+
+
+def _are_named_together(text: str, first: Mention, second: Mention) -> bool:
+    is_joined = text[first.end : second.start].lower() in (" and ", " n ", " & ")
+    is_a_clause = _opens_a_clause(text, first.start) and _CLAUSE_END.match(text, second.end)
+    return bool(is_joined and is_a_clause) and not (first.is_place or second.is_place)
 
 
 def _both_said(picks: Sequence[_Pick]) -> _Pairs:

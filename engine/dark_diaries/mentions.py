@@ -17,7 +17,7 @@ _PLACES = {
     **dict.fromkeys(("third", "3rd", "last", "bottom", "#3"), 2),
 }
 _MENTION = re.compile(
-    rf"(?<![\w'’:$£€])(?<!\d[.,])(?P<article>the )?(?:(?P<card>{grammar.CARD})"
+    rf"(?<![\w'’:$£€])(?<!\d[.,])(?P<article>(?:the|your) )?(?:(?P<card>{grammar.CARD})"
     r"|(?P<rank>\w+) of (?P<suit>[a-z]+)\b"
     rf"|(?P<part>{grammar.PART_OF_A_CARD}|[23jqk])(?:['’]?s)?(?![\w'’%]|[.:,]\d)"
     rf"|(?P<place>{'|'.join(_PLACES)})\b)(?: (?:one|card)\b)?",

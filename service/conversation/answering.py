@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
+from service.conversation import recognise
 from service.conversation.commands import helping
 from service.conversation.corrections import asked as corrections
 from service.conversation.remarks.classifier import CHAT
@@ -14,13 +15,14 @@ from templates.letter import Block
 _MOST_TEXTED = 2
 _MOST = 4
 _RECALLED = 40
+_ABOUT_A_PAUSE = ("pause", "daily", "missed", "arrived", "time", LOST)
 
 
 def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_out: str) -> None:
     """If it comes `after_story`, the receipt has already said what is still needed."""
     particular = [one for one in enquiries if one.entries or one.kind not in (CHAT, LOST, "already", "other")]
     if is_corrected := corrections.correct(turn, enquiries, left_out):
-        particular = [one for one in particular if one.kind not in corrections.KINDS]
+        particular = [one for one in particular if not corrections.may_be_one(one)]
         if not particular:
             return
     # A general account of the scores is only a guess at what was meant.
@@ -42,10 +44,10 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_
     turn.blocks = [*receipt[:at], *answers, *receipt[at:]]
     if is_corrected:
         return
-    if not after_story:
-        turn.say("help.not_filed")
-    else:
+    if after_story:
         say_left_out(turn, left_out)
+    elif not recognise.is_courtesy(turn.heard.text):
+        turn.say("help.not_filed")
 
 
 def say_left_out(turn: Turn, words: str) -> None:
@@ -61,6 +63,10 @@ def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:
             turn.say("help.today", changes=notebook.game.view.changes(page))
         if why := glossary.exact(notebook.rulebook, "why"):
             helping.define(turn, why)
+            return
+    if turn.player.paused and asked.kind in _ABOUT_A_PAUSE and not after_story:
+        turn.say("pause.still", next=turn.resumes())
+        if asked.kind in ("pause", "daily"):
             return
     for entry in asked.entries:
         helping.define(turn, entry)

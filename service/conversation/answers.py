@@ -4,7 +4,8 @@ import re
 
 from engine.chat import FILLER, HEMMING
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, requests, weighing
+from service.conversation.remarks import classifier, requests
+from service.conversation.remarks.scene import Mood
 from service.places import times
 
 LONGEST_NAME = 40
@@ -23,43 +24,45 @@ _A_YES = re.compile(
 )
 
 
-def without_questions(rulebook: str, text: str, *, wants_a_time: bool) -> tuple[str, list[str]]:
+def without_questions(text: str, *, wants_a_time: bool) -> tuple[str, list[str]]:
     """What is left once anything that it asks is taken out, and what it asks."""
     if len(text) > _LONGEST_ANSWER:
         return text, []
-    clauses = []
-    for sentence in recognise.sentences(text):
-        cut = 0 if recognise.opens_as_a_question(sentence) else weighing.run_on_at(rulebook, sentence)
-        clauses += [sentence[:cut], sentence[cut:]] if cut and phrases.bare(sentence[:cut]) else [sentence]
+    clauses = _clauses(text)
     asked = [one for one in clauses if is_question(one) and not (wants_a_time and _proposes_a_time(one))]
     return "".join(one for one in clauses if one not in asked).strip(), asked
+
+
+def _clauses(text: str) -> list[str]:
+    """Its sentences, each cut where it turns from answering to asking, or back."""
+    parts = classifier.stretches(text, Mood.SETTING_UP)
+    return [sentence for part in parts for sentence in recognise.sentences(part.text)]
 
 
 def is_question(sentence: str) -> bool:
     """Whatever it is about. `Mara?` is only an answer that is unsure of itself."""
     bare = phrases.bare(sentence)
+    guess = classifier.as_one(sentence, Mood.SETTING_UP)
     # `What I did to my brother` may be what keeps them awake.
-    is_shaped = recognise.opens_as_a_question(sentence) and ("?" in sentence or classifier.to_us(sentence) > _LIKELY)
+    is_shaped = recognise.opens_as_a_question(sentence) and ("?" in sentence or guess.chance > _LIKELY)
     if is_shaped or phrases.somewhere("setup", "asks").search(bare):
         return True
     # `like a superpower?` has little besides filler.
     if "??" in sentence or ("?" in sentence and " " in bare and len(sentence.split()) > 2):
         return True
-    is_long_enough = len(bare.split()) > _MOST_WORDS_IN_A_NAME and classifier.to_us(sentence) > _SURE
-    return is_long_enough and classifier.kind(sentence)[0] in _ASKED_IN_SET_UP
+    is_long_enough = len(bare.split()) > _MOST_WORDS_IN_A_NAME and guess.chance > _SURE
+    return is_long_enough and guess.kind in _ASKED_IN_SET_UP
 
 
 def _proposes_a_time(sentence: str) -> bool:
     return bool(times.within(sentence)) and not _ABOUT_A_TIME.match(phrases.bare(sentence))
 
 
-def renaming(rulebook: str, text: str) -> tuple[str, str] | None:
+def renaming(text: str) -> tuple[str, str] | None:
     """The name, if the text asks to change theirs; and what it says besides."""
-    for sentence in recognise.sentences(text[:_LONGEST_ANSWER]):
-        cut = weighing.run_on_at(rulebook, sentence)
-        for start in dict.fromkeys((cut, 0)):
-            if name := requests.new_name(sentence[start:]):
-                return name, text.replace(sentence[start:], "").strip()
+    for clause in _clauses(text[:_LONGEST_ANSWER]):
+        if name := requests.new_name(clause):
+            return name, text.replace(clause, "").strip()
     return None
 
 

@@ -6,6 +6,7 @@ What is awaited lasts for one message, and only while the same page is the newes
 import re
 from itertools import dropwhile
 
+from engine import cast
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped, without_address
@@ -17,6 +18,11 @@ _HOUR = "hour"
 _DAILY = "daily"
 _CAST = "cast"
 _ANSWER = "answer"
+_TALK = "talk"
+_ADDED = "added"
+_CORRECTED = "corrected"
+_JUST = re.compile(r"\b(?:just|only) (\w+)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
+"""`Yes, but her name is just Doreen`"""
 
 
 def _key(turn: Turn, what: str) -> str:
@@ -56,6 +62,17 @@ def ask_one_thing(turn: Turn) -> None:
 def offer(turn: Turn, words: str) -> None:
     """A yes will stand for these words."""
     _expect(turn, _OFFER, words)
+    if words:
+        # Whatever comes next is answered, even if it is only more story.
+        turn.player.acked_at = None
+
+
+def is_declined(turn: Turn, text: str) -> bool:
+    """Whether a message only turns down our question, or one whom we have added to the cast or offered to."""
+    is_offered = just_added(turn) or _expected(turn, _OFFER).partition(":")[0].lower() in cast.KINDS
+    if not (is_offered or has_asked(turn)):
+        return False
+    return bool(phrases.whole("follow_ups", "no" if is_offered else "pass").fullmatch(phrases.bare(unwrapped(text))))
 
 
 def other_half(turn: Turn, half: str) -> None:
@@ -91,6 +108,35 @@ def has_asked(turn: Turn) -> bool:
     return bool(_expected(turn, _ANSWER)) or has_asked_for_the_cast(turn)
 
 
+def more_talk(turn: Turn) -> None:
+    """We have answered a remark."""
+    if not turn.player.confirming:
+        _expect(turn, _TALK, _TALK)
+
+
+def is_talking(turn: Turn) -> bool:
+    return bool(_expected(turn, _TALK) or just_corrected(turn))
+
+
+def added(turn: Turn, name: str) -> None:
+    """We have put this one in the cast without being told to."""
+    _expect(turn, _ADDED, name)
+
+
+def just_added(turn: Turn) -> str:
+    return _expected(turn, _ADDED)
+
+
+def corrected(turn: Turn, how: str) -> None:
+    """We have just changed their words, so an UNDO is about those and not about the cards."""
+    if not turn.player.confirming:
+        _expect(turn, _CORRECTED, how)
+
+
+def just_corrected(turn: Turn) -> str:
+    return _expected(turn, _CORRECTED)
+
+
 def every_day(turn: Turn, command: str) -> None:
     """We took a time to be for one day, and may hear that it was not."""
     _expect(turn, _DAILY, command)
@@ -118,12 +164,18 @@ def in_full(turn: Turn, text: str) -> str:
     offered = _expected(turn, _OFFER) or first_half(turn)
     if offered and (more := _after_a_yes(text)) is not None:
         return f"{offered}\n{more}".strip()
+    if is_short and phrases.somewhere("follow_ups", "swapped").match(phrases.words(unwrapped(text))):
+        cards = _expected(turn, _OFFER).split()
+        if len(cards) == 2 and all(card in turn.notebook.diary.page.cards for card in cards):
+            return " ".join(reversed(cards))
     if is_short and (play := _corrected_play(turn, text)):
         return play
     if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
         return daily
     # Asked who Priya is, `priya is the junior at work` says so.
     command, _, name = offered.partition(": ")
+    if name and is_short and (just := _JUST.search(unwrapped(text))) and just[1].lower() in name.lower().split():
+        return f"{command}: {just[1]}"
     if name and (
         told := re.fullmatch(
             rf"{re.escape(name)}(?: is|['’]?s) ((?:my|the|an?|our) [^.!?\n]{{1,50}})\.?", text, re.IGNORECASE

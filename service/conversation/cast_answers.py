@@ -18,7 +18,13 @@ from templates.wording import phrase
 
 _PAGES_LATE = 2
 _FEW_WORDS = 4
-_HEDGE = re.compile(r"^(?:(?:that|it)(?: would|['’]?d| has to) be|def(?:initely)?) |,? (?:i guess|i think|for sure)\b")
+_LONGEST_OWNED = 6
+_HEDGE = re.compile(
+    r"^(?:(?:that|it)(?: would|['’]?d| has to) be|(?:gotta|has to) be|def(?:initely)?|prob(?:ably|ly)?|honestly),? "
+    r"|,? (?:i (?:guess|think|suppose|reckon)|for sure|of co[ua]rse|obv\w*|naturally|no (?:question|doubt)|hands down"
+    r"|def(?:initely)?|prob(?:ably|ly)?|mostly|honestly|tbh|lol|lmao|(?:ha){2,})\b",
+    re.IGNORECASE,
+)
 
 
 def take(turn: Turn, story: str) -> None:
@@ -30,7 +36,9 @@ def take(turn: Turn, story: str) -> None:
         return
     text = unwrapped(story).partition("\n")[0]
     belated = _after_an_apology(text)
-    text = _HEDGE.sub("", without_filler(without_hemming(belated or text)))
+    sentences = [_HEDGE.sub("", without_filler(without_hemming(one))) for one in recognise.sentences(belated or text)]
+    first = next((at for at, one in enumerate(sentences) if _says_it_is_an_ability(kind, one)), 0)
+    text = " ".join(one.strip() for one in sentences[first:])
     is_an_answer = bool(belated) or awaiting.has_asked_for_the_cast(turn)
     named = introducing.read(kind, text)
     is_a_knack = kind == "ability" and introducing.GOOD_AT.match(text)
@@ -43,6 +51,7 @@ def take(turn: Turn, story: str) -> None:
         return
     if is_an_answer and _is_clear(kind, text, named, now.memory.names):
         turn.notebook.update(recall.answered(step.diary))
+        awaiting.added(turn, named.name)
         (told,) = enqueue.words(turn.player, step.events, turn.brief)
         said = replace(told, text=f"{told.text} {phrase('cast.undo', turn.brief, name=named.name)}")
     elif awaiting.is_asking(turn):
@@ -81,10 +90,10 @@ def _is_clear(kind: str, text: str, named: Introduction, in_the_story: Collectio
     """`I can hear it in the walls` may be story, and `Rain` may be nobody."""
     if _says_it_is_an_ability(kind, text):
         return not _has("sensing", named.name)
-    if kind == "person" and named.name in in_the_story:
+    if kind == "person" and (named.name in in_the_story or (named.name.istitle() and named.story)):
         return True
     is_theirs = kind == "person" and named.about.lower().startswith(("my ", "our "))
     if is_theirs and len(named.name.split()) <= 2:
         return not _has("telling", named.about.partition(",")[0])
     is_shaped = phrases.whole("follow_ups", kind).match(phrases.words(named.name))
-    return bool(is_shaped) and len(named.name.split()) <= _FEW_WORDS and not _has("unowned", named.name)
+    return bool(is_shaped) and len(named.name.split()) <= _LONGEST_OWNED and not _has("unowned", named.name)

@@ -14,9 +14,11 @@ from service.conversation import (
     amid_filler,
     answering,
     awaiting,
+    cast_requests,
     complaints,
     dating,
     edits,
+    recognise,
     setting_up,
     story,
     tapping,
@@ -26,7 +28,7 @@ from service.conversation.commands.registry import ALWAYS
 from service.conversation.corrections import asked, changing
 from service.conversation.reading import Parts, take_apart
 from service.conversation.remarks.classifier import CHAT
-from service.conversation.remarks.pieces import Mood, Scene
+from service.conversation.remarks.scene import Mood, Scene
 from service.conversation.turn import Turn
 from service.photos import CleanPhoto
 from service.players import consent
@@ -57,8 +59,11 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     asked = player.notebook.diary.memory.asking.questions if player.notebook and not player.setup else {}
     scene = Scene(rulebook, partial(_play_in, player), _mood(turn), tuple(asked.values()))
     vocabulary = acting.grammar_for(player)[0]
+    if reply := cast_requests.reply(turn, text):
+        return reply
+    text = cast_requests.with_its_colon(turn, text)
     if not player.setup and (commands := amid_filler.commands(vocabulary, text)):
-        return Parts(before=commands)
+        return Parts(before=commands, keepable="" if commands[0].word == "keep" else text)
     return take_apart(vocabulary, scene, text)
 
 
@@ -68,7 +73,10 @@ def _mood(turn: Turn) -> Mood:
         return Mood.PLAYING_A_PART
     if awaiting.has_asked(turn):
         return Mood.ANSWERING
-    return Mood.TALKING if player.keepable else Mood.WRITING
+    if awaiting.is_talking(turn):
+        return Mood.TALKING
+    page = player.notebook.diary.page if player.notebook else None
+    return Mood.DONE if page and page.played and page.written else Mood.WRITING
 
 
 def _play_in(player: Player, words: str) -> Reading:
@@ -119,14 +127,14 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = acting.grammar_for(turn.player)
     if line := _invited(turn, vocabulary, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
-    parts = asked.sparing_the_character(turn, parts)
+    parts = cast_requests.leaving_out(turn, asked.sparing_the_character(turn, parts))
     if word := vocabulary.misspelt(parts.story):
         turn.player.offer_to_keep(parts.story)
         turn.say("help.did_you_mean", word=word)
         turn.say("help.not_filed")
         parts = Parts()
-    elif parts.keepable or (turn.player.keepable and _play_in(turn.player, parts.story).story):
-        turn.player.offer_to_keep(parts.keepable)
+    else:
+        _offer_to_keep(turn.player, parts)
     acting.obey(turn, commands, parts.before)
     after = [*parts.after, *(timing.with_nearest_hour(turn.player, one) for one in parts.requests)]
     turn.has_business = bool(after or any(one.kind != CHAT for one in parts.enquiries))
@@ -148,6 +156,13 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
         answering.say_left_out(turn, parts.left_out)
 
 
+def _offer_to_keep(player: Player, parts: Parts) -> None:
+    """What was on offer lapses with more story or another remark, but not with mere thanks."""
+    is_mere_thanks = player.keepable and recognise.is_courtesy(parts.keepable)
+    if (parts.keepable and not is_mere_thanks) or (player.keepable and _play_in(player, parts.story).story):
+        player.offer_to_keep(parts.keepable)
+
+
 def _is_open(turn: Turn) -> bool:
     return bool(turn.player.notebook and not turn.notebook.diary.page.played)
 
@@ -158,7 +173,8 @@ def _invited(turn: Turn, vocabulary: Vocabulary, text: str) -> str | None:
         return None
     diary = turn.notebook.diary
     if line.startswith("DREAD"):
-        return line if diary.page.mood and not diary.dread and line.split()[1].lower() in ("the", "my") else None
+        named = cast_requests.with_its_colon(turn, without_hemming(text))
+        return line if named.startswith("DREAD: ") else None
     return line if _DESCRIBED.match(line) or diary.memory.invited_on == diary.page.number else None
 
 
@@ -188,6 +204,8 @@ def finish(turn: Turn, text: str) -> Result:
         # Whatever answers our question is not just more story.
         turn.player.acked_at = None
         awaiting.an_answer(turn)
+    elif turn.has_business:
+        awaiting.more_talk(turn)
     tapping.offer(turn)
     turn.send()
     consent.keep_scheduled(turn.work, turn.player)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from engine.chat import FILLER, HEMMING
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier
 
 _LONGEST = 600
 _MOST_WORDS = 4
@@ -65,7 +64,7 @@ def _is_small(word: str) -> bool:
 
 
 def _is_common(word: str) -> bool:
-    return _is_small(word) or phrases.words(word) in classifier.weights().common
+    return _is_small(word) or phrases.words(word) in phrases.common_words()
 
 
 def _is_plainly_a_name(words: Sequence[str]) -> bool:

@@ -19,6 +19,12 @@ def data() -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "phrases.toml").read_text("utf-8"))
 
 
+@cache
+def common_words() -> frozenset[str]:
+    """Those that are usually written without a capital. `python -m tests.remarks.fit` lists them."""
+    return frozenset((files(__package__) / "common_words.txt").read_text("utf-8").split())
+
+
 def any_of(table: str, key: str) -> str:
     return _expanded(table, f"(?:{'|'.join(data()[table][key])})")
 
@@ -26,7 +32,7 @@ def any_of(table: str, key: str) -> str:
 def _expanded(table: str, pattern: str) -> str:
     """`<name>` stands for another list, of the same table or of its own name."""
     return re.sub(
-        r"(?<!P)<([a-z ]+)>", lambda name: any_of(table if name[1] in data()[table] else name[1], name[1]), pattern
+        r"(?<!P)<([a-z _]+)>", lambda name: any_of(table if name[1] in data()[table] else name[1], name[1]), pattern
     )
 
 

@@ -9,20 +9,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
+from engine import cast
 from engine.chat import without_hemming
 from engine.grammar import Command, Reading, Vocabulary
 from service.conversation import phrases, recognise
 from service.conversation.remarks import sorting
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import Enquiry
-from service.conversation.remarks.pieces import Scene
+from service.conversation.remarks.scene import Scene
 from service.conversation.wrapping import unwrapped, without_address
 
 MOST_COMMANDS = 20
 _FEW_WORDS = 2
 _RUN_ON_COMMAND = re.compile(
     r"(?:(?i:(?:^|(?<=[.!?,]) )(?:oh and|(?:oh )?also|btw),? (?=person: my ))"
-    r"|(?<=[.!?]) (?=(?:PERSON|OBJECT|ABILITY|DREAD): ))(?=[^.!?\n]{1,50}\.?$)",
+    r"|(?<=[.!?]) (?=(?:PERSON|OBJECT|ABILITY|DREAD): )"
+    r"|(?:(?<=but)|(?<=then)|(?<=[.!?,])) (?=FORGET: ))(?=[^.!?\n]{1,50}\.?$)",
     re.MULTILINE,
 )
 """What joins a closing `also person: my sister` to the sentence before it."""
@@ -54,22 +56,24 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     commands = vocabulary.commands(text) or _with_courtesy(vocabulary, text, inside)
     if not commands and recognise.is_opt_out(text):
         return Parts(before=[Command("stop")], keepable=text)
-    if 0 < len(commands) <= MOST_COMMANDS:
+    scene = replace(scene, read=partial(_move_in, vocabulary, scene.read))
+    if 0 < len(commands) <= MOST_COMMANDS and not _goes_on_to_ask(scene, commands, text):
         return Parts(before=commands)
 
     lines = text.split("\n")
     first = _at_edge(vocabulary, lines)
     last = _at_edge(vocabulary, lines[len(first) :][::-1])[::-1]
     story = "\n".join(lines[len(first) : len(lines) - len(last)]).strip("\n")
-    found = sorting.sort(replace(scene, read=partial(_move_in, vocabulary, scene.read)), story)
+    found = sorting.sort(scene, story)
     # With the remarks gone, what is left may be a command.
     left = vocabulary.commands(found.story) if found.remarks else []
     requested = [command for one in found.enquiries for command in vocabulary.commands(one.command)]
     doubtful = [line for line in (*first, *last) if len(line.split()) == 1]
     is_slight = len(phrases.bare(found.remarks).split()) <= _FEW_WORDS
     is_small_talk = is_slight and all(one.kind == CHAT for one in found.enquiries)
-    # Under a command that has been sent again, `I did ask before` needs no answer.
-    unanswered = ("already",) if first or last else ()
+    # Beside a command or a play that has been sent again, `I did ask before` needs no answer.
+    is_repeated = first or last or (found.remarks and scene.read(found.story).play)
+    unanswered = ("already",) if is_repeated else ()
     return Parts(
         before=vocabulary.commands("\n".join(first)),
         story="" if left else found.story,
@@ -79,6 +83,12 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
         keepable="\n".join(filter(str.strip, [*first, story if left else found.remarks, *last])),
         left_out=" ".join([*doubtful, "" if is_small_talk else found.remarks]).strip(),
     )
+
+
+def _goes_on_to_ask(scene: Scene, commands: Sequence[Command], text: str) -> bool:
+    """`Person: Tasha. You won't kill her off, will you?`"""
+    is_naming = len(commands) == 1 and commands[0].word in (*cast.KINDS, "dread")
+    return is_naming and bool((found := sorting.sort(scene, text)).story and found.enquiries)
 
 
 def _move_in(vocabulary: Vocabulary, read_play: Callable[[str], Reading], words: str) -> Reading:

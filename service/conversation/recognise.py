@@ -57,6 +57,12 @@ def is_meant_for_us(words: str) -> bool:
     return not (phrases.somewhere("opt_out", "reporting").search(words) or _conditional_opt_out().search(words))
 
 
+def asks_us_to_stop(sentence: str) -> bool:
+    """For one that the classifier takes for an opt-out."""
+    words = phrases.words(sentence)
+    return bool(phrases.somewhere("opt_out", "of us").search(words)) and is_meant_for_us(words)
+
+
 @cache
 def _conditional_opt_out() -> re.Pattern[str]:
     return re.compile(rf"\b{phrases.any_of('opt_out', 'plain')} {phrases.any_of('opt_out', 'conditions')}\b")
@@ -67,6 +73,12 @@ def without_courtesy(text: str) -> str:
     return re.sub(
         r"^(?:please|pls|plz|ok(?:ay)?),? |,? (?:please|pls|plz|thanks|thx)[.!]*$", "", text, flags=re.IGNORECASE
     )
+
+
+def is_courtesy(text: str) -> bool:
+    """Whether it is only such words as `ok thanks`."""
+    is_all = phrases.run_of(("question", "courtesy")).fullmatch(phrases.words(text) + " ")
+    return bool(is_all) and "?" not in text
 
 
 def opens_as_a_question(sentence: str) -> bool:

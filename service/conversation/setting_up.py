@@ -7,6 +7,7 @@ from service.conversation import (
     answers,
     asking_back,
     naming,
+    phrases,
     recognise,
     story,
 )
@@ -20,8 +21,8 @@ from service.conversation.wrapping import unwrapped
 
 
 def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
-    inside = unwrapped(text) if not recognise.means_in_setup("go", text.partition("\n")[2]) else text
-    if "name" in making.answers and (renaming := answers.renaming(making.rulebook, inside)):
+    inside = text if _ends_with_go(text) else unwrapped(text)
+    if "name" in making.answers and (renaming := answers.renaming(inside)):
         name, inside = renaming
         making = making.with_answer("name", name)
         turn.say("making.renamed", name=name)
@@ -32,9 +33,10 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         inside = "".join(recognise.sentences(inside)[1:])
         if not _goes_on_after_a_change(turn, making, inside):
             return
+    inside = _with_go_below(turn, making, inside)
     line = inside.partition("\n")[0]
-    rest, asked = answers.without_questions(making.rulebook, inside, wants_a_time=making.question == "time")
-    if setup.is_a_move(turn.player, making, line):
+    rest, asked = answers.without_questions(inside, wants_a_time=making.question == "time")
+    if setup.is_a_move(turn.player, making, line) or _ends_with_go(inside):
         take_answer(turn, making, inside)
     elif parts.before and not parts.story:
         acting.obey(turn, acting.grammar_for(turn.player)[1], parts.before)
@@ -42,6 +44,7 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         asking_back.reassure(turn, making, asked)
         take_answer(turn, making, rest)
     elif asked and not any(map(recognise.is_asking, asked)) and setup.can_take(turn, making, inside):
+        asking_back.answer_questions(turn, making, asked, is_answered=True)
         take_answer(turn, making, inside)
     elif asked or enquiry.stock(making.rulebook, inside):
         turn.player.offer_to_keep(inside)
@@ -59,6 +62,22 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         setup.ask(turn, making)
     else:
         take_answer(turn, making, inside)
+
+
+def _ends_with_go(text: str) -> bool:
+    return recognise.means_in_setup("go", text.partition("\n")[2])
+
+
+def _with_go_below(turn: Turn, making: setup.Setup, text: str) -> str:
+    """`Family. just go` is an answer, and then GO."""
+    *before, last = recognise.sentences(text) or [""]
+    answer = "".join(before).strip()
+    is_hurried = making.question != "name" and phrases.somewhere("setup", "hurry").search(phrases.words(last))
+    if "\n" in answer or not (is_hurried or recognise.means_in_setup("go", last)):
+        return text
+    if setup.can_take(turn, making, answer):
+        return f"{answer}\nGO"
+    return "GO" if is_hurried and recognise.is_short(text) and not setup.can_take(turn, making, last) else text
 
 
 def _goes_on_after_a_change(turn: Turn, making: setup.Setup, rest: str) -> bool:

@@ -99,7 +99,7 @@ def _write(
     if is_newest and (filed or reading.play) and turn.blocks and not turn.has_business:
         _say_if_done(turn, notebook.diary.page, reading.story)
     if turn.blocks and turn.player.paused:
-        turn.note("pause.still")
+        turn.note("pause.still", next=turn.resumes())
     # Once a letter about a page has gone, its hand counts as seen.
     if shows_hand or notebook.diary.hand_is_seen or page.number < notebook.diary.page.dealt_on:
         turn.place = notebook.open_place if is_newest else (notebook.id, page.number)

@@ -178,6 +178,10 @@ class Turn(Reply):
         self.say("link.sent", channel=contact.channel)
         return Reply(self.work, contact, self.message_id, Incoming(""))
 
+    def resumes(self) -> str | None:
+        """The date on which a pause ends by itself."""
+        return self.player.resume_on.isoformat() if self.player.resume_on else None
+
     def next_prompt(self) -> str | None:
         """The date of their next cards, if any will come."""
         player = self.player

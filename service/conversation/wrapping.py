@@ -20,7 +20,9 @@ _TO_US = re.compile(
     re.IGNORECASE,
 )
 _FAREWELLS = rf"(?i:{_CLOSINGS}|yours \w+ly|thanks a \w+|have a \w+ (?:day|evening|night|week|weekend))"
-_SIGN_OFF = re.compile(rf"(?<![:\s])\s*\n\n{_FAREWELLS},(?:\n{_NAME}(?: \(\w+\))?)?[^\S\n]*(?=$|\n\s*P\.? ?S\b)")
+_SIGN_OFF = re.compile(
+    rf"(?<![:\s])\s*\n\n{_FAREWELLS},(?:\n{_NAME}(?: \([\w ]{{1,30}}\))?)?[^\S\n]*(?=$|\n\s*P\.? ?S\b)"
+)
 """Its name may be gone already, as a known signature."""
 
 

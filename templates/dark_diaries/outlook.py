@@ -9,7 +9,7 @@ from engine.events import Event, Fact
 from templates.wording import phrase
 
 EXACT = 3
-"""It spells out a change to a sub-rule, of which there is otherwise only the gist."""
+"""It tells a point that comes back from one that is gained."""
 FULL_DETAIL = 2
 BAREST = -1
 """For the rare hand whose every effect would not fit a text: only the good and the bad, and where to see the rest."""

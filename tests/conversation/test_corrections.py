@@ -7,7 +7,7 @@ import pytest
 from engine.cast import Member
 from service.conversation.corrections import removing, respelling
 from service.conversation.remarks import sorting
-from service.conversation.remarks.enquiry import Enquiry, of_kind
+from service.conversation.remarks.enquiry import of_kind
 from service.store.pages import Passage
 from tests.web.support import a_photo
 
@@ -139,9 +139,9 @@ def test_the_words_to_take_out_are_found(said, gone):
 def ask(monkeypatch):
     """Send a message that is read as a request for a correction, whatever the classifier would make of it."""
 
-    def sent(person, text, read_as=None, **how):
+    def sent(person, text, **how):
         with monkeypatch.context() as patch:
-            asked = replace(read_as or of_kind("dark-diaries", "edit", text), words=text)
+            asked = replace(of_kind("dark-diaries", "edit", text), words=text)
             patch.setattr(sorting, "sort", lambda *_: sorting.Sorted("", text, [asked]))
             return person.say(text, **how)
 
@@ -170,11 +170,11 @@ def test_a_name_is_corrected_and_keep_takes_it_back(room):
     assert stories(mara) == [f"{DAY}\n\n{BOSS}\n\n{said}"]
 
 
-@pytest.mark.parametrize("command", ["", "NAME: Carol"])
-def test_the_cast_is_renamed_and_not_the_character(room, ask, command):
+@pytest.mark.parametrize(("was", "says"), [("Carole", 'is now "Carol"'), ("Carol", "Carol (person)")])
+def test_the_cast_is_renamed_and_not_the_character(room, was, says):
     mara = room.phone().join()
-    mara.say("PERSON: Carol. thats my wife")
-    assert 'is now "Carol"' in ask(mara, "change her name to Carol", Enquiry("name", command=command))
+    mara.say(f"PERSON: {was}. thats my wife")
+    assert says in mara.say("change her name to Carol")
     assert (cast_of(mara)[-1], mara.diary["name"]) == ("Carol", "Mara")
     mara.say("change my name to June")
     assert mara.diary["name"] == "June"
@@ -288,3 +288,80 @@ def test_another_players_passage_cannot_be_named(room):
     mara.say(f"7H QS {DAY}")
     room.phone().join(name="Tom").say("STRIKE #1:0-20")
     assert stories(mara) == [DAY]
+
+
+@pytest.mark.parametrize("said", ["Take it off", "Please get rid of it", "delete that?"])
+def test_what_may_be_story_or_doubt_takes_nothing_out(room, ask, said):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    ask(mara, said)
+    assert stories(mara) == [DAY]
+
+
+@pytest.mark.parametrize("said", ["Need to swap Monday for Thursday", "It was Karen, not Maddie.", "*shiner*"])
+def test_what_may_be_story_changes_no_earlier_day(room, ask, said):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    room.tomorrow()
+    assert "KEEP" in ask(mara, said)
+    assert stories(mara) == [DAY]
+
+
+@pytest.mark.parametrize(
+    ("name", "new", "story"),
+    [
+        ("Will", "Bill", "{} came round. I will never forgive him. He read Mum's will."),
+        ("Rose", "Ruth", "{} rang as the sun rose."),
+    ],
+)
+def test_a_name_changes_but_not_the_word_that_is_spelt_like_it(room, ask, name, new, story):
+    mara = room.phone().join()
+    mara.say(f"PERSON: {name}, my friend")
+    mara.say(f"7H QS {story.format(name)}")
+    ask(mara, f"sorry the name is {new} not {name}")
+    assert (stories(mara), cast_of(mara)[-1]) == ([story.format(new)], new)
+
+
+@pytest.mark.parametrize(
+    ("story", "said", "then", "right"),
+    [
+        ("I filled in the form. It came form the bank.", "i meant from not form", "came form", "came from"),
+        ("I paid 20 for the taxi at 10:20.", "20 should be 30", "paid 20", "paid 30"),
+    ],
+)
+def test_a_word_that_may_be_right_elsewhere_needs_its_neighbour(room, ask, story, said, then, right):
+    mara = room.phone().join()
+    mara.say(f"7H QS {story}")
+    assert "more than once" in ask(mara, said)
+    assert stories(mara) == [story]
+    ask(mara, f'change "{then}" to "{right}"')
+    assert stories(mara) == [story.replace(then, right)]
+
+
+@pytest.mark.parametrize("said", ["delete my last message", "wait, delete that? why"])
+def test_another_request_is_no_yes_to_the_first(room, ask, said):
+    mara = room.phone().join()
+    mara.say(f"7H QS {BOSS}")
+    mara.say(DAY)
+    ask(mara, "take out the bit about my boss")
+    ask(mara, said)
+    assert stories(mara) == [f"{BOSS}\n\n{DAY}"]
+    mara.say("yes")
+    assert stories(mara) == [BOSS]
+
+
+@pytest.mark.parametrize(("replies", "story"), [(["thanks", "KEEP"], DAY), (["undo"], DAY), (["keep it"], FIXED)])
+def test_a_reply_to_a_correction_is_about_it(room, ask, replies, story):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    ask(mara, "Maggie not Maddie")
+    for reply in replies:
+        mara.say(reply)
+    assert (stories(mara), mara.page["positive"]) == ([story], "7H")
+
+
+def test_a_command_amid_filler_can_be_kept(room):
+    mara = room.phone().join()
+    mara.say("so TIME 3am again")
+    mara.say("KEEP")
+    assert stories(mara) == ["so TIME 3am again"]

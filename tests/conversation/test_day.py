@@ -77,14 +77,20 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
 @pytest.mark.parametrize(
     ("hand", "chosen", "command", "rule", "mark"),
     [
-        ("JS 8D KH", "diamonds will always hurt less", "HIGHLIGHT clubs advantage", "clubs advantage", "highlight"),
-        ("8D KH 2C", "two diamonds", "erase advantage", "diamonds advantage", "clear"),
+        (
+            "JS 8D KH",
+            "lasting protection from bad diamonds",
+            "HIGHLIGHT clubs advantage",
+            "clubs advantage",
+            "highlight",
+        ),
+        ("8D KH 2C", "days with 2+ diamonds", "erase advantage", "diamonds advantage", "clear"),
     ],
 )
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
-    assert "Skills" in mara.say("1 3" if mark == "highlight" else "1 2").splitlines()[0]
+    assert chosen in mara.say("1 3" if mark == "highlight" else "1 2").splitlines()[0]
     assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}
@@ -94,8 +100,8 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
 def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
-    assert f"Bad {card}: fewer Wealth losses" in mara.say("1 2")
-    assert "an unused club stops costing" in mara.say("CARDS").lower()
+    assert f"Bad {card}: unpicked clubs stop costing" in mara.say("1 2")
+    assert "unpicked clubs stop costing" in mara.say("CARDS").lower()
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
     assert mara.diary["rules"] == before | {"clubs acquisition": word}
@@ -236,8 +242,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "if good:" in line] == [
-        "8D if good: more chances to gain Skills. If bad: -2 Skills for a week",
-        "9C if good: more chances to gain Skills. If bad: no change",
+        "8D if good: from tomorrow, days with 2+ diamonds give +1 Skills. If bad: -2 Skills for a week",
+        "9C if good: from tomorrow, days with 2+ diamonds give +1 Skills. If bad: no change",
     ]
 
 

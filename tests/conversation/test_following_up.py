@@ -34,16 +34,19 @@ def asked_for(room, kind):
         ("object", "my grandmas rolling pin", "my grandmas rolling pin"),
         ("ability", "i can tell whats wrong with a diesel just by listening", "telling whats wrong with a diesel"),
         ("ability", "Mending clocks.", "Mending clocks"),
+        ("ability", "busy one today lmao. im good at counting cash", "counting cash"),
+        ("person", "Doreen of course. 48 years in June.", "Doreen"),
+        ("person", "my wife tammy of course. and old mrs pruitt on ridge rd", "tammy"),
+        ("object", "my daddys old bass boat", "my daddys old bass boat"),
     ],
 )
 def test_a_plain_answer_is_filed_and_added_and_can_be_undone(room, kind, answer, name):
     mara = asked_for(room, kind)
     said = mara.say(answer)
     assert (names(mara), mara.page["story"]) == ([name], f"{DAY}\n\n{answer}")
-    assert "Later questions will mention" in said
-    assert f"FORGET: {name}" in said
-    mara.say(f"FORGET: {name}")
-    assert names(mara) == []
+    assert "If you would rather not, just say so." in said
+    mara.say("oh id rather not")
+    assert (names(mara), mara.page["story"]) == ([], f"{DAY}\n\n{answer}")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,7 @@ def test_an_answer_on_the_next_day(room):
 def test_sentences_after_a_name_are_story_even_if_there_is_no_room_for_it(room):
     mara = room.mailbox().join()
     said = mara.say("Object: Don's green cardigan. It still smells of sawdust.")
-    assert "Later questions will mention Don's green cardigan." in said
+    assert "will mention Don's green cardigan." in said
     mara.say("OBJECT: the key")
     mara.say("OBJECT: the lamp. It hums.")
     assert names(mara) == ["Don's green cardigan", "the key"]
@@ -224,3 +227,45 @@ def test_filler_makes_no_command_of_other_words(room, typed):
     mara = room.phone().join()
     said = mara.say(typed)
     assert (mara.export()["player"]["status"], "Your cards" in said, "passed on" in said) == ("active", False, False)
+
+
+@pytest.mark.parametrize(("reply", "cast"), [("huh? no lol", []), ("Yes but her name is just pat", ["pat"])])
+def test_an_offer_for_the_cast_is_declined_or_corrected(room, reply, cast):
+    mara = asked_for(room, "person")
+    assert "If so, reply YES" in mara.say("old pat")
+    assert mara.say(reply)
+    assert (names(mara), mara.page["story"]) == (cast, f"{DAY}\n\nold pat")
+
+
+@pytest.mark.parametrize(
+    ("said", "left"),
+    [
+        ("Please leave her out of the spooky stuff.", []),
+        ("can you not ask me about Doreen any more", []),
+        ("Well I dont like to type it but FORGET: Doreen", []),
+        ("pls dont ask about my dad", ["Doreen"]),
+        ("Please don't ask about Tina, she is real.", ["Doreen"]),
+        ("Tina from work is ill. Please leave her out of your questions.", ["Doreen"]),
+        ("please don't leave Doreen out of the questions", ["Doreen"]),
+        ("Please leave Doreen alone.", ["Doreen"]),
+        ("Leave Doreen out of this.", ["Doreen"]),
+    ],
+)
+def test_asking_to_have_someone_left_out(room, said, left):
+    mara = room.phone().join()
+    mara.say("PERSON: Doreen, my wife")
+    mara.say(said)
+    assert names(mara) == left
+
+
+@pytest.mark.parametrize("line", ["Dread - the north slough", "Dread the north slough"])
+def test_what_haunts_them_needs_no_colon_once_we_have_asked(room, line):
+    mara = room.mailbox().join("7H JK 3C")
+    mara.say(f"7H 3C {DAY}\n\n{line}")
+    assert "What haunts you: the north slough" in mara.say("did u get the dread thing or did i do it wrong")
+
+
+def test_a_question_after_a_name_is_answered(room):
+    mara = room.phone().join()
+    assert "never kills" in mara.say("person: linda. ur not gonna kill her off or somethin right lol")
+    assert (names(mara), mara.page["story"]) == (["linda"], None)

@@ -26,7 +26,8 @@ def fifth_prompt(room, mara, *second_day):
 
 
 def test_the_prompt_shows_six_plays_and_echoes_an_earlier_page(room, mara):
-    assert all(play in mara.last for play in ("7H QS", "7H 3C", "QS 7H", "QS 3C", "3C 7H", "3C QS"))
+    raw = mara.received[-1]["raw"].replace("=\r\n", "").replace("=\n", "")
+    assert all(play in raw for play in ("7H QS", "7H 3C", "QS 7H", "QS 3C", "3C 7H", "3C QS"))
     prompt = fifth_prompt(room, mara, "7H QS Work was fine. The lift stopped between floors and nobody spoke.")
     assert '"The lift stopped between floors and nobody spoke."' in prompt
 

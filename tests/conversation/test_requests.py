@@ -99,7 +99,7 @@ def test_a_second_day_waits_for_the_first(room):
         (["PAUSE 5", "TIME 9pm TOMORROW"], "you are paused"),
         (["PAUSE UNTIL NEXT TUESDAY"], "come on 11 Mar"),
         (["can you send it at 9pm except friday"], "To change when"),
-        (["can you pause my cards friday until monday"], "PAUSE rests"),
+        (["can you pause my cards friday until monday"], "send PAUSE"),
         (["PAUSE UNTIL MONDAY"], "come on 10 Mar"),
         (["Pause until tomorrow."], "no day to skip"),
         (["PAUSE UNTIL 31 February"], "no such date"),

@@ -15,7 +15,7 @@ STORY = "The bus was late again."
 def test_effects_that_cancel_are_each_given_with_their_cause(room, way):
     mara = getattr(room, way)().join("QS 9S 2S")
     lines = (
-        "Pair of spades: +1 Possessions.",
+        "More than one spade: +1 Possessions.",
         "Good QS: +1 Possessions.",
         "Bad 9S: -1 Possessions for a week.",
         "2S, not picked: -1 Possessions for a week.",
@@ -47,9 +47,11 @@ def test_the_first_loss_forever_says_why(room):
     assert "Only a 5 or 6" not in room.tomorrow("6H 2D JS")[0]["text"]
 
 
-def test_the_gist_of_a_changed_rule_names_no_suit():
+def test_a_changed_rule_says_which_cards_it_touches_and_when():
     for rule, how in product(SUB_RULES, ("pen", "pencil", "erase", "highlight")):
-        assert rule.split()[0][:-1] not in phrase("ahead.marked", rule=rule, how=how, detail=2)
+        said = phrase("ahead.marked", rule=rule, how=how, detail=2)
+        assert rule.split()[0] in said
+        assert any(when in said for when in ("tomorrow", "always", "lasting", "forever", "for a while"))
 
 
 def test_a_mails_text_has_a_line_for_each_card_and_its_html_the_six_plays(room):

@@ -89,7 +89,7 @@ def test_a_mail_keeps_its_first_and_last_lines(room, story):
 
 def test_a_last_line_that_is_taken_for_a_request_is_named(room):
     mara = room.phone().join()
-    assert 'Left out of your diary: "You pick."' in mara.say("He held out both fists.\nYou pick.")
+    assert 'Left out of your diary: "You pick the cards."' in mara.say("He held out both fists.\nYou pick the cards.")
 
 
 def test_set_up_takes_no_correction_or_place_from_ordinary_words(room):

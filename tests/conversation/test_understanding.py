@@ -4,7 +4,7 @@ import pytest
 
 from service.conversation import recognise
 from service.conversation.remarks import sorting
-from service.conversation.remarks.pieces import Scene
+from service.conversation.remarks.scene import Scene
 
 GATE = "The gate was open."
 
@@ -109,7 +109,7 @@ def test_an_opt_out_is_confirmed_once_and_is_not_story(room, way):
     assert (mara.export()["player"]["status"], mara.page["story"]) == ("stopped", None)
 
 
-@pytest.mark.parametrize("text", ["Who is this?", "thanks!", "comands"])
+@pytest.mark.parametrize("text", ["Who is this?", "huh?", "comands"])
 def test_keep_files_what_was_taken_for_something_else(room, text):
     mara = room.phone().join()
     assert ("KEEP" in mara.say(text), mara.page["story"]) == (True, None)
@@ -188,7 +188,7 @@ def test_naming_todays_cards_is_always_answered(room):
         ("lead what past? i dont get it", "20:00", "active", "KEEP"),
         ("can you change my time to half 7 in the evening", "19:30", "active", "7:30pm"),
         ("can you send these later, like 9ish after my shift", "21:00", "active", "9pm"),
-        ("also can u change my talent to just yapping", "20:00", "active", "no answer to that"),
+        ("also can u change my talent to just yapping", "20:00", "active", "ABILITY:"),
     ],
 )
 def test_the_sloppiest_messages_of_new_players(room, text, time, status, says):

@@ -1,33 +1,57 @@
-"""The sentences that the classifier is fitted to: a file in `kinds/` for each kind, with one a line."""
+"""What the classifier is fitted to and measured on: sentences by kind, and whole messages with their remarks marked."""
 
-from collections import Counter
+import re
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
-from service.conversation.remarks import classifier
+from service.conversation.remarks.scene import Mood
 
 HERE = Path(__file__).parent
 STORY = "story"
+MOODS = {"P": Mood.WRITING, "Q": Mood.ANSWERING, "D": Mood.DONE, "T": Mood.TALKING, "S": Mood.SETTING_UP}
+_REMARK = re.compile(r"\{(\w+)\|([^{}]*)\}")
 
 
-def read():
-    paths = sorted((HERE / "kinds").glob("*.txt"))
-    return [(path.stem, line) for path in paths for line in path.read_text("utf-8").splitlines()]
+class Message(NamedTuple):
+    mood: Mood
+    parts: list[tuple[str, str]]
+    """Each is a kind, and its words."""
+
+    @property
+    def text(self):
+        return "".join(words for _, words in self.parts)
+
+
+def _lines(path):
+    return path.read_text("utf-8").splitlines()
+
+
+def sentences():
+    return [(path.stem, line) for path in sorted((HERE / "kinds").glob("*.txt")) for line in _lines(path)]
+
+
+def messages_in(path):
+    return [_message(line) for line in _lines(path)]
+
+
+def _message(line):
+    mood, marked = line.split("\t")
+    split = [STORY, *_REMARK.sub(rf"\0\1\0\2\0{STORY}\0", marked.replace("\\n", "\n")).split("\0")]
+    return Message(MOODS[mood], [part for part in zip(split[::2], split[1::2], strict=True) if part[1]])
+
+
+def messages():
+    return [message for path in sorted((HERE / "messages").glob("*.tsv")) for message in messages_in(path)]
 
 
 def held_out():
-    return [tuple(line.split("\t")) for line in (HERE / "held_out.tsv").read_text("utf-8").splitlines()]
+    return [tuple(line.split("\t")) for line in _lines(HERE / "held_out.tsv")]
 
 
-def uses(examples):
-    return Counter(word for kind, text in examples if kind != STORY for word in set(classifier.tokens(text)))
+def entries():
+    return [line.replace("\\n", "\n") for line in _lines(HERE / "stories.txt")]
 
 
-def with_features(examples):
-    counts = uses(examples)
-    return [(kind, classifier.features(text, counts, own_uses=kind != STORY)) for kind, text in examples]
-
-
-def fingerprint(featured):
-    """It changes with the examples, and with how their features are made."""
-    return sha256(repr([(kind, sorted(features)) for kind, features in featured]).encode()).hexdigest()[:16]
+def fingerprint():
+    return sha256(repr([sentences(), [(one.mood.value, one.parts) for one in messages()]]).encode()).hexdigest()[:16]

@@ -1,63 +1,128 @@
-"""Fit the classifier to the examples, and write its weights. It needs `pip install '.[fit]'`."""
+"""Fit the networks to the examples, and write their weights. It needs `pip install '.[fit]'`."""
 
 import json
+import random
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+import numpy as np
+import torch
+from torch import nn
+from transformers import AutoTokenizer
 
-from service.conversation import phrases
-from service.conversation.remarks import classifier
-from tests.remarks import examples
+from service.conversation import phrases, recognise
+from service.conversation.remarks import classifier, framing, network, spelling
+from service.conversation.remarks.scene import Mood
+from service.conversation.remarks.spelling import Speller
+from tests.remarks import examples, mixing
+from tests.remarks.examples import STORY
+from tests.remarks.models import BASE, Reader, Skimmer
 
-SMALLEST_TO_US = 0.2
-SMALLEST_OF_A_KIND = 0.8
-"""Smaller weights are left out. They would be most of the file, and change little."""
-
-
-def fit(rows, labels, strength):
-    """Gives the labels, and for each feature its weight towards each."""
-    seen = Counter(name for row in rows for name in row)
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform([{name: row[name] for name in row if seen[name] > 2} for row in rows])
-    model = LogisticRegression(C=strength, fit_intercept=False, max_iter=2000).fit(matrix, labels)
-    return model.classes_.tolist(), dict(zip(vectorizer.feature_names_, model.coef_.T.tolist(), strict=True))
-
-
-def main():
-    sentences = examples.read()
-    featured = examples.with_features(sentences)
-    _, to_us = fit([row for _, row in featured], [kind != examples.STORY for kind, _ in featured], 12)
-    remarks = [(kind, row) for kind, row in featured if kind != examples.STORY]
-    labels, by_kind = fit([row for _, row in remarks], [kind for kind, _ in remarks], 50)
-    kinds = {
-        name: {label: round(one, 1) for label, one in zip(labels, each, strict=True) if is_kept(name, one)}
-        for name, each in by_kind.items()
-    }
-    tables = {
-        "uses": dict(sorted(examples.uses(sentences).items())),
-        "common": common_words(sentences),
-        "to_us": {name: round(one, 2) for name, (one,) in to_us.items() if abs(one) >= SMALLEST_TO_US},
-        "kinds": {name: each for name, each in kinds.items() if each},
-    }
-    text = json.dumps({"fitted_to": examples.fingerprint(featured), **tables}, separators=(",", ":"))
-    Path(classifier.__file__).with_name("weights.json").write_text(text + "\n")
+PASSES = 3
+PIECES_A_STEP = 700
+COMMONEST_PIECES = 7000
+"""The base vocabulary is in order of frequency. Past these, only pieces that the examples use are kept."""
+PACKAGE = Path(network.__file__).parent
 
 
-def common_words(sentences):
+def vocabulary(texts):
+    """The base's numbers for the pieces that are kept, and the pieces."""
+    numbers = AutoTokenizer.from_pretrained(BASE).get_vocab()
+    pieces = sorted(numbers, key=numbers.get)
+    speller = Speller(pieces)
+    used = Counter(piece for text in texts for word in speller.words(text) for piece in word.pieces)
+    kept = [
+        number
+        for number, piece in enumerate(pieces)
+        if piece.isascii()
+        and not piece.startswith("[unused")
+        and (number < COMMONEST_PIECES or used[number] or len(piece.removeprefix("##")) == 1)
+    ]
+    assert pieces[kept[0]] == spelling.BLANK
+    return kept, [pieces[number] for number in kept]
+
+
+def encoded(message, speller, kinds, chance):
+    """For each sentence, a row for each piece: its number, its kind (0 for story), and how much it counts."""
+    labels = iter([kind for kind, words in message.parts for _ in words])
+    sentences = recognise.sentences(message.text)
+    labelled = [list(islice(labels, len(sentence))) for sentence in sentences]
+    asked = [[kind for kind in each if kind not in (STORY, classifier.CHAT)] for each in labelled]
+    asking = {at: each[len(each) // 2] for at, each in enumerate(asked) if len(each) > 2 and chance.random() < 0.6}
+    for at, (sentence, each) in enumerate(zip(sentences, labelled, strict=True)):
+        frame = message.mood.value, framing.place(sentences, at), framing.beside(sentences, at, asking)
+        rows = [(speller.first_piece(word), 0, 0) for word in frame]
+        for word in speller.words(sentence):
+            label = 0 if each[word.start] == STORY else 1 + kinds.index(each[word.start])
+            rows += [(piece, label * word.is_spoken, word.is_spoken and not n) for n, piece in enumerate(word.pieces)]
+        rows = torch.tensor(rows[: network.LONGEST], dtype=torch.float)
+        if count := rows[:, 2].sum():
+            # A short sentence matters nearly as much as a long one.
+            rows[:, 2] /= count**0.6
+            yield rows
+
+
+def batches(rows, chance):
+    made = [[]]
+    for row in sorted(rows, key=lambda row: len(row) + 3 * chance.random()):
+        if len(row) * len(made[-1]) > PIECES_A_STEP:
+            made.append([])
+        made[-1].append(row)
+    chance.shuffle(made)
+    return [nn.utils.rnn.pad_sequence(batch, batch_first=True) for batch in made]
+
+
+def fit(model, steps):
+    optimizer = torch.optim.AdamW(model.rates(), fused=True)
+    rates = [group["lr"] for group in optimizer.param_groups]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, rates, len(steps), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
+    )
+    model.train()
+    for number, batch in enumerate(steps):
+        model.loss(batch[..., 0].long(), batch[..., 1].long(), batch[..., 2]).backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        if not number % 500:
+            print(f"{type(model).__name__}: step {number} of {len(steps)}", flush=True)
+    return {name: array.detach().numpy() for name, array in model.weights().items()}
+
+
+def common_words(texts):
     """A word is a name if those who use capitals give it one inside a sentence."""
-    cased = [text.split() for _, text in sentences if text[0].isupper()]
+    cased = [text.split() for text in texts if text[0].isupper()]
     lower = Counter(phrases.words(word) for words in cased for word in words if word.islower())
     upper = Counter(phrases.words(word) for words in cased for word in words[1:] if word.istitle())
-    anywhere = Counter(phrases.words(word) for _, text in sentences for word in text.split())
+    anywhere = Counter(phrases.words(word) for text in texts for word in text.split())
     return sorted(
         word for word, count in anywhere.items() if lower[word] > upper[word] or (count > 20 and not upper[word])
     )
 
 
-def is_kept(name, weight):
-    return name.startswith("<") or abs(weight) >= SMALLEST_OF_A_KIND
+def main():
+    torch.manual_seed(0)
+    chance = random.Random(0)
+    sentences = examples.sentences()
+    messages = examples.messages()
+    about = {"fitted_to": examples.fingerprint()}
+    kinds = sorted({kind for kind, _ in sentences} - {STORY})
+    texts = [text for _, text in sentences]
+    kept, pieces = vocabulary(
+        [*texts, *(one.text for one in messages), *(mood.value for mood in Mood), *framing.PLACES, *kinds]
+    )
+    speller = Speller(pieces)
+    steps = []
+    for _ in range(PASSES):
+        each = [mixing.sloppy(one, chance) for one in (*mixing.mixed(sentences, chance), *messages)]
+        steps += batches([rows for one in each for rows in encoded(one, speller, kinds, chance)], chance)
+    reader = Reader(kept, kinds)
+    weights = fit(reader, steps) | fit(Skimmer(reader.meanings), steps * 2)
+    about |= {"kinds": kinds, "pieces": pieces, "layers": len(reader.bert.encoder.layer)}
+    np.savez_compressed(PACKAGE / "weights.npz", about=np.frombuffer(json.dumps(about).encode(), np.uint8), **weights)
+    (PACKAGE.parent / "common_words.txt").write_text("\n".join(common_words(texts)).strip() + "\n")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import pytest
 
 from service.conversation.remarks import sorting
-from service.conversation.remarks.pieces import Scene
+from service.conversation.remarks.scene import Scene
 
 SCENE = Scene("dark-diaries", asked=("Where is the scar, and how will you hide it?",))
 

@@ -1,54 +1,51 @@
 """How well remarks are told from story, on model-written sentences that the classifier was not fitted to."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import grammar
 from service.conversation import phrases
-from service.conversation.remarks import classifier, enquiry, sorting
-from service.conversation.remarks.pieces import Scene
+from service.conversation.remarks import enquiry, network, sorting
+from service.conversation.remarks.scene import Scene
 from service.games import GAMES
 from templates import glossary, wording
-from tests.remarks import examples
+from tests.remarks import examples, measure
 
 
 def sort(text):
     return sorting.sort(Scene("dark-diaries"), text)
 
 
-def share(results):
-    results = list(results)
-    return sum(results) / len(results)
-
-
 def test_the_weights_were_fitted_to_these_examples():
-    assert classifier.weights().fitted_to == examples.fingerprint(examples.with_features(examples.read()))
+    assert network.load().fitted_to == examples.fingerprint()
 
 
 def test_nothing_that_is_held_out_is_an_example():
-    fitted = {phrases.words(text) for _, text in examples.read()}
+    fitted = {phrases.words(text) for _, text in examples.sentences()}
     assert [text for _, text in examples.held_out() if phrases.words(text) in fitted] == []
 
 
-def test_story_stays_on_the_page():
-    assert share(sort(text).story == text for kind, text in examples.held_out() if kind == "story") > 0.985
+@pytest.mark.parametrize(
+    ("sample", "most"), [(measure.sentences, 0.015), (measure.entries, 0.01), (measure.messages, 0.025)]
+)
+def test_story_stays_on_the_page(sample, most):
+    found = measure.counts(sample())
+    assert found["story left off"] < most * found["with story"]
 
 
-def test_whole_entries_stay_whole():
-    lines = (examples.HERE / "stories.txt").read_text("utf-8").splitlines()
-    assert share(sort(text).story == text for text in (line.replace("\\n", "\n") for line in lines)) > 0.99
-
-
-def test_remarks_are_answered_as_what_they_are():
-    found = [(kind, sort(text).enquiries) for kind, text in examples.held_out() if kind not in ("story", "chat")]
-    assert share(bool(asked) for _, asked in found) > 0.88
-    assert share(asked[0].kind == kind for kind, asked in found if asked) > 0.9
+@pytest.mark.parametrize(("sample", "most"), [(measure.sentences, 0.05), (measure.messages, 0.15)])
+def test_remarks_are_answered_as_what_they_are(sample, most):
+    found = measure.counts(sample())
+    assert found["unanswered"] < most * found["with a question or request"]
+    assert found["taken for another kind"] < 0.1 * found["with a question or request"]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_kind_has_an_answer(game):
-    kinds = {kind for kind, _ in examples.read()} - {examples.STORY, enquiry.CHAT, enquiry.LOST}
+    kinds = {kind for kind, _ in examples.sentences()} - {examples.STORY, enquiry.CHAT, enquiry.LOST, "cast"}
     explained = {kind for kind, word in phrases.data()["explained_by"].items() if glossary.exact(game, word)}
     assert {kind for kind in kinds - explained if f"help.remark.{kind}" not in wording.phrases()} == set()
 
@@ -60,3 +57,8 @@ PIECES = ("The gate was open", "what is a joker", "thanks", "btw", "7H", ". ", "
 def test_every_word_is_either_story_or_a_remark(text):
     found = sort(text)
     assert sorted("".join((found.story + found.remarks).split())) == sorted("".join(text.split()))
+
+
+def test_every_list_that_a_pattern_names_is_put_in_its_place():
+    lists = [(name, key) for name, table in phrases.data().items() for key in table if isinstance(table[key], list)]
+    assert [one for one in lists if re.search(r"(?<!P)<[\w ]+>", phrases.any_of(*one))] == []

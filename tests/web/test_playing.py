@@ -149,7 +149,7 @@ def test_other_buttons_leave_the_story_in_its_box(room):
     played = opened(mara).press("AUTO", text="Half a thought")
     assert (played.box, mara.page["story"], bool(mara.page["positive"])) == ("Half a thought", None, True)
     told = played.press("Send", command="person: Ada", text="Half a thought")
-    assert (told.box, told.answer[:32]) == ("Half a thought", "Later questions will mention Ada")
+    assert (told.box, "will mention Ada" in told.answer) == ("Half a thought", True)
     told.press("UNDO")
     assert mara.page["positive"] is None
 

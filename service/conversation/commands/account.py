@@ -32,7 +32,7 @@ def start(turn: Turn) -> None:
     consent.start(turn.work, turn.player, turn.contact)
     turn.say("stop.started", next=turn.next_prompt(), today=turn.today.isoformat())
     if turn.player.paused and not turn.player.resume_on:
-        turn.say("pause.still")
+        turn.say("pause.still", next=turn.resumes())
 
 
 @commands.on("link", "(?: (off))?")

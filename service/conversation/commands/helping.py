@@ -57,10 +57,10 @@ def show_help(turn: Turn, typed: str) -> None:
 
 
 def define(turn: Turn, entry: Entry) -> None:
-    turn.blocks.append(Block("text", entry.means))
-    turn.player.learn(entry.word)
     if entry.word == "time" and turn.next_prompt():
         turn.say("help.next_cards", **timing.next_cards(turn))
+    turn.blocks.append(Block("text", entry.means))
+    turn.player.learn(entry.word)
 
 
 def _ask_again(turn: Turn) -> None:

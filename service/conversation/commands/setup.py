@@ -29,6 +29,7 @@ always = Commands()
 _PLAIN_ANSWER = 3
 """In words."""
 _WHERE_THEY_ARE = re.compile(r"\bi['’]?m in (?!bed)([a-z]+)\W*$", re.IGNORECASE)
+_THEIR_TIME = re.compile(r"\d\w* (?:[ap]m )?([a-z]{3,}) time\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -273,13 +274,24 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
     place = times.place_within(line)
-    if not place and _WHERE_THEY_ARE.search(line) and (time := times.within(line)):
+    is_unknown = any(word.lower() not in phrases.common_words() for word in _THEIR_TIME.findall(line))
+    if (
+        not place
+        and (is_unknown or _WHERE_THEY_ARE.search(line))
+        and not _has_a_zone(turn, line)
+        and (time := times.within(line))
+    ):
         raise Refusal("time.where", options=(time,))
     says_more = place or times.within(re.sub(r"\b(?:that|usual) one\b", "", line))
     if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
         first = times.read(line, turn.player.zone)
         is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
         timing.change_time(turn.player, line if turn.brief or is_whole else text, turn.work.now)
+
+
+def _has_a_zone(turn: Turn, line: str) -> bool:
+    when = times.read(line, turn.player.zone)
+    return bool(when.zone if isinstance(when, times.When) else when.options)
 
 
 def open_diary(turn: Turn, game: Game, name: str, character: object, cast: Cast = ()) -> Step[Any]:

@@ -59,8 +59,7 @@ def pause(turn: Turn, count: str, until: str = "") -> None:
     if prompts is not None and not 1 <= prompts <= LONGEST_PAUSE:
         raise Refusal("pause.range", most=LONGEST_PAUSE)
     consent.pause(turn.work, player, prompts)
-    resumes = player.resume_on.isoformat() if player.resume_on else None
-    turn.say("pause.until" if prompts else "pause.open", next=resumes, today=turn.today.isoformat())
+    turn.say("pause.until" if prompts else "pause.open", next=turn.resumes(), today=turn.today.isoformat())
 
 
 def _prompts_before(turn: Turn, day: str) -> int:

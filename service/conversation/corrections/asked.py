@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from engine.events import Refusal
+from engine.grammar import Command
 from service.conversation import awaiting, dating, phrases, recognise
 from service.conversation.corrections import changing, removing, respelling
 from service.conversation.corrections.removing import Span
@@ -18,17 +19,23 @@ from service.conversation.wrapping import unwrapped
 from service.store import inbox, pages
 from service.store.pages import Passage
 
-KINDS = ("fix", "edit", "name", "leave")
+_KINDS = ("fix", "edit", "name", "leave")
 _RECENT_PAGES = 14
 _LONGEST_REQUEST = 400
 
 
+def may_be_one(asked: Enquiry) -> bool:
+    return asked.kind in _KINDS or (asked.kind == "delete" and removing.is_about_details(asked.words))
+
+
 def correct(turn: Turn, enquiries: Sequence[Enquiry], left_out: str) -> bool:
     """False if we cannot tell what is meant. The sentences that were `left_out` beside a request may complete it."""
-    wanted = [one.words.strip() for one in enquiries if one.kind in KINDS and not one.is_doubtful]
+    wanted = [one.words.strip() for one in enquiries if may_be_one(one) and not one.is_doubtful]
     if not (wanted and _may_correct(turn)):
         return False
-    requests = [one for one in dict.fromkeys(("\n".join(wanted), left_out)) if len(one) <= _LONGEST_REQUEST]
+    # `My signature was on that. Take it out.`
+    each = (left_out,) if removing.is_about_details(left_out) else dict.fromkeys(("\n".join(wanted), left_out))
+    requests = [one for one in each if len(one) <= _LONGEST_REQUEST]
     try:
         with turn.all_or_nothing():
             return any((_remove if removing.clause(one) else _respell)(turn, one) for one in requests)
@@ -38,9 +45,17 @@ def correct(turn: Turn, enquiries: Sequence[Enquiry], left_out: str) -> bool:
 
 
 def in_full(turn: Turn, text: str) -> str:
-    """`Put it back` after a correction, and `no` when we have asked about one, stand for KEEP."""
+    """`Put it back` after a correction, and `no` when we have asked about one, stand for KEEP. `Keep it` may not."""
     if not (changing.is_offered(turn.player.keepable or "") and recognise.is_short(text)):
         return text
+    words = phrases.words(unwrapped(text))
+    if _offered(turn) and (narrowed := phrases.whole("corrections", "narrowed").fullmatch(words)):
+        return f"please take {narrowed['rest']} out of my diary"
+    how = awaiting.just_corrected(turn)
+    if how and words == "undo":
+        return "KEEP"
+    if how == changing.RESPELT and phrases.whole("corrections", "approved").fullmatch(phrases.bare(words)):
+        return "OK"
     key = "declined" if _offered(turn) else "put back"
     return "KEEP" if phrases.whole("corrections", key).fullmatch(phrases.bare(unwrapped(text))) else text
 
@@ -54,8 +69,12 @@ def _offered(turn: Turn) -> str:
 def sparing_the_character(turn: Turn, parts: Parts) -> Parts:
     """`Change her name to Carol` is no request to rename the player's character, if the diary has such a name."""
     others = [one for one in parts.requests if one.word != "name"]
-    if len(others) == len(parts.requests) or not _may_correct(turn) or not _respelling(turn, parts.keepable):
+    if len(others) == len(parts.requests) or not _may_correct(turn):
         return parts
+    if not _respelling(turn, parts.keepable):
+        is_in_the_cast = any(whole_words(member.name).search(parts.keepable) for member in turn.notebook.diary.cast)
+        is_their_own = phrases.somewhere("corrections", "own name").search(phrases.words(parts.keepable))
+        return replace(parts, requests=[*others, Command("cast")]) if is_in_the_cast and not is_their_own else parts
     asked = replace(enquiry.of_kind(turn.notebook.rulebook, "name", ""), words=parts.keepable)
     return replace(parts, requests=others, enquiries=[*parts.enquiries, asked])
 
@@ -101,17 +120,24 @@ def _respell(turn: Turn, request: str) -> bool:
         return False
     passages = [passage for passage in _recent(turn, request)[0] if wanted.applied(passage.text) != passage.text]
     if not wanted.member:
+        if not (wanted.is_a_slip or respelling.speaks_of_writing(request)):
+            passages = [one for one in passages if one.number == dating.locate(turn)[1].number]
         passages = [one for one in passages if one.number == passages[0].number] if wanted.is_a_slip else passages[:1]
+        if passages and wanted.is_an_everyday_word and len(wanted.places(passages[0].text)) > 1:
+            raise Refusal("correction.which", old=wanted.old)
     if passages or wanted.member:
         changing.respell(turn, wanted, passages)
     return bool(passages or wanted.member)
 
 
 def _remove(turn: Turn, request: str) -> bool:
+    if not _offered(turn) and phrases.whole("corrections", "in their world").fullmatch(phrases.bare(request)):
+        return False
     own = pages.standing(turn.work, turn.notebook, turn.message_id)
     passages, of_the_day = _recent(turn, request)
-    is_plain = removing.is_plain(request) and not own
-    if is_plain and _offered(turn) and not phrases.words(request).startswith("no"):
+    is_plain = removing.is_plain(request) and not (own or removing.is_about_details(request))
+    is_sure = is_plain and removing.is_decided(request)
+    if is_sure and _offered(turn) and not re.search(r"^no\b|\blast\b", phrases.words(request)):
         changing.obey(turn, _offered(turn))
         return True
     spans = removing.find(
@@ -123,7 +149,7 @@ def _remove(turn: Turn, request: str) -> bool:
     # A photo cannot be put back, so only STRIKE itself takes one off.
     if not spans or (is_plain and pages.has_photos_from(turn.work, turn.notebook, last)):
         return False
-    if is_plain and _is_just_filed(turn, spans[0], last):
+    if is_sure and _is_just_filed(turn, spans[0], last):
         changing.take_out(turn, spans)
         return True
     # A yes can stand for only one thing.

@@ -12,7 +12,7 @@ from engine.cast import Member
 from engine.diary import Page
 from engine.events import Refusal
 from service import limits
-from service.conversation import recognise
+from service.conversation import awaiting, recognise
 from service.conversation.corrections.removing import Span
 from service.conversation.corrections.respelling import Respelling, whole_words
 from service.conversation.turn import Turn
@@ -23,6 +23,7 @@ from templates.wording import listing, phrase
 SPANS = r"(?: #\d{1,18}:\d{1,9}-\d{1,9})+"
 """What follows STRIKE in the command that a yes stands for: passages' ids, each with a range of its characters."""
 
+RESPELT = "respelt"
 _TAKE_BACK = "\x1e"
 """What KEEP would file begins so if it is a correction to take back. No message can, once it is tidied."""
 _QUOTATION = re.compile(r"[\"“](.{10,})[\"”]")
@@ -55,7 +56,7 @@ def respell(turn: Turn, wanted: Respelling, passages: Sequence[Passage]) -> None
     if passages:
         for passage in passages:
             _amend(turn, passage, wanted.applied(passage.text))
-        found = whole_words(wanted.old).findall("\n".join(passage.text for passage in passages))
+        found = wanted.places("\n".join(passage.text for passage in passages))
         turn.say(
             "correction.changed",
             old=found[0],
@@ -66,6 +67,7 @@ def respell(turn: Turn, wanted: Respelling, passages: Sequence[Passage]) -> None
     if member:
         _rename(turn, member, name)
     offer_to_take_back(turn, member.name if member else "", name)
+    awaiting.corrected(turn, RESPELT)
     turn.say("correction.way_back")
 
 
@@ -89,6 +91,7 @@ def take_out(turn: Turn, spans: Sequence[Span]) -> None:
     for passage, text in left.items():
         _amend(turn, passage, text if text.strip(" .,!?") else "")
     offer_to_take_back(turn)
+    awaiting.corrected(turn, "taken out")
     turn.say("correction.taken_out", words=quoted(spans), days=days(turn, list(left)))
 
 

@@ -11,6 +11,8 @@ from service.store.pages import Passage
 _QUOTED = re.compile(r"[\"“](\w[^\"”]*)[\"”]")
 _CLAUSE_END = re.compile(r"[.,;!?\n]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
+_DETAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@\w[\w.-]*\w|\+?\(?\d(?:[ ().-]{0,2}\d){8,14}")
+_SIGNATURE = re.compile(rf"(?<=\n\n)(?=(?:.|\n(?!\n)){{0,400}}?(?:{_DETAIL.pattern}))(?:.|\n(?!\n)){{1,500}}\Z")
 _COUNTS = {"two": 2, "both": 2, "couple": 2, "three": 3, "four": 4, "five": 5}
 
 
@@ -43,6 +45,11 @@ def is_plain(request: str) -> bool:
     return bool(phrases.whole("corrections", "plain").fullmatch(phrases.bare(clause(request))))
 
 
+def is_decided(request: str) -> bool:
+    """`Can you delete that?` is, and `delete that?` is not."""
+    return "?" not in request or recognise.opens_as_a_question(request)
+
+
 def find(request: str, passages: Sequence[Passage], of_the_day: Sequence[Passage] | None = None) -> list[Span]:
     """`passages` are recent ones, the likeliest first. If the request names a day, `of_the_day` are those on it."""
     words = clause(request)
@@ -52,6 +59,8 @@ def find(request: str, passages: Sequence[Passage], of_the_day: Sequence[Passage
         for passage in passages:
             if found := whole_words(quoted[1]).search(passage.text):
                 return [Span(passage, *found.span())]
+    if is_about_details(request):
+        return _details(request, passages)
     if topic := _stems(words):
         return _about(topic, passages)
     passages = passages if of_the_day is None else of_the_day
@@ -62,6 +71,17 @@ def find(request: str, passages: Sequence[Passage], of_the_day: Sequence[Passage
     if count or _search("last message", words):
         return [_whole(passage) for passage in reversed(passages[:most])]
     return [_whole(passage) for passage in reversed(of_the_day or ())]
+
+
+def is_about_details(request: str) -> bool:
+    """Whether it speaks of their signature, number or address."""
+    return any(_search(key, phrases.words(request)) for key in ("signature", "details"))
+
+
+def _details(request: str, passages: Sequence[Passage]) -> list[Span]:
+    """Every phone number and mail address; or every last paragraph that has one, and so may be a signature."""
+    pattern = _SIGNATURE if _search("signature", phrases.words(request)) else _DETAIL
+    return [Span(passage, *found.span()) for passage in passages for found in pattern.finditer(passage.text)]
 
 
 def _whole(passage: Passage) -> Span:

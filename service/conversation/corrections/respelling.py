@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from engine.cast import LONGEST_NAME, Cast, Member
+from engine.cast import Cast, Member
 from engine.chat import without_filler
+from engine.introducing import LONGEST_NAME
 from service.conversation import phrases
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_SIGNS = "$£€#"
 _MOST_WORDS = 4
 _ALIKE = 0.5
 _CLOSE = 0.66
@@ -24,14 +26,34 @@ class Respelling:
     new: str
     member: Member | None = None
     """The one of the cast whose name has the old words."""
+    needs_a_capital: bool = False
+    """`Will` is the name, and `will` is not."""
 
     @property
     def is_a_slip(self) -> bool:
         """Whether the old word is likely to be wrong wherever it stands."""
-        return _likeness(self.old, self.new) >= _CLOSE and not (_is_common(self.old) or _is("weekdays", self.old))
+        return _likeness(self.old, self.new) >= _CLOSE and not self.is_an_everyday_word
+
+    @property
+    def is_an_everyday_word(self) -> bool:
+        """Such a word may well be right in one place and wrong in another."""
+        is_known = self.old.lower() in phrases.common_words() and not self.needs_a_capital
+        return is_known or self.old.isdecimal() or _is_common(self.old) or _is("weekdays", self.old)
+
+    def places(self, text: str) -> list[str]:
+        return [word for word in whole_words(self.old).findall(text) if self._is_meant(word)]
 
     def applied(self, text: str) -> str:
-        return whole_words(self.old).sub(lambda found: _cased(self.new, found[0]), text)
+        def changed(found: re.Match[str]) -> str:
+            # For `$120 not 210`, where the page has `$210`.
+            sign = text[found.start() - 1 : found.start()]
+            new = self.new.removeprefix(sign) if sign in _SIGNS else self.new
+            return _cased(new, found[0]) if self._is_meant(found[0]) else found[0]
+
+        return whole_words(self.old).sub(changed, text)
+
+    def _is_meant(self, word: str) -> bool:
+        return word[0].isupper() or not self.needs_a_capital
 
 
 def whole_words(words: str) -> re.Pattern[str]:
@@ -63,6 +85,19 @@ def _has(key: str, words: str) -> bool:
 
 def find(request: str, texts: Sequence[str], cast: Cast) -> Respelling | None:
     """`texts` are recent messages, the likeliest first."""
+    found = _find(request, texts, cast)
+    if not found or not (found.member.name.istitle() if found.member else found.old.istitle() and found.new.istitle()):
+        return found
+    has_capitals = any(word[0].isupper() for word in found.places("\n".join(texts)))
+    return replace(found, needs_a_capital=has_capitals or found.old.lower() in phrases.common_words())
+
+
+def speaks_of_writing(request: str) -> bool:
+    """`It was Karen, not Carol` may be story, where `I wrote Carol for Karen` is not."""
+    return "*" in request or _has("writing", request)
+
+
+def _find(request: str, texts: Sequence[str], cast: Cast) -> Respelling | None:
     request = ". ".join(" ".join(line.split()).rstrip(".") for line in without_filler(request).splitlines())
     request = request.translate(_STRAIGHT_QUOTES)
     for old, new in _pairs(request, [*texts, *(member.name for member in cast)]):

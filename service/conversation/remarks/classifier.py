@@ -1,100 +1,177 @@
-"""How likely a sentence is to be said to us, and what kind of remark it would be.
+"""Which stretches of a message are said to us, and what kind of remark each is.
 
-Both are logistic regressions over its words, runs of words and word shapes. `python -m tests.remarks.fit` makes
-`weights.json` from the examples beside it.
+The network judges each word of a sentence. Its judgements are then steadied, since people seldom turn from their diary
+to us in the middle of a clause.
 """
 
-import json
-import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
-from itertools import pairwise
-from math import exp, sqrt
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby
 
-from service.conversation import phrases, recognise
+import numpy as np
+
+from service.conversation import recognise
+from service.conversation.remarks import framing, network
+from service.conversation.remarks.network import Numbers
+from service.conversation.remarks.scene import Mood
+from service.conversation.remarks.spelling import Word
 
 CHAT = "chat"
 """The kind that needs no answer. `tests/remarks/README.md` lists them all."""
-_LONGEST_GREETING = 5
-RARE = 2
-"""A word that is in no more remarks than this is probably of the writer's own world."""
-_CARD = re.compile(r"(?:10|[2-9jqk])[shdc]")
-_QUOTED = re.compile(r"[\"“”«»]")
+
+_WORTH_READING = -1.0
+_WORTH_READING_IF_ASKED = -3.0
+"""The log odds from the skim below which a statement, or a question, is story."""
+_MOST_READ = 5
+"""So many sentences of a message are read closely, and then those that are beside its questions."""
+_OF_READING = 0.7
+_OF_SKIM = 0.4
+_SUREST_SKIM = 4.0
+_FOR_STORY = 1.3
+"""The two networks err in different places, so a word's log odds are a sum of both, less a bias."""
+_LEAN = 1.2
+"""Added to each word's log odds, so that a doubtful remark is still found, and can be answered."""
+_AT_A_COMMA = 2.0
+_IN_A_CLAUSE = 4.0
+"""What a change costs at each place, in log odds."""
+_OF_KIND = 3.0
+"""How much dearer a change of kind is."""
+_LIKELY = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Weights:
-    fitted_to: str
-    """A fingerprint of the examples."""
-    uses: dict[str, int]
-    """In how many of the remarks each word is found."""
-    common: Collection[str]
-    """Words that are usually written without a capital."""
-    to_us: dict[str, float]
-    kinds: dict[str, dict[str, float]]
-    """By feature, and then by kind."""
+class Stretch:
+    """A sentence or part of one, with the marks and space that follow it."""
+
+    text: str
+    chance: float = 0
+    """That it is said to us."""
+    kind: str = ""
+    """Story has none."""
+    clarity: float = 0
+    """The chance that it is of that kind, if it is said to us."""
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether it is likely to be a question or a request."""
+        return self.chance >= _LIKELY and self.kind != CHAT
 
 
-@cache
-def weights() -> Weights:
-    tables = json.loads((files(__package__) / "weights.json").read_bytes())
-    return Weights(**tables | {"common": frozenset(tables["common"])})
+@dataclass(frozen=True)
+class _Framed:
+    text: str
+    words: Sequence[Word]
+    """Of a very long sentence, only the last. What goes before them is story."""
+    frame: Sequence[int]
+
+    @property
+    def pieces(self) -> list[int]:
+        return [*self.frame, *(piece for word in self.words for piece in word.pieces)]
+
+    @cached_property
+    def skimmed(self) -> float:
+        return network.load().skim(self.pieces)
+
+    @property
+    def is_worth_reading(self) -> bool:
+        if self.skimmed < _WORTH_READING_IF_ASKED:
+            return False
+        return self.skimmed >= _WORTH_READING or recognise.is_asking(self.text)
+
+    def weighed(self, scores: Numbers) -> Numbers:
+        """The rows of its spoken words, with the skim's share in their odds."""
+        scores = scores[list(self.spoken.values())]
+        scores[:, 0] = _OF_READING * scores[:, 0] + _OF_SKIM * min(self.skimmed, _SUREST_SKIM) - _FOR_STORY
+        return scores
+
+    @cached_property
+    def spoken(self) -> dict[int, int]:
+        """For each word that is not a mere mark: where it starts in the text, and in `pieces`."""
+        rows = accumulate((len(word.pieces) for word in self.words), initial=len(self.frame))
+        return {word.start: row for word, row in zip(self.words, rows, strict=False) if word.is_spoken}
 
 
-def tokens(sentence: str) -> list[str]:
-    return [_token(word) for word in phrases.words(sentence).split()]
+@lru_cache(maxsize=64)
+def stretches(text: str, mood: Mood) -> Sequence[Stretch]:
+    """They join up again into the text."""
+    sentences = recognise.sentences(text)
+    each = {at: one for at in range(len(sentences)) if (one := _framed(sentences, at, mood, {})).spoken}
+    worth = sorted((at for at in each if each[at].is_worth_reading), key=lambda at: each[at].skimmed)
+    found = _read({at: each[at] for at in worth[-_MOST_READ:]})
+    asking = {at: part.kind for at, parts in found.items() for part in parts if part.is_asking}
+    others = each.keys() - asking.keys() if asking else ()
+    near = [at for at in others if framing.beside(sentences, at, asking) != framing.NOTHING_BESIDE]
+    found |= _read({at: _framed(sentences, at, mood, asking) for at in near})
+    return [part for at, sentence in enumerate(sentences) for part in found.get(at, [Stretch(sentence)])]
 
 
-@lru_cache(maxsize=4096)
-def _token(word: str) -> str:
-    return "<number>" if word.isdecimal() else "<card>" if _CARD.fullmatch(word) else word
+@lru_cache(maxsize=64)
+def as_one(sentence: str, mood: Mood = Mood.TALKING) -> Stretch:
+    """With the kind that it would be, even if it is story."""
+    framed = _framed([sentence], 0, mood, {})
+    if not framed.spoken:
+        return Stretch(sentence)
+    return _remark(sentence, framed.weighed(network.load().read([framed.pieces])[0]))
 
 
-def features(sentence: str, uses: Mapping[str, int], own_uses: int = 0) -> dict[str, float]:
-    """`own_uses` is 1 for an example that was itself counted in `uses`."""
-    words = tokens(sentence)
-    counts = [uses.get(word, 0) - own_uses for word in words]
-    outline = ["^", *(word if count > RARE else "_" for word, count in zip(words, counts, strict=True)), "$"]
-    found = {*words, *map(" ".join, pairwise(outline)), " ".join(outline[:3])}
-    familiar = [word for word in outline[1:-1] if word != "_"]
-    found.update(map(" ".join, zip(familiar, familiar[1:], familiar[2:], strict=False)))
-    found.update([word[:4] + "~" for word in words if len(word) > 3])
-    found.update(["~" + word[-2:] for word in words if len(word) > 4])
-    found.update([mark for mark, is_there in (("?", "?" in sentence), ('"', _QUOTED.search(sentence))) if is_there])
-    values = dict.fromkeys(found, 1 / sqrt(len(found)))
-    for name, number in (("unseen", counts.count(0)), ("rare", outline.count("_"))):
-        values[f"<{min(number, 4)} {name}>"] = 0.5
-        values[f"<share {name}>"] = number / (len(words) or 1)
-    values["<always>"] = 1
-    return values
+def _framed(sentences: Sequence[str], at: int, mood: Mood, asking: Mapping[int, str]) -> _Framed:
+    speller = network.load().speller
+    about = mood.value, framing.place(sentences, at), framing.beside(sentences, at, asking)
+    words = speller.words(sentences[at])
+    totals = accumulate(len(word.pieces) for word in reversed(words))
+    fitting = sum(len(about) + total <= network.LONGEST for total in totals)
+    return _Framed(sentences[at], words[len(words) - fitting :], [speller.first_piece(word) for word in about])
 
 
-@lru_cache(maxsize=256)
-def to_us(sentence: str) -> float:
-    """From 0, for story, to 1."""
-    known = weights()
-    weight = known.to_us.get
-    score = sum([value * weight(name, 0) for name, value in features(sentence, known.uses).items()])
-    return 1 / (1 + exp(-score))
+def _read(sentences: Mapping[int, _Framed]) -> dict[int, list[Stretch]]:
+    scores = network.load().read([one.pieces for one in sentences.values()]) if sentences else []
+    return {at: list(_cut_up(one, rows)) for (at, one), rows in zip(sentences.items(), scores, strict=True)}
 
 
-@lru_cache(maxsize=256)
-def kind(sentence: str) -> tuple[str, float]:
-    """If it is a remark: its likeliest kind, and how likely that is."""
-    known = weights()
-    scores: dict[str, float] = defaultdict(float)
-    for name, value in features(sentence, known.uses).items():
-        for label, weight in known.kinds.get(name, {}).items():
-            scores[label] += value * weight
-    if recognise.is_asking(sentence) and len(tokens(sentence)) > _LONGEST_GREETING:
-        del scores[CHAT]
-    label, best = max(scores.items(), key=lambda one: one[1])
-    return label, 1 / sum(exp(score - best) for score in scores.values())
+def _cut_up(sentence: _Framed, scores: Numbers) -> Iterator[Stretch]:
+    text = sentence.text
+    scores = sentence.weighed(scores)
+    edges = [*(_before_its_marks(text, start) for start in sentence.spoken), len(text)]
+    if any(map(str.isalnum, text[: edges[0]])):
+        yield Stretch(text[: edges[0]])
+    else:
+        edges[0] = 0
+    costs = np.array([_cost_of_a_change(text[:edge][-2:]) for edge in edges[:-1]])
+    is_remark = _steadied((scores[:, :1] + _LEAN) * [0, 1], costs)
+    for is_said_to_us, run in groupby(range(len(costs)), is_remark.__getitem__):
+        words = list(run)
+        kinds = _steadied(scores[words, 1:], costs[words] * _OF_KIND) if is_said_to_us else [0] * len(words)
+        for _, part in groupby(words, dict(zip(words, kinds, strict=True)).get):
+            each = list(part)
+            said = text[edges[each[0]] : edges[each[-1] + 1]]
+            yield _remark(said, scores[each]) if is_said_to_us else Stretch(said)
 
 
-def is_clear(sentence: str) -> bool:
-    """Whether it has enough words, and familiar enough, for its kind to be trusted."""
-    return len(tokens(sentence)) > 2 and to_us(sentence) > 0.5 and kind(sentence)[1] > 0.5
+def _before_its_marks(text: str, start: int) -> int:
+    """An opening bracket, quotation mark or star goes with its word."""
+    before = text[:start].rstrip("([*\"“'‘«")
+    return len(before) if before[-1:].isspace() else start
+
+
+def _cost_of_a_change(before: str) -> float:
+    if not before[-1:].isspace():
+        return 10 * _IN_A_CLAUSE
+    return _IN_A_CLAUSE if before[0].isalnum() else _AT_A_COMMA
+
+
+def _steadied(scores: Numbers, costs: Numbers) -> list[int]:
+    """The best label for each row, when a change of label before a row has its cost: the Viterbi path."""
+    best = [scores[0]]
+    for row, cost in zip(scores[1:], costs[1:], strict=True):
+        best.append(row + np.maximum(best[-1], best[-1].max() - cost))
+    path = [int(best[-1].argmax())]
+    for before, cost in zip(best[-2::-1], costs[:0:-1], strict=True):
+        path.append(path[-1] if before[path[-1]] >= before.max() - cost else int(before.argmax()))
+    return path[::-1]
+
+
+def _remark(text: str, scores: Numbers) -> Stretch:
+    chance = float(1 / (1 + np.exp(-scores[:, 0].mean())))
+    kinds = np.exp(scores[:, 1:]).mean(axis=0)
+    return Stretch(text, chance, network.load().kinds[kinds.argmax()], float(kinds.max()))

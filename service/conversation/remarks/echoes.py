@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from service.conversation import phrases
-from service.conversation.remarks import classifier
+from service.conversation.remarks import network
 
 _TURNED_ROUND = frozenset(("you", "your", "yourself", "are", "were"))
 _MOST_OF_IT = 0.75
 _FEWEST_WORDS = 3
 _MOST_WORDS_OF_A_QUERY = 10
-_USUAL = 40
-"""A word that is in more remarks than this could be about anything."""
+_USUAL = 400
+"""The network's vocabulary begins with the commonest words, and so many of them could be about anything."""
 
 
 def repeats(asked: Sequence[str], sentence: str) -> bool:
@@ -28,9 +28,9 @@ def repeats(asked: Sequence[str], sentence: str) -> bool:
 
 
 def mentions(asked: Sequence[str], sentence: str) -> bool:
-    uses = classifier.weights().uses
+    ranks = network.load().speller.numbers
     ours = {word for question in asked for word in phrases.words(question).split()}
-    return any(word in ours and uses.get(word, 0) < _USUAL for word in phrases.words(sentence).split())
+    return any(word in ours and ranks.get(word, _USUAL) >= _USUAL for word in phrases.words(sentence).split())
 
 
 def queries(asked: Sequence[str], sentences: Sequence[str]) -> bool:

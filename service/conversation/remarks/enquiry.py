@@ -7,7 +7,7 @@ from functools import cache
 from engine import grammar
 from service.conversation import phrases, recognise
 from service.conversation.remarks import classifier, requests
-from service.conversation.remarks.classifier import CHAT
+from service.conversation.remarks.classifier import CHAT, Stretch
 from service.places import times
 from templates import glossary
 from templates.glossary import Entry
@@ -15,7 +15,7 @@ from templates.glossary import Entry
 LOST = "lost"
 WORD = "word"
 
-CLEAR_KIND = 0.3
+_CLEAR_KIND = 0.3
 """An answer to a remark whose kind is less likely than this would probably be about something else."""
 _SURE_TO_STOP = 0.9
 _UNLIKELY = 0.3
@@ -43,6 +43,10 @@ class Enquiry:
     def is_particular(self) -> bool:
         """Whether the glossary answers it, and not just with a general account of the scores."""
         return bool(self.entries) and not (self.kind == WORD and "result" in self.entries[0].also)
+
+    @property
+    def is_vague(self) -> bool:
+        return self.kind in (WORD, LOST, "other") and not (self.is_particular or self.is_about_today)
 
 
 @cache
@@ -73,7 +77,7 @@ def stock(rulebook: str, text: str) -> Enquiry | None:
     is_marked = "?" in text
     if not words:
         return Enquiry(LOST) if is_marked else None
-    if not is_marked and phrases.run_of(("question", "courtesy")).fullmatch(words + " "):
+    if recognise.is_courtesy(text):
         return Enquiry(CHAT)
     denied = next(filter(None, (pattern.match(words) for pattern in phrases.each("requests", "wrong place"))), None)
     if denied and times.place_within(denied["place"]) and (place := times.place_within(text)):
@@ -88,24 +92,20 @@ def stock(rulebook: str, text: str) -> Enquiry | None:
     return None
 
 
-def is_about_nothing(rulebook: str, sentence: str) -> bool:
-    """Whether a sentence that is shaped like a question about a word has no such word: `What is happening to me?`"""
-    words = phrases.bare(sentence)
-    return not (phrases.somewhere("question", "of_a_word").search(words) or _terms(rulebook, words, sentence))
-
-
-def likely(rulebook: str, sentence: str) -> Enquiry:
-    """For a sentence that is taken to be meant for us."""
+def likely(rulebook: str, remark: Stretch) -> Enquiry:
+    """For words that are taken to be meant for us."""
+    sentence = remark.text.strip()
+    if remark.kind == CHAT:
+        return Enquiry(CHAT, words=sentence)
     if found := certain(rulebook, sentence) or stock(rulebook, sentence):
         return found
-    kind, chance = classifier.kind(sentence)
     if (
-        kind == "stop"
-        and chance * classifier.to_us(sentence) >= _SURE_TO_STOP
-        and recognise.is_meant_for_us(phrases.words(sentence))
+        remark.kind == "stop"
+        and remark.clarity * remark.chance >= _SURE_TO_STOP
+        and recognise.asks_us_to_stop(sentence)
     ):
-        return Enquiry(kind, command="STOP")
-    return of_kind(rulebook, kind if chance >= CLEAR_KIND else "other", sentence)
+        return Enquiry(remark.kind, command="STOP")
+    return of_kind(rulebook, remark.kind if remark.clarity >= _CLEAR_KIND else "other", sentence)
 
 
 def explained(rulebook: str, asked: Enquiry) -> Enquiry:
@@ -135,7 +135,7 @@ def _is_by_accident(sentence: str) -> bool:
     """`What do the chalk marks on my step mean?` has one of our terms, but is not about it."""
     if phrases.somewhere("question", "in their world").search(phrases.words(sentence)):
         return True
-    return len(sentence.split()) > _BRIEF and classifier.to_us(sentence) < _UNLIKELY
+    return len(sentence.split()) > _BRIEF and classifier.as_one(sentence).chance < _UNLIKELY
 
 
 def _defined(rulebook: str, words: str, is_marked: bool) -> Entry | None:

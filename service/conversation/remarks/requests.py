@@ -21,7 +21,7 @@ def new_name(sentence: str) -> str:
     named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))
     name = next((found["name"] for found in named if found), "")
     typed = re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", sentence, re.IGNORECASE) if name else []
-    if not typed or classifier.kind(sentence)[0] != "name":
+    if not typed or classifier.as_one(sentence).kind != "name":
         return ""
     return str(typed[-1].title() if typed[-1].islower() else typed[-1])
 
@@ -33,8 +33,6 @@ def _time(sentence: str, words: str) -> str:
         return f"TIME {place}" if place else ""
     if _has("some days", words) or not _has("asking", words):
         return ""
-    # Whoever asks for midnight means the end of the day that they will write about.
-    when = re.sub(r"^12am\b", "11:59pm", when)
     day = _DAY.search(words)
     if day and not _has("from now on", words):
         return f"TIME {when} {day['day'] or day['owned']}"
@@ -55,8 +53,7 @@ def _pause(_: str, words: str) -> str:
     )
 
 
-_ALWAYS_OBEYED = {"longer": "PACE LONG", "sheet": "SHEET"}
-"""Only a stock phrase gives one of these kinds."""
+_ALWAYS_OBEYED = {"longer": "PACE LONG", "sheet": "SHEET", "cast": "CAST"}
 _READERS: dict[str, Callable[[str, str], str]] = {
     "time": _time,
     "pause": _pause,
@@ -68,8 +65,6 @@ _READERS: dict[str, Callable[[str, str], str]] = {
 def command(kind: str, sentence: str) -> str:
     """As it could have been typed; or "" if the sentence only wonders, or leaves something out."""
     words = phrases.bare(sentence)
-    if kind == "arrived" and _has("cast", words):
-        return "CAST"
     if kind in _ALWAYS_OBEYED:
         return _ALWAYS_OBEYED[kind]
     if kind == "name":

@@ -95,7 +95,7 @@ def _written(
 
     habits = Habits.load(records.habits(writer))
     program = mail.get("X-Mailer", "") or mail.get("User-Agent", "") or said.thread.rpartition("@")[2]
-    trimmer = Trimmer(habits, digest(re.sub(r"\(.*|[\d.]+", "", program).encode()))
+    trimmer = Trimmer(habits, digest(re.sub(r"\(.*|[\d.]+", "", program).encode()), envelope.sender(mail)[0])
     subject = "" if envelope.is_reply(mail) else envelope.subject(mail)
     if text := _join(subject, kept, said, arrival.sender, records):
         trimmer.under_join(kept, records.join_in)

@@ -134,9 +134,11 @@ def without_footers(lines: list[Line]) -> list[Line]:
 class Trimmer:
     """Takes the signature off one mail, and learns from it."""
 
-    def __init__(self, habits: Habits, client: str) -> None:
+    def __init__(self, habits: Habits, client: str, writer: str) -> None:
         self.habits = habits
         self.client = client
+        self.writer = writer
+        """The name in the From line."""
         self.removed: list[Line] = []
         self._used: set[str] = set()
 
@@ -249,7 +251,16 @@ class Trimmer:
                 typed_inside = (at == first and not has_above) or _has_writing(block)
                 if not typed_inside:
                     return at
+            if at and lines[at - 1].blank and not _is_introduced(lines, at) and self._is_own_card(block):
+                return at
         return None
+
+    def _is_own_card(self, block: list[Line]) -> bool:
+        """The writer's full name, over nothing but a title, a firm, a number and the like."""
+        if " " not in self.writer or not block[0].text.casefold().startswith(self.writer.casefold()):
+            return False
+        filled = _filled(own := without_footers(block))
+        return len(filled) > 1 and len(filled) == filled[-1] + 1 and not _has_writing(own)
 
     def _likely(self, lines: list[Line], above: list[Line]) -> list[int]:
         """Where blocks begin that have more of a signature about them than being last."""

@@ -1,0 +1,76 @@
+"""The cast's commands as people really put them: `Dread - the cellar`, or `Please leave her out of it`."""
+
+import re
+from dataclasses import replace
+
+from engine.grammar import Command
+from service.conversation import awaiting, phrases, recognise
+from service.conversation.corrections.respelling import whole_words
+from service.conversation.reading import Parts
+from service.conversation.remarks.classifier import CHAT
+from service.conversation.remarks.enquiry import Enquiry
+from service.conversation.turn import Turn
+from service.conversation.wrapping import unwrapped
+
+_BARE_DREAD = re.compile(
+    r"(?:^|(?<=[.!?]) )dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our ))(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ONLY_DREAD = re.compile(r"^dread +(?!\w+ing\b|(?:it|is|to|of|this|that)\b)(?=(?:\w+ ){0,2}\w+\.?$)", re.IGNORECASE)
+_ANSWERED_BY_IT = ("leave", "edit", "harm", "question", CHAT)
+
+
+def reply(turn: Turn, text: str) -> Parts | None:
+    """For a message that only turns down our question, or says what they think of whom we have added."""
+    name = awaiting.just_added(turn)
+    if awaiting.is_declined(turn, text):
+        declined = Parts(requests=[Command("forget", (name,))]) if name else Parts(enquiries=[Enquiry("declined")])
+        return replace(declined, keepable=text)
+    if not (name and recognise.is_short(text) and len(recognise.sentences(unwrapped(text))) <= 2):
+        return None
+    words = phrases.bare(unwrapped(text))
+    if phrases.whole("follow_ups", "content").fullmatch(words):
+        return Parts(enquiries=[Enquiry(CHAT)], keepable=text)
+    if _has("anxious", words) and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words)):
+        return Parts(enquiries=[Enquiry("harm")], keepable=text)
+    return None
+
+
+def with_its_colon(turn: Turn, text: str) -> str:
+    """While we are asking what haunts them, a line that names it needs no colon, and after their question no `the`."""
+    diary = turn.notebook.diary if turn.player.notebook and not turn.player.setup else None
+    if not (diary and diary.page.mood and not diary.dread):
+        return text
+    text = _BARE_DREAD.sub(lambda found: "\nDREAD: " if found[0][0] == " " else "DREAD: ", text)
+    return _ONLY_DREAD.sub("DREAD: ", text) if awaiting.is_talking(turn) else text
+
+
+def leaving_out(turn: Turn, parts: Parts) -> Parts:
+    """A request to keep someone out of our questions is FORGET:, if it is plain who."""
+    is_asked = any(one.kind in ("leave", "edit") and not one.is_doubtful for one in parts.enquiries)
+    if not (is_asked and turn.player.notebook and (name := _meant(turn, parts))):
+        return parts
+    others = [one for one in parts.enquiries if one.kind not in _ANSWERED_BY_IT]
+    return replace(parts, enquiries=others, requests=[*parts.requests, Command("forget", (name,))])
+
+
+def _meant(turn: Turn, parts: Parts) -> str:
+    """`Leave Carol alone` may be story, so a request must speak of our questions, or follow our word about them."""
+    request = parts.keepable
+    words = phrases.words(request)
+    added = awaiting.just_added(turn)
+    is_an_edit = all(one.kind != "leave" for one in parts.enquiries) and not _has("out of our questions", words)
+    if is_an_edit or _has("leave in", words) or not (added or _has("of our questions", words)):
+        return ""
+    members = [one for one in turn.notebook.diary.cast if not one.lost]
+    named = [one.name for one in members if whole_words(one.name).search(request)]
+    named = named or [one.name for one in members if one.about and whole_words(one.about).search(request)]
+    has_a_stranger = any(word not in phrases.common_words() for word in words.split())
+    if not (named or has_a_stranger or _has("someone else", words)):
+        people = [one.name for one in members if one.kind == "person" and _has("them", words) and not parts.story]
+        named = [added] if added else people
+    return named[0] if len(named) == 1 else ""
+
+
+def _has(key: str, words: str) -> bool:
+    return bool(phrases.somewhere("follow_ups", key).search(words))

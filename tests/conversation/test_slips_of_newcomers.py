@@ -1,0 +1,283 @@
+"""What tripped tries as a new user would. The messages are model-written."""
+
+from email.message import EmailMessage
+
+import pytest
+
+DAY = "Mum did pickup and tea for both kids. The vendor on Church Road shouted at me."
+CARD = "Claire Dawson | Senior Negotiator\nHartley & Moss Estate Agents\n0113 496 0123"
+
+
+def setting_up(room, *answers):
+    claire = room.phone()
+    room.stack("7H QS 3C")
+    for text in ("JOIN", "Claire", *answers):
+        claire.say(text)
+    return claire
+
+
+@pytest.mark.parametrize(
+    ("answer", "taken"),
+    [
+        ("It said 4 last time! Family.", "Family"),
+        ("2. Family? Useless, the lot of them", "Managing alone"),
+        ("Family? No chance of that, put 4", "Political activism"),
+    ],
+)
+def test_a_choice_that_stands_alone_outranks_a_number_in_passing(room, answer, taken):
+    assert f"Noted: {taken}." in setting_up(room, "3").say(answer)
+
+
+@pytest.mark.parametrize("answer", ["Family. just go", "1, im an estate agent lol. can we start now"])
+def test_an_answer_may_end_with_go(room, answer):
+    claire = setting_up(room, "3")
+    assert "Day 1, Claire." in claire.say(answer)
+    assert claire.reserves == "6/6 1/1 2/2 5/5"
+    assert not claire.page["story"]
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "left"),
+    [
+        ((), "how many more of these?", "4 questions are left."),
+        ((), "3 i suppose. how long does this take im between viewings", "3 questions are left."),
+        (("3", "fam"), "1. how many more of these", "This is the last question."),
+    ],
+)
+def test_the_questions_that_are_left_are_counted(room, before, text, left):
+    assert left in setting_up(room, *before).say(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "story"),
+    [
+        ("oh yeh forgot. 7 for good and the 3 for bad", None),
+        ("Blimey thats a lot. Ok 7 good and the 3 bad. Got an offer accepted.", "Got an offer accepted."),
+        ("Right you are. 7H 3C Dug the allotment.", "Dug the allotment."),
+        ("Forgot my keys. 7H 3C", "Forgot my keys."),
+    ],
+)
+def test_words_that_lead_into_a_play_are_no_story(room, text, story):
+    mara = room.phone().join()
+    mara.say(text)
+    assert (mara.page["positive"], mara.page["negative"], mara.page["story"]) == ("7H", "3C", story)
+
+
+def test_a_card_may_be_called_yours(room):
+    ken = room.phone().join("QC 6H JH")
+    answer = ken.say(
+        "Susan rang again. So six of hearts, and I was glad. I waved at a stranger, which I think is your Jack."
+    )
+    assert "YES" in answer
+    ken.say("yes")
+    assert (ken.page["positive"], ken.page["negative"]) == ("6H", "JH")
+
+
+def test_a_protest_beside_a_play_gets_no_apology(room):
+    ken = room.phone().join("QC 6H JH")
+    ken.say(DAY)
+    answer = ken.say("I did say the Jack, there is only the one. Six of hearts good, Jack of hearts bad.")
+    assert (ken.page["negative"], "Sorry" in answer) == ("JH", False)
+
+
+def test_a_letters_signature_may_have_a_note_in_brackets(room):
+    ken = room.mailbox().join()
+    ken.say(f"Dear Dark Diaries,\n\n{DAY}\n\nAll the best,\nKen (Grandad to be)")
+    assert ken.page["story"] == DAY
+
+
+def test_till_then_is_the_day_in_the_sentence_before(room):
+    ken = room.phone().join()
+    answer = ken.say("I shall not be able to write until the 17th. Please hold my cards till then.")
+    assert "Paused. Your next cards come on 17 Mar" in answer
+
+
+def test_an_event_with_question_marks_is_not_answered(room):
+    jay = room.phone().join()
+    text = "played pickup bball first time since hs. also marcus called me jason?? bro weve lived together a yr"
+    assert "In case you were asking" not in jay.say(text)
+    assert jay.page["story"] == text
+
+
+@pytest.mark.parametrize("text", ["ta", "k gn", "Great thanks x"])
+def test_thanks_get_no_offer_to_keep_them(room, text):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    assert "KEEP" not in mara.say(text)
+    assert mara.page["story"] == DAY
+    mara.say("KEEP")
+    assert mara.page["story"] == f"{DAY}\n\n{text}"
+
+
+@pytest.mark.parametrize(("text", "is_story"), [("nah im good", False), ("skip", False), ("no", True)])
+def test_a_question_may_be_turned_down(room, text, is_story):
+    mara = room.phone().join()
+    assert "if you like" in mara.say(f"7H QS {DAY}")
+    mara.say(text)
+    assert mara.page["story"] == (f"{DAY}\n\n{text}" if is_story else DAY)
+
+
+@pytest.mark.parametrize(("text", "is_named"), [("dread room 12", True), ("dread going back", False)])
+def test_dread_needs_no_colon_once_it_has_been_explained(room, text, is_named):
+    jo = room.phone().join("7H QS JK")
+    jo.say("whats dread mean do i have to")
+    assert ("So it has a name" in jo.say(text), jo.page["story"]) == (is_named, None if is_named else text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "story"),
+    [
+        ("Claire Dawson", f"{DAY}\n\n{CARD}", DAY),
+        ("Claire Dawson", f"{DAY}\n\n{CARD}\n\nSent from my iPhone", DAY),
+        ("Marjorie Tate", f"{DAY}\n\nMarjorie Tate\nLibrary Media Specialist\nCedar Ridge Middle School", DAY),
+        ("Mara Voss", f"{DAY}\n\nMara Voss is not who I am\nNot any more", None),
+        ("Mara Voss", f"{DAY}\n\n{CARD}", None),
+        ("Claire Dawson", f"The card under my door said:\n\n{CARD}", None),
+        ("Claire Dawson", f"{DAY}\n\n{CARD}\nThat line was cut off years ago.", None),
+    ],
+)
+def test_the_writers_own_card_is_a_signature_at_first_sight(room, name, text, story):
+    claire = room.mailbox().join()
+    mail = EmailMessage()
+    mail["From"] = f"{name} <{claire.address}>"
+    mail["To"] = claire.received[-1]["reply_to"]
+    mail["Subject"] = "Re: Day 1"
+    mail.set_content(text)
+    room.post("mail", data=mail.as_bytes(), content_type="message/rfc822")
+    assert claire.page["story"] == (story or text)
+
+
+@pytest.mark.parametrize(
+    ("requests", "left"),
+    [
+        (["oh god my work signature was on that, dont put that in the diary"], DAY),
+        (["take out the last thing i sent", "no not all of it just the signature bit with my number"], DAY),
+        (["Can you delete my phone number from the diary please"], f"{DAY}\n\n{CARD}".removesuffix("\n0113 496 0123")),
+    ],
+)
+def test_a_signature_or_a_number_comes_out_when_asked(room, requests, left):
+    claire = room.mailbox().join()
+    claire.say(f"{DAY}\n\n{CARD}")
+    for request in requests:
+        assert "Take this out" in claire.say(request)
+    claire.say("yes")
+    assert claire.page["story"] == left
+
+
+@pytest.mark.parametrize(
+    "text", ["Long day.\n\nשלום", "Long day.\n\nспасибо", "*sighs* Long day.", "“Ça va?” 🙂 <b>no</b> & *never*"]
+)
+def test_other_alphabets_and_actions_are_story(room, text):
+    mara = room.phone().join()
+    mara.say(text)
+    assert mara.page["story"] == text
+
+
+def test_a_formal_request_to_stop_is_obeyed(room):
+    mara = room.phone().join()
+    mara.say("I do not wish to go on. Kindly send no further messages.")
+    assert mara.export()["player"]["status"] == "stopped"
+
+
+def test_a_wish_to_stop_under_a_story_is_told_how(room):
+    mara = room.phone().join()
+    assert "STOP" in mara.say(f"{DAY} This is not for me, please cancel the game.")
+
+
+@pytest.mark.parametrize(
+    ("text", "dread"),
+    [
+        ("Oh okay. Dread the fella walking on the shoulder", "the fella walking on the shoulder"),
+        ("oh hell yes. dread: the walk in fridge at work", "the walk in fridge at work"),
+        ("Long day. I dread the stairs", None),
+    ],
+)
+def test_what_haunts_them_may_follow_a_sentence(room, text, dread):
+    dale = room.phone().join("7H QS JK")
+    dale.say(text)
+    assert dale.diary["dread"] == dread
+
+
+@pytest.mark.parametrize("text", ["no no other way round, Luis is the good one", "swap them"])
+def test_an_offered_play_may_be_turned_round(room, text):
+    marjorie = room.phone().join("4H 8D 2D")
+    told = "I didnt understand a word, thats the 8. But Luis asked how I was and stopped to listen so 4 of hearts."
+    assert "YES for 8D as good" in marjorie.say(told)
+    marjorie.say(text)
+    assert (marjorie.page["positive"], marjorie.page["negative"], marjorie.page["story"]) == ("4H", "8D", told)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["So am I paused or not", "I thought it starts up again Monday by itself? or do I have to send something", DAY],
+)
+def test_a_pause_is_told_with_its_end(room, text):
+    marjorie = room.phone().join()
+    marjorie.say("PAUSE UNTIL 10 MARCH")
+    assert "You are paused until 10 Mar, or until you RESUME." in marjorie.say(text)
+
+
+@pytest.mark.parametrize(
+    ("story", "text", "right"),
+    [
+        ("It was $210 for a battery.", "oops it was $120 not 210, can you fix that", "It was $120 for a battery."),
+        (
+            "Took my father to the hospital.",
+            "Sorry, I wrote wrong, is not hospital is clinic",
+            "Took my father to the clinic.",
+        ),
+        ("Saw a dog.", "change dog to stag", "Saw a stag."),
+    ],
+)
+def test_a_correction_changes_no_more_than_its_word(room, story, text, right):
+    mara = room.phone().join()
+    mara.say(f"7H QS {story}")
+    mara.say(text)
+    assert mara.page["story"] == right
+
+
+@pytest.mark.parametrize(
+    ("text", "says", "cast"),
+    [
+        ("haha no thats perfect. night", "You are done", ["Connie"]),
+        ("Ok no problem, only don't kill her please haha", "never kills", ["Connie"]),
+        ("Hey leave my wife out of the scary stuff", "No new question will mention Connie", []),
+    ],
+)
+def test_what_they_think_of_one_whom_we_added_is_no_story(room, text, says, cast):
+    dale = room.phone().join("7H 2H 3C")
+    for said in ("7H 2H", DAY, "My wife Connie. 28 years in June"):
+        dale.say(said)
+    story = dale.page["story"]
+    assert says in dale.say(text)
+    assert (dale.page["story"], [one["name"] for one in dale.diary["cast"]]) == (story, cast)
+
+
+@pytest.mark.parametrize("text", ["1 i guess. can we skip the rest baby is on me", "no not pause i just wanna start"])
+def test_a_wish_to_get_on_is_go(room, text):
+    assert "Day 1, Claire." in setting_up(room, "3").say(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("lunchtime, 12.30ish melb time", "Which large city"),
+        ("12.30pm melbourne time", "Melbourne time"),
+        ("12.30pm lunch time", "Day 1"),
+        ("8pm eastern time", "Day 1"),
+    ],
+)
+def test_the_time_of_a_place_that_we_do_not_know_is_asked_about(room, text, says):
+    assert says in setting_up(room, "3", "1", "1").say(text)
+
+
+def test_the_zone_that_we_guessed_may_be_denied(room):
+    priya = room.mailbox().join()
+    priya.say("not UTC, melbourne!")
+    assert (priya.export()["player"]["timezone"], priya.page["story"]) == ("Australia/Melbourne", None)
+
+
+def test_two_cards_named_by_halves_in_passing_are_offered(room):
+    dave = room.phone().join("JC 5S 6D")
+    assert "KEEP" in dave.say("wots a bad diamond")
+    assert "YES for JC as good and 6D as bad" in dave.say(f"clear as mud. jack and the 6 then. {DAY}")
