@@ -27,6 +27,7 @@ from service.players import consent, prompt_times
 from service.store import pages, pictures, tables
 from service.store.outbox import LetterKind
 from service.store.records import Contact
+from tests.remarks import examples
 
 random = Random()
 _chance = Chance(random)
@@ -45,6 +46,7 @@ _WORDS = (
     "counted opened followed forgot whispered found cold wet again nobody behind under twice still didn’t café "
     "slowly my her their own long before after nothing something photograph clock salt garden debt coat lamp"
 ).split()
+_ENTRIES = examples.entries()
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,11 @@ def name():
 def story():
     sentences = (" ".join(random.choices(_WORDS, k=random.randint(5, 16))) for _ in range(random.randint(1, 7)))
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
+
+
+def entry():
+    """A story in real sentences, some of which the classifier must read closely."""
+    return random.choice(_ENTRIES)
 
 
 def camera_jpeg(width=3200, height=2400):
@@ -98,7 +105,7 @@ def _two_cards(page):
 def play(notebook):
     """What a player might type to play their open hand."""
     picked = _two_cards(notebook.diary.page)
-    return f"{' '.join(picked)} {story()}"
+    return f"{' '.join(picked)} {entry()}"
 
 
 def populate(context, crowd):

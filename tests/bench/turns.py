@@ -71,7 +71,7 @@ def turn(bench):
     with bench.stage() as stage:
         stage.run_bare()
         count = WARM_UP + len(ours.waits)
-        requests = [load.webhook(stage.settings, f"+1555{n:07}", f"QS 7H {seed.story()}") for n in range(count)]
+        requests = [load.webhook(stage.settings, f"+1555{n:07}", f"QS 7H {seed.entry()}") for n in range(count)]
         load.send(stage.settings, "sms", requests[:WARM_UP])
         with stage.timed() as cost:
             bare = load.send(stage.settings, "sms", requests[WARM_UP:])
