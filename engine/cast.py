@@ -93,10 +93,10 @@ def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
     return (*(other for other in cast if other is not known), member), added
 
 
-def forget(cast: Cast, text: str) -> tuple[Cast, Event]:
+def forget(cast: Cast, text: str, strangers: Cast = ()) -> tuple[Cast, Event]:
     names = _names_in(cast, text)
     for name in names:
-        for member in reversed(cast):
+        for member in (*reversed(cast), *strangers):
             if member.name.casefold() == name.casefold() and not member.lost:
                 return tuple(other for other in cast if other is not member), event("cast.forgotten", name=member.name)
     raise Refusal("cast.unknown", name=names[0][:LONGEST_NAME])

@@ -266,12 +266,7 @@ def with_scene(diary: Diary[C], *scenes: Event) -> Diary[C]:
 
 
 def change_cast(rules: Rulebook[C], diary: Diary[C], command: Command) -> Step[C]:
-    if command.word == "forget":
-        members, told = cast.forget(diary.cast, command.args[0])
-    else:
-        members, told = cast.add(
-            diary.cast, command.word, command.args[0], rules.cast_limit(diary.character, command.word)
-        )
+    members, told = cast.add(diary.cast, command.word, command.args[0], rules.cast_limit(diary.character, command.word))
     return Step(replace(diary, cast=members), (told,))
 
 

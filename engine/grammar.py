@@ -196,7 +196,8 @@ _LEAD_IN = re.compile(
     r"|i(?:['’]?d| would) like|i (?:want|like)|put me down for|can i (?:have|do)"
     r"|i(?:['’]?ll| will)? (?:pick|choose|play|take|do|go with|go for|say|meant?)|pick|play"
     r"|(?:my )?(?:cards?|picks?)(?: are)?"
-    r"|(?:day|night) \d{1,3})(?![\w'’])[\s,.:;!?…–—\U0001f600-\U0001f64f\U0001f480-]*+){1,6}",
+    rf"|(?:day|night) \d{{1,3}})(?![\w'’])[\s,.:;!?…–—🃏\U0001f600-\U0001f64f\U0001f480-]*+"
+    rf"|🃏+ *+(?=(?:{CARD})[ ,]+(?:{CARD}))){{1,6}}",
     re.IGNORECASE,
 )
 

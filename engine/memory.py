@@ -49,6 +49,8 @@ class Memory:
     """Names in the story that are not in the cast, each with the last pages that had it."""
     offered: tuple[str, ...] = ()
     """Names that the player has been offered for the cast."""
+    spared: tuple[str, ...] = ()
+    """Names that the player has had us forget. No line that has one is quoted."""
     invited_on: int = 0
     """The last page on which they were invited to add to the cast, or did so within the story."""
     wanted: str = ""

@@ -1,10 +1,11 @@
 """A diary's memory at work: taking in what is written, and offering it back for the cast."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine import cast, noticing
-from engine.cast import Member
+from engine.cast import Cast, Member
 from engine.diary import C, Diary, Rulebook, Step
 from engine.events import Event, Refusal, event
 from engine.memory import Excerpt, Memory
@@ -44,6 +45,8 @@ def filed(diary: Diary[C], number: int, text: str) -> Diary[C]:
 def _with_line(memory: Memory, number: int, story: str) -> Memory:
     """Keep one line a page, and only the best few pages' lines."""
     worth, text = noticing.best_line(story)
+    if _names_any(text, memory.spared):
+        return memory
     line = Excerpt(text, number, worth)
     opening = memory.opening
     if worth > 0 and number <= _OPENING_PAGES and (not opening or (number, -worth) < (opening.page, -opening.worth)):
@@ -58,26 +61,26 @@ def _with_line(memory: Memory, number: int, story: str) -> Memory:
     return replace(memory, lines=(*inherited, *best))
 
 
-def struck(diary: Diary[C], number: int, texts: Sequence[str]) -> Diary[C]:
-    """Forget words that have been taken off a page."""
-    memory = diary.memory
-    story = "\n".join(texts)
+def _names_any(text: str, names: Sequence[str]) -> bool:
+    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE) for name in names)
 
-    def stays(line: Excerpt | None) -> bool:
-        return not line or bool(line.keeper) or line.page != number or line.text not in story
 
-    pages = {name: tuple(n for n in seen if n != number or name not in story) for name, seen in memory.names.items()}
+def _without_lines(memory: Memory, is_unwanted: Callable[[Excerpt], bool]) -> Memory:
     asking = memory.asking
-    if not stays(asking.quote):
+    if asking.quote and is_unwanted(asking.quote):
         others = {slot: question for slot, question in asking.questions.items() if slot != asking.quote_slot}
         asking = replace(asking, questions=others, quote=None, quote_slot="")
-    memory = replace(
-        memory,
-        lines=tuple(filter(stays, memory.lines)),
-        opening=memory.opening if stays(memory.opening) else None,
-        asking=asking,
-        names={name: seen for name, seen in pages.items() if seen},
-    )
+    lines = tuple(line for line in memory.lines if not is_unwanted(line))
+    opening = None if memory.opening and is_unwanted(memory.opening) else memory.opening
+    return replace(memory, lines=lines, opening=opening, asking=asking)
+
+
+def struck(diary: Diary[C], number: int, texts: Sequence[str]) -> Diary[C]:
+    """Forget words that have been taken off a page."""
+    story = "\n".join(texts)
+    memory = _without_lines(diary.memory, lambda line: not line.keeper and line.page == number and line.text in story)
+    pages = {name: tuple(n for n in seen if n != number or name not in story) for name, seen in memory.names.items()}
+    memory = replace(memory, names={name: seen for name, seen in pages.items() if seen})
     members = tuple(
         replace(member, doubted=False) if member.doubted and noticing.reads_as_gone(story, member) else member
         for member in diary.cast
@@ -107,7 +110,7 @@ def invitation(rules: Rulebook[C], diary: Diary[C], wanted: Sequence[str]) -> St
         if member.doubted and f"{member.name}?" not in memory.offered:
             return invite(event("cast.doubted", kind=member.kind, name=member.name), f"{member.name}?")
     for name, seen in memory.names.items():
-        is_new = name not in memory.offered and not cast.find(diary.cast, name)
+        is_new = name not in (*memory.offered, *memory.spared) and not cast.find(diary.cast, name)
         if len(seen) >= _PAGES_TO_RECUR and is_new and has_room("person"):
             return invite(event("cast.recurring", name=name), name)
     # The fuller the cast and the older the diary, the less often it asks.
@@ -122,9 +125,22 @@ def answered(diary: Diary[C]) -> Diary[C]:
     return replace(diary, memory=replace(diary.memory, wanted="", invited_on=diary.page.number))
 
 
+def strangers(diary: Diary[C]) -> Cast:
+    """Those whom the story names, and the cast does not."""
+    return tuple(Member("person", name) for name in diary.memory.names if not cast.find(diary.cast, name))
+
+
+def forget(diary: Diary[C], text: str) -> Step[C]:
+    """From now on they are not asked about, offered for the cast or quoted."""
+    members, told = cast.forget(diary.cast, text, strangers(diary))
+    name = str(told.facts["name"])
+    memory = _without_lines(diary.memory, lambda line: _names_any(line.text, [name]))
+    spared = tuple(dict.fromkeys((*memory.spared, name)))[-_OFFERS_KEPT:]
+    return Step(replace(diary, cast=members, memory=replace(memory, spared=spared)), (told,))
+
+
 def mark_gone(diary: Diary[C], text: str) -> Step[C]:
-    strangers = tuple(Member("person", name) for name in diary.memory.names)
-    members, told = cast.mark_gone(diary.cast, text, strangers)
+    members, told = cast.mark_gone(diary.cast, text, strangers(diary))
     name = str(told.facts["name"])
     memory = diary.memory
     # The next page asks about them, however lately they were named.

@@ -23,6 +23,10 @@ _ADDED = "added"
 _CORRECTED = "corrected"
 _JUST = re.compile(r"\b(?:just|only) (\w+)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
 """`Yes, but her name is just Doreen`"""
+_THANKS_FOR = re.compile(
+    r"(?:(?<=[,.!]) (?:and )?| and )(?:many )?thank(?:s| you)(?: [a-z]+){0,3}? for(?: [\w'’]+){1,6}[.!]*$",
+    re.IGNORECASE,
+)
 
 
 def _key(turn: Turn, what: str) -> str:
@@ -67,9 +71,14 @@ def offer(turn: Turn, words: str) -> None:
         turn.player.acked_at = None
 
 
+def offered_for_the_cast(turn: Turn) -> str:
+    command, _, words = _expected(turn, _OFFER).partition(": ")
+    return words.partition(",")[0] if command.lower() in cast.KINDS else ""
+
+
 def is_declined(turn: Turn, text: str) -> bool:
     """Whether a message only turns down our question, or one whom we have added to the cast or offered to."""
-    is_offered = just_added(turn) or _expected(turn, _OFFER).partition(":")[0].lower() in cast.KINDS
+    is_offered = just_added(turn) or offered_for_the_cast(turn)
     if not (is_offered or has_asked(turn)):
         return False
     return bool(phrases.whole("follow_ups", "no" if is_offered else "pass").fullmatch(phrases.bare(unwrapped(text))))
@@ -206,7 +215,7 @@ def _corrected_play(turn: Turn, text: str) -> str:
 
 def _after_a_yes(text: str) -> str | None:
     """Whatever else a yes asks for. None if it is no yes: `Yes. No wait`, or `Sure. That's what he told me`."""
-    first, *rest = recognise.sentences(unwrapped(without_address(text))) or [""]
+    first, *rest = recognise.sentences(_THANKS_FOR.sub("", unwrapped(without_address(text)))) or [""]
     if not recognise.is_yes(first):
         return None
     more = "".join(dropwhile(recognise.is_yes, rest)).strip()

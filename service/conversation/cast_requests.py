@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from engine import recall
 from engine.grammar import Command
 from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.respelling import whole_words
@@ -13,7 +14,8 @@ from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped
 
 _BARE_DREAD = re.compile(
-    r"(?:^|(?<=[.!?]) )dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our ))(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
+    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:))"
+    r"dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our ))(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _ONLY_DREAD = re.compile(r"^dread +(?!\w+ing\b|(?:it|is|to|of|this|that)\b)(?=(?:\w+ ){0,2}\w+\.?$)", re.IGNORECASE)
@@ -58,12 +60,15 @@ def _meant(turn: Turn, parts: Parts) -> str:
     """`Leave Carol alone` may be story, so a request must speak of our questions, or follow our word about them."""
     request = parts.keepable
     words = phrases.words(request)
-    added = awaiting.just_added(turn)
+    added = awaiting.just_added(turn) or awaiting.offered_for_the_cast(turn)
     is_an_edit = all(one.kind != "leave" for one in parts.enquiries) and not _has("out of our questions", words)
     if is_an_edit or _has("leave in", words) or not (added or _has("of our questions", words)):
         return ""
     members = [one for one in turn.notebook.diary.cast if not one.lost]
     named = [one.name for one in members if whole_words(one.name).search(request)]
+    named = named or [
+        one.name for one in recall.strangers(turn.notebook.diary) if whole_words(one.name).search(request)
+    ]
     named = named or [one.name for one in members if one.about and whole_words(one.about).search(request)]
     has_a_stranger = any(word not in phrases.common_words() for word in words.split())
     if not (named or has_a_stranger or _has("someone else", words)):

@@ -15,7 +15,7 @@ _NAME = r"(?-i:[A-ZÀ-Þ][a-zß-ÿ'’.-]*(?: [A-ZÀ-Þ][\w'’.-]*){0,2})(?: x+
 _SIGNATURE = re.compile(rf"\n\s*(?:(?:{_CLOSINGS})[,.!]*(?:\s+(?:{_NAME}|\w+))?|{_NAME}(?<!\.))\s*$", re.IGNORECASE)
 _LONGEST_SIGNATURE = 80
 _TO_US = re.compile(
-    r"(?:(?:dear|hi|hello|good (?:morning|afternoon|evening)),? (?:dark diaries|sir or madam|sirs)[,:!.]?"
+    r"(?:(?:dear|hi|hello|good (?:morning|afternoon|evening)),? (?:(?:dark )?diaries|sir or madam|sirs)[,:!.]?"
     r"|(?:hi|hello|good (?:morning|afternoon|evening))(?: again| there)?,)[^\S\n]*\n\s*+(?-i:(?![a-z]))",
     re.IGNORECASE,
 )

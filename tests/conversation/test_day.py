@@ -79,12 +79,12 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
     [
         (
             "JS 8D KH",
-            "lasting protection from bad diamonds",
+            "from now on, diamonds cost less when bad",
             "HIGHLIGHT clubs advantage",
             "clubs advantage",
             "highlight",
         ),
-        ("8D KH 2C", "days with 2+ diamonds", "erase advantage", "diamonds advantage", "clear"),
+        ("8D KH 2C", "a pair of diamonds", "erase advantage", "diamonds advantage", "clear"),
     ],
 )
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
@@ -242,8 +242,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "if good:" in line] == [
-        "8D if good: from tomorrow, days with 2+ diamonds give +1 Skills. If bad: -2 Skills for a week",
-        "9C if good: from tomorrow, days with 2+ diamonds give +1 Skills. If bad: no change",
+        "8D if good: from tomorrow, a pair of diamonds gives +1 Skills. If bad: -2 Skills for a week",
+        "9C if good: from tomorrow, a pair of diamonds gives +1 Skills. If bad: no change",
     ]
 
 

@@ -281,3 +281,63 @@ def test_two_cards_named_by_halves_in_passing_are_offered(room):
     dave = room.phone().join("JC 5S 6D")
     assert "KEEP" in dave.say("wots a bad diamond")
     assert "YES for JC as good and 6D as bad" in dave.say(f"clear as mud. jack and the 6 then. {DAY}")
+
+
+@pytest.mark.parametrize("opening", ["YESSS 🃏 ", "🃏 ", "omg 🃏😱 "])
+def test_a_cheer_for_the_joker_is_no_pick(room, opening):
+    sidney = room.phone().join("9D JK 3C")
+    assert "Later questions will ask" in sidney.say(f"{opening}9d 3c theres no1 in bed 6 😳 dread: bed 6")
+    assert (sidney.page["positive"], sidney.page["story"]) == ("9D", "theres no1 in bed 6 😳\nDREAD: bed 6")
+
+
+@pytest.mark.parametrize(
+    "yes", ["Yes, that's right, and thank you for making the correction.", "Yes. Thanks for asking!"]
+)
+def test_a_yes_may_come_with_thanks(room, yes):
+    marian = room.mailbox().join("KC 8C 4H")
+    assert "Reply YES" in marian.say("Carol baked, so that is the four of hearts. The tax is due, eight of clubs.")
+    marian.say(f"{yes}\n\nMarian")
+    assert (marian.page["positive"], marian.page["negative"]) == ("4H", "8C")
+
+
+def test_a_farewell_above_a_postscript_is_no_story(room):
+    marian = room.mailbox().join()
+    marian.say(f"Dear Diaries,\n\n7H QS {DAY}\n\nYours,\nMarian\n\nP.S. The feather was on my pillow.")
+    assert marian.page["story"] == f"{DAY}\n\nP.S. The feather was on my pillow."
+
+
+@pytest.mark.parametrize(
+    "text", ["so are u gonna pick the cards evry day now or no", "no i mean tomorow. can u always pick for me"]
+)
+def test_they_need_never_pick(room, text):
+    dale = room.phone().join()
+    dale.say(f"7H QS {DAY}")
+    assert "You never have to pick" in dale.say(text)
+
+
+def test_puzzlement_at_the_cards_is_not_about_the_scores(room):
+    assert "need not match what happened" in room.phone().join().say("i dont realy get the card thing tbh")
+
+
+def test_a_cry_in_a_played_story_is_not_answered(room):
+    story = 'sum old woman on the bus went "dont answer it 2nite love" WTF. what do i do?? 😭'
+    sidney = room.phone().join()
+    assert "In case" not in sidney.say(f"7h qs. {story}")
+    assert sidney.page["story"] == story
+
+
+def test_someone_who_is_only_in_the_story_can_be_left_alone(room):
+    marian = room.mailbox().join("AS 2D JH")
+    line = "The furnace whispered in the cellar all night, and Walt would have known why."
+    marian.say(f"AS JH {line}")
+    answer = marian.say(
+        "Walt was my husband, and I would rather you didn't ask about him or make him part of the game."
+    )
+    assert "No new question will mention Walt" in answer
+    heard = len(marian.received)
+    for _ in range(14):
+        room.tomorrow("AS 2D JH")
+        marian.say(f"AS JH {line}")
+    asking = [one["text"] for one in marian.received[heard:] if one["subject"].startswith(("Day", "Re: Day"))]
+    assert len(asking) == 28
+    assert not [text for text in asking if "Walt" in text]

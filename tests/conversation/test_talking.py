@@ -241,7 +241,7 @@ def test_the_time_in_set_up(room, texts, time, zone):
 def test_adding_someone_who_keeps_turning_up(room, answer):
     mara = room.phone().join("AS 2D JH")
     for _ in range(4):
-        if "keeps turning up" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
+        if "mention Biscuit?" in mara.say("AS JH I fed the cat, and then Biscuit sat on the stairs."):
             break
         room.tomorrow("AS 2D JH")
     assert "will mention Biscuit" in mara.say(answer)

@@ -34,6 +34,11 @@ def _apply(turn: Turn, step: Step[Any]) -> None:
     turn.blocks = remembering.above_small_print(receipt, turn.blocks)
 
 
+@commands.on("forget", SAYING)
+def forget(turn: Turn, text: str) -> None:
+    _apply(turn, recall.forget(turn.notebook.diary, text))
+
+
 @commands.on("gone", SAYING, inline=True)
 def mark_gone(turn: Turn, text: str) -> None:
     _apply(turn, recall.mark_gone(turn.notebook.diary, text))
@@ -55,8 +60,8 @@ def _change_cast(word: str, turn: Turn, text: str) -> None:
     _apply(turn, diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (text,))))
 
 
-for _word in (*cast.KINDS, "forget"):
-    commands.on(_word, SAYING, inline=_word in cast.KINDS)(partial(_change_cast, _word))
+for _word in cast.KINDS:
+    commands.on(_word, SAYING, inline=True)(partial(_change_cast, _word))
 commands.on("thing", SAYING, inline=True, accepts=lambda line: line.startswith("THING"))(
     partial(_change_cast, "object")
 )

@@ -115,6 +115,8 @@ def explained(rulebook: str, asked: Enquiry) -> Enquiry:
 
 def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
     words = phrases.bare(sentence)
+    if kind in ("auto", "daily") and requests.leaves_every_pick_to_us(words):
+        return Enquiry("always_auto", words=sentence)
     if command := requests.command(kind, sentence):
         return Enquiry(kind, command=command)
     entries = _terms(rulebook, words, sentence) if kind in (WORD, LOST, "other") else ()
@@ -122,7 +124,8 @@ def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
         entries = tuple(entry for entry in glossary.entries(rulebook) if entry.usage and entry.word in words.split())[
             :1
         ]
-    word = phrases.data()["explained_by"].get(kind, "")
+    is_about_picking = kind == WORD and phrases.somewhere("question", "about picking").search(words)
+    word = "play" if is_about_picking else phrases.data()["explained_by"].get(kind, "")
     if not entries and (entry := glossary.exact(rulebook, word)):
         entries = (entry,)
     is_about_today = kind in (WORD, "losing", "arrived") and bool(

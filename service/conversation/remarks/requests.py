@@ -16,6 +16,10 @@ def _has(key: str, words: str) -> bool:
     return bool(phrases.somewhere("requests", key).search(words))
 
 
+def leaves_every_pick_to_us(words: str) -> bool:
+    return _has("you pick", words) and _has("from now on", words)
+
+
 def new_name(sentence: str) -> str:
     """The name that it asks to be called by, or "" if it asks no such thing."""
     named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))

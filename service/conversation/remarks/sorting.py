@@ -9,7 +9,7 @@ from engine import grammar
 from service.conversation import phrases, recognise
 from service.conversation.remarks import classifier, echoes, enquiry, taking
 from service.conversation.remarks.classifier import CHAT, Stretch
-from service.conversation.remarks.enquiry import Enquiry
+from service.conversation.remarks.enquiry import LOST, Enquiry
 from service.conversation.remarks.scene import Mood, Scene
 from service.conversation.wrapping import unwrapped
 
@@ -47,7 +47,9 @@ def sort(scene: Scene, text: str) -> Sorted:
     bar = _TO_OBEY_BESIDE_STORY if story else _TO_OBEY
     enquiries = [_enquiry(scene, _with_its_day(parts, at), bar) for at in taken if parts[at].kind]
     doubtful = [part for at, part in enumerate(parts) if part.kind and at not in taken]
-    asked = [one for one in enquiries if one.kind != CHAT] or _in_case(scene, doubtful)
+    asked = [one for one in enquiries if one.kind != CHAT] or _in_case(
+        scene, doubtful, has_played=bool(doubtful and scene.read(story).play)
+    )
     if not story:
         return Sorted("", text, asked or [Enquiry(CHAT)])
     return Sorted(story, "".join(parts[at].text for at in taken).strip(), asked)
@@ -133,13 +135,13 @@ def _enquiry(scene: Scene, part: Stretch, to_obey: float) -> Enquiry:
     return found if part.chance >= to_obey else enquiry.explained(scene.rulebook, found)
 
 
-def _in_case(scene: Scene, doubtful: Sequence[Stretch]) -> list[Enquiry]:
+def _in_case(scene: Scene, doubtful: Sequence[Stretch], *, has_played: bool) -> list[Enquiry]:
     """The last question that was filed but may have been to us. Nothing is done on a doubt: a request is explained."""
     if any(part.kind == "stop" and part.is_asking for part in doubtful):
         return [_how_to_stop(scene)]
     questions = [part for part in doubtful if recognise.is_asking(part.text) and not taking.has_happened(part.text)]
     asking = [enquiry.likely(scene.rulebook, part) for part in questions]
-    worth = [one for one in asking if one.kind not in _NOT_WORTH_A_DOUBT]
+    worth = [one for one in asking if one.kind not in _NOT_WORTH_A_DOUBT and not (has_played and one.kind == LOST)]
     return [replace(enquiry.explained(scene.rulebook, one), is_doubtful=True) for one in worth[-1:]]
 
 
