@@ -98,7 +98,8 @@ def forget(cast: Cast, text: str, strangers: Cast = ()) -> tuple[Cast, Event]:
     for name in names:
         for member in (*reversed(cast), *strangers):
             if member.name.casefold() == name.casefold() and not member.lost:
-                return tuple(other for other in cast if other is not member), event("cast.forgotten", name=member.name)
+                told = event("cast.forgotten", kind=member.kind, name=member.name)
+                return tuple(other for other in cast if other is not member), told
     raise Refusal("cast.unknown", name=names[0][:LONGEST_NAME])
 
 

@@ -6,7 +6,8 @@ FILLER = r"(?:l+o+l+(?:ol)*z?|lmf?ao+|rofl|a?(?:ha){2,}h?|(?:he){2,}|omf?g+|tbh|
 """A word that can be taken out of any sentence."""
 
 HEMMING = (
-    rf"(?:{FILLER}|o+k+(?:ay|ey)?|k|u+m+|u+h+|h+m+|e+r+m*|eh|o+h+|oo+|aw+|wow|huh|ugh+|so|well|right|alright|a?ight|alr|sure|fine"
+    rf"(?:{FILLER}|ah+(?=,? (?:o?k|okay|right)\b)"
+    r"|o+k+(?:ay|ey)?|k|u+m+|u+h+|h+m+|e+r+m*|eh|o+h+|oo+|aw+|wow|huh|ugh+|so|well|right|alright|a?ight|alr|sure|fine"
     r"|yeah?|ye[hp]|yes+|ya|yup|aye|bet|oof|wait|sorry|oops|hi|hiya|hey|hello|yo|nvm|anyways?|actually|honestly|maybe|prob(?:ably)?"
     r"|i (?:guess|think|suppose|spose|reckon)|ig|go on|got it|gotcha|thanks"
     r"|cool|very well|damn|bruh|hang on|whatever)"

@@ -43,6 +43,8 @@ _WONDERING = re.compile(
 )
 _COUNTING_ON = re.compile(r",? ?3,? ?4\b|,? ?4\b,|, then\b|,? [13] (?:and|knocks|steps|times)\b")
 _AS_A_WORD = re.compile(r" (?:(?:i|you) (?:just |already )?(?:said|say|told|wrote)|usual|before)\b", re.IGNORECASE)
+_A_REASON = re.compile(r"(?:i (?:guess|think) )?(?:because|cause|cuz|cos|bc)\b", re.IGNORECASE)
+"""It would not read without the cards that it is about."""
 _PART_NUMBER = re.compile(r"\d/\d")
 _A_NEW_SENTENCE = re.compile(r" (?:[A-Z]|i )")
 _SENTENCE_END = re.compile(r"[.!?…\n]")
@@ -215,7 +217,9 @@ def _set_apart(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, st
         is_opening = rest and not _PAUSE.match(text, start + found[2])
         # `7H and QS lay on the mat` is a sentence about them.
         is_a_subject = is_opening and re.search(r" (?:and|of) ", text[start : start + found[2]], re.IGNORECASE)
-        if (_SET_APART.search(before) and not is_a_subject) or not (rest or _TELLING.search(before)):
+        if _SET_APART.search(before) and _A_REASON.match(rest) and not _SENTENCE_END.search(before[-2:]):
+            yield found[0], found[1], text
+        elif (_SET_APART.search(before) and not is_a_subject) or not (rest or _TELLING.search(before)):
             clause = _SENTENCE_END.split(before)[-1].lstrip()
             start -= len(clause) if grammar.lead_in(clause) == len(clause) else 0
             yield found[0], found[1], grammar.cut(text, start, len(text) - len(rest))

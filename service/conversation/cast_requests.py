@@ -1,6 +1,7 @@
 """The cast's commands as people really put them: `Dread - the cellar`, or `Please leave her out of it`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from engine import recall
@@ -26,8 +27,7 @@ def reply(turn: Turn, text: str) -> Parts | None:
     """For a message that only turns down our question, or says what they think of whom we have added."""
     name = awaiting.just_added(turn)
     if awaiting.is_declined(turn, text):
-        declined = Parts(requests=[Command("forget", (name,))]) if name else Parts(enquiries=[Enquiry("declined")])
-        return replace(declined, keepable=text)
+        return replace(_declining(turn, Parts()), keepable=text)
     if not (name and recognise.is_short(text) and len(recognise.sentences(unwrapped(text))) <= 2):
         return None
     words = phrases.bare(unwrapped(text))
@@ -36,6 +36,24 @@ def reply(turn: Turn, text: str) -> Parts | None:
     if _has("anxious", words) and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words)):
         return Parts(enquiries=[Enquiry("harm")], keepable=text)
     return None
+
+
+def after_a_no(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | None:
+    """For a message that turns down someone for the cast in its first sentence, and goes on."""
+    first, *rest = recognise.sentences(unwrapped(text)) or [""]
+    is_asked = awaiting.just_added(turn) or awaiting.offered_for_the_cast(turn)
+    if not (is_asked and rest and awaiting.is_declined(turn, first)):
+        return None
+    parts = _declining(turn, take_apart("".join(rest)))
+    return replace(parts, keepable=f"{first}{parts.keepable}".strip())
+
+
+def _declining(turn: Turn, parts: Parts) -> Parts:
+    offered = awaiting.offered_for_the_cast(turn)
+    name = awaiting.just_added(turn) or (offered if offered in turn.notebook.diary.memory.names else "")
+    if name:
+        return replace(parts, requests=[Command("forget", (name,)), *parts.requests])
+    return replace(parts, enquiries=[Enquiry("declined"), *parts.enquiries])
 
 
 def with_its_colon(turn: Turn, text: str) -> str:

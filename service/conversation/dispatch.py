@@ -59,12 +59,13 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     asked = player.notebook.diary.memory.asking.questions if player.notebook and not player.setup else {}
     scene = Scene(rulebook, partial(_play_in, player), _mood(turn), tuple(asked.values()))
     vocabulary = acting.grammar_for(player)[0]
-    if reply := cast_requests.reply(turn, text):
+    read = partial(take_apart, vocabulary, scene)
+    if reply := cast_requests.reply(turn, text) or cast_requests.after_a_no(turn, text, read):
         return reply
     text = cast_requests.with_its_colon(turn, text)
     if not player.setup and (commands := amid_filler.commands(vocabulary, text)):
         return Parts(before=commands, keepable="" if commands[0].word == "keep" else text)
-    return take_apart(vocabulary, scene, text)
+    return read(text)
 
 
 def _mood(turn: Turn) -> Mood:

@@ -60,11 +60,11 @@ _TIME_FIRST = re.compile(rf"{_CLOCK}\b(?P<place>.*)", re.VERBOSE)
 _TIME_LAST = re.compile(rf"(?P<place>.*?[ ,]){_CLOCK}\b(?P<after>\D*)", re.VERBOSE)
 _ANY_TIME = re.compile(rf"\b{_CLOCK}\b", re.VERBOSE)
 _EARLY = re.compile(
-    r"\b(?:mornings?|before (?:i (?:go to|leave for|start) )?(?:work|school|class)|breakfast|(?:wake|get) up"
+    r"\b(?:mor?n[ig]\w*|morn|before (?:i (?:go to|leave for|start) )?(?:work|school|class)|breakfast|(?:wake|get) up"
     r"|first thing|before the (?:school run|(?:kids|children) (?:are up|wake)))\b"
 )
 _LATE = re.compile(
-    r"\b(?:evenin|evenings?|arvo|lunch\w*|(?:to)?ni(?:ght|te)s?|afternoons?"
+    r"\b(?:eve?n[ig]\w*|eve|arvo|lunch\w*|(?:to)?ni(?:ght|te)s?|afternoons?"
     r"|after (?:i|ive|we|my|the|work|shift|school|class|dinner|tea)"
     r"|(?:kids?|children|baby|little ones?|everyones?)(?:'s| are| is| have| has)? (?:(?:gone |go |goes )?down|asleep)"
     r"|dinner|supper|bed|bedtime|later?|(?:get|clock) (?:off|home|in|out))\b"

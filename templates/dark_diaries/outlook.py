@@ -23,10 +23,14 @@ Results = tuple[tuple[Effects, Card], ...]
 """The different things that a card may do in one part, each with a good card that leads to it."""
 
 
-def _effects(told: Iterable[Told]) -> dict[str, Effects]:
-    """By source, leaving out those with nothing to act on."""
+def _effects(told: Iterable[Told], for_a_newcomer: bool) -> dict[str, Effects]:
+    """By source, leaving out those with nothing to act on. A newcomer hears only whether a mark helps or hurts."""
     return {
-        source: ((kind, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule")),)
+        source: (
+            ("later", None, None, facts["how"], facts["rule"])
+            if kind == "marked" and for_a_newcomer
+            else (kind, facts.get("suit"), facts.get("points"), facts.get("how"), facts.get("rule")),
+        )
         for source, kind, facts in told
         if not kind.startswith("no")
     }
@@ -42,7 +46,7 @@ def _worded(effects: Effects, detail: int) -> str:
             return _worded((("gained", suit, 2, None, None),), detail)
         case [(kind, suit, points, how, rule)]:
             return phrase(f"ahead.{kind}", detail=detail, suit=suit, points=points, how=how, rule=rule)
-    rules_last = sorted(effects, key=lambda effect: effect[0] == "marked")
+    rules_last = sorted(effects, key=lambda effect: effect[0] in ("marked", "later"))
     return (", and " if detail > 0 else ", ").join(_worded((effect,), detail) for effect in rules_last)
 
 
@@ -64,7 +68,7 @@ def _caused(cause: str, card: Card, effects: Effects, detail: int) -> str:
 
 def outcome(play: Resolution, detail: int = EXACT, *, with_pair: bool = False) -> str:
     """All that one play would do. A pair's gain is the same for every play, so a list of them says it once."""
-    effects = _effects(play.effects)
+    effects = _effects(play.effects, detail < EXACT)
     is_pair_left_out = not with_pair and bool(effects.pop("acquisition", ()))
     parts = {"positive": play.positive, "negative": play.negative, "discard": play.discard}
     sentences = _by_cause(effects, parts, detail)
@@ -73,7 +77,7 @@ def outcome(play: Resolution, detail: int = EXACT, *, with_pair: bool = False) -
 
 def done(events: Iterable[Event], parts: Mapping[str, Card], detail: int) -> list[str]:
     """What a play did, in the words that its prompt used. Each of the events has a source."""
-    effects = _effects((str(told.facts["source"]), told.kind, told.facts) for told in events)
+    effects = _effects(((str(told.facts["source"]), told.kind, told.facts) for told in events), detail < EXACT)
     return _by_cause(effects, parts, detail)
 
 
@@ -85,10 +89,10 @@ def pair(play: Resolution, detail: int = FULL_DETAIL) -> str:
 class ByCard:
     """For each card, what it does as the good one, as the bad one and left unused."""
 
-    def __init__(self, cards: Sequence[Card], plays: Sequence[Resolution]) -> None:
+    def __init__(self, cards: Sequence[Card], plays: Sequence[Resolution], for_a_newcomer: bool = False) -> None:
         found: dict[Card, tuple[dict[Effects, Card], ...]] = {card: ({}, {}, {}) for card in cards if card != JOKER}
         for play in plays:
-            effects = _effects(play.effects)
+            effects = _effects(play.effects, for_a_newcomer)
             good = play.positive
             found[good][0][effects.get(good, ()) + effects.get("advantage", ())] = good
             found[play.negative][1][_cost_only(effects.get(play.negative, ()))] = good

@@ -149,7 +149,7 @@ def _daily_hand(diary: DarkDiary, chosen: Asking) -> list[Block]:
     page = diary.page
     plays = day.plays(diary)
     detail = usual_detail(page)
-    by_card = _lines((phrase("prompt.by_card"), outlook.ByCard(page.cards, plays).lines(detail)))
+    by_card = _lines((phrase("prompt.by_card"), outlook.ByCard(page.cards, plays, is_first_week(page)).lines(detail)))
     return [*_faces(page, chosen), replace(_choices(plays, detail), plain=by_card)]
 
 
@@ -218,7 +218,7 @@ def _text(diary: DarkDiary, news: Sequence[Event], chosen: Asking) -> tuple[Bloc
         before = [Block("quote" if not gsm.survives(quote.text) else "text", _inline(quote))]
     asks = [phrase("prompt.name_it", True) if _wants_a_name(diary) else ""]
     small = [_bonus_hint(diary, True), *(say(told, True) for told in news if told.kind == "returned")]
-    cards = outlook.ByCard(page.cards, day.plays(diary)) if page.cards else None
+    cards = outlook.ByCard(page.cards, day.plays(diary), is_first_week(page)) if page.cards else None
     if cards:
         (asks if may_teach else small).append(phrase("prompt.reply", example=example(page)))
     span = _span(diary)

@@ -19,7 +19,7 @@ from tests.bench.report import Absent, Figure
 from tests.bench.stage import ROOT
 
 QUICK = (bursts.email, bursts.sms, bursts.digest, turns.turn, turns.mail)
-QUICK_SCALE = 0.1
+QUICK_SCALE = 0.08
 REST = (
     *(bursts.delay, turns.reply_in_burst, bursts.million, turns.long_diary, bursts.memory, operating.help_text),
     *(bursts.digests, bursts.insomnia, company.meetings, company.table, reading.web, reading.exports),
@@ -43,7 +43,7 @@ MEASUREMENTS = {measure.__name__: measure for measure in (*QUICK, *REST)}
 @click.command(epilog="\n\n".join(f"{name}: {measure.__doc__}" for name, measure in MEASUREMENTS.items()))
 @click.argument("names", metavar="[--only NAME...]", nargs=-1, type=click.Choice(list(MEASUREMENTS)))
 @click.option("--only", is_flag=True, expose_value=False, help="Run just the measurements named, from those below.")
-@click.option("--quick", is_flag=True, help="Run just the main ratios, with 500 players.")
+@click.option("--quick", is_flag=True, help="Run just the main ratios, with 400 players.")
 @click.option("--scale", type=click.FloatRange(0, 10), help="Multiply every size by this.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
 @click.option(

@@ -87,7 +87,7 @@ def test_a_name_that_keeps_turning_up_is_offered_once(room, mara):
     for story in ("Lunch with Priya in Leeds.", "Priya rang from Leeds.", "I told Priya."):
         answers.append(mara.say(f"7H QS {story}"))
         room.tomorrow()
-    assert ["PERSON: Priya" in answer for answer in answers] == [False, True, False]
+    assert ["mention Priya?" in answer for answer in answers] == [False, True, False]
 
 
 def test_the_gone_get_questions_of_their_own_and_no_others(room, mara):

@@ -42,16 +42,16 @@ def test_a_point_gained_and_a_point_back_in_one_score_add_up(room):
 def test_the_first_loss_forever_says_why(room):
     mara = room.phone().join("6H 2D JS", answers=("2", "1", "OK"))
     assert "-1 Connections forever" in mara.last
-    assert "Only a 5 or 6" in mara.last
+    assert "does not come back" in mara.last
     mara.say(f"JS 2D {STORY}")
-    assert "Only a 5 or 6" not in room.tomorrow("6H 2D JS")[0]["text"]
+    assert "does not come back" not in room.tomorrow("6H 2D JS")[0]["text"]
 
 
 def test_a_changed_rule_says_which_cards_it_touches_and_when():
     for rule, how in product(SUB_RULES, ("pen", "pencil", "erase", "highlight")):
         said = phrase("ahead.marked", rule=rule, how=how, detail=2)
         assert rule.split()[0] in said
-        assert any(when in said for when in ("tomorrow", "always", "lasting", "forever", "for a while"))
+        assert any(when in said for when in ("tomorrow", "always", "from now on", "forever", "for a while"))
 
 
 def test_a_mails_text_has_a_line_for_each_card_and_its_html_the_six_plays(room):

@@ -239,7 +239,7 @@ def test_a_correction_changes_no_more_than_its_word(room, story, text, right):
 @pytest.mark.parametrize(
     ("text", "says", "cast"),
     [
-        ("haha no thats perfect. night", "You are done", ["Connie"]),
+        ("haha no thats perfect. night", "Your page is saved", ["Connie"]),
         ("Ok no problem, only don't kill her please haha", "never kills", ["Connie"]),
         ("Hey leave my wife out of the scary stuff", "No new question will mention Connie", []),
     ],
@@ -341,3 +341,48 @@ def test_someone_who_is_only_in_the_story_can_be_left_alone(room):
     asking = [one["text"] for one in marian.received[heard:] if one["subject"].startswith(("Day", "Re: Day"))]
     assert len(asking) == 28
     assert not [text for text in asking if "Walt" in text]
+
+
+def test_a_newcomer_hears_only_whether_a_mark_helps_or_hurts(room):
+    denise = room.phone().join("10H 4D KH")
+    assert "10H if good: helps your scores on later days." in denise.last
+    assert "Good 10H: helps your scores on later days." in denise.say(f"10H KH {DAY}")
+
+
+def test_a_reason_keeps_the_cards_that_it_is_about(room):
+    text = "presto ate my money this morning so 4c bad, as good i guess bc i finally poured a decent swan"
+    jules = room.phone().join("4C AS 9H")
+    jules.say(text)
+    assert (jules.page["positive"], jules.page["story"]) == ("AS", text)
+
+
+def test_ah_may_lead_into_a_play(room):
+    jules = room.phone().join()
+    jules.say("ah k. 7h qs")
+    assert (jules.page["positive"], jules.page["story"]) == ("7H", None)
+
+
+def test_a_misspelt_evening_is_still_the_evening(room):
+    assert "8:30pm, Dublin time" in setting_up(room, "3", "1", "1").say("half 8 in the evenign, dublin")
+
+
+@pytest.mark.parametrize(
+    "asking", ["Away in Galway the weekend so skip sat and sun, back monday", "no emails til monday"]
+)
+def test_a_weekend_off_is_a_pause(room, asking):
+    declan = room.mailbox().join()
+    assert "Paused. Your next cards come on 10 Mar" in declan.say(f"7h qs {DAY} {asking}")
+    assert declan.page["story"] == DAY
+
+
+def test_a_no_to_an_offer_may_go_on_to_something_else(room):
+    declan = room.mailbox().join("AS 2D JH")
+    for _ in range(4):
+        if "mention Aoife?" in declan.say("AS JH I did the creche run, and then Aoife made the tea."):
+            break
+        room.tomorrow("AS 2D JH")
+    story = declan.page["story"]
+    answer = declan.say("no leave her out of it. did you get that about the weekend? no emails til monday")
+    assert "No new question will mention Aoife" in answer
+    assert "Paused" in answer
+    assert declan.page["story"] == story

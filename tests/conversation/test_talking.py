@@ -465,7 +465,7 @@ def test_the_other_card_may_be_named_by_what_it_shares_with_the_first(room, hand
 
 def test_a_question_and_who_is_asking_it(room):
     bo = room.phone().join()
-    assert "charges nothing" in bo.say(f"7H QS {GATE} is this thing costing me anything? tammy wants to no")
+    assert "is free" in bo.say(f"7H QS {GATE} is this thing costing me anything? tammy wants to no")
 
 
 def test_a_person_who_is_named_last(room):

@@ -309,7 +309,7 @@ def test_a_time_among_other_words(room, text, time):
 def test_a_name_with_a_question_is_taken_and_answered(room, text):
     mara = room.phone()
     mara.say("JOIN")
-    assert "charges nothing" in mara.say(text)
+    assert "is free" in mara.say(text)
     for answer in ("like 3 or 4?? prob 4", "damn ok. my mom mostly", "okk sure", "8pm UTC"):
         mara.say(answer)
     assert mara.diary["name"] == "Jess"

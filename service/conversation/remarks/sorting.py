@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from engine import grammar
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, echoes, enquiry, taking
+from service.conversation.remarks import classifier, echoes, enquiry, requests, taking
 from service.conversation.remarks.classifier import CHAT, Stretch
 from service.conversation.remarks.enquiry import LOST, Enquiry
 from service.conversation.remarks.scene import Mood, Scene
@@ -84,6 +84,8 @@ def _checked(scene: Scene, message: str, part: Stretch) -> Iterator[Stretch]:
     may_be_stock = part.chance < _STOCK and text != message and recognise.is_short(message)
     if may_be_stock and (found := enquiry.stock(scene.rulebook, text)) and found.kind != CHAT:
         part = Stretch(part.text, _STOCK, found.kind, 1)
+    if part.is_asking and part.chance < _TO_OBEY_BESIDE_STORY and _says_until_when(part):
+        part = replace(part, chance=_TO_OBEY_BESIDE_STORY)
     if not part.kind or _is_a_move(scene, text) or _is_not_theirs(scene, part):
         yield Stretch(part.text)
     elif (event := _OPENING_CLAUSE.match(part.text)) and taking.has_happened(event[0]):
@@ -91,6 +93,11 @@ def _checked(scene: Scene, message: str, part: Stretch) -> Iterator[Stretch]:
         yield replace(part, text=part.text[event.end() :])
     else:
         yield part
+
+
+def _says_until_when(part: Stretch) -> bool:
+    """A likely request for a pause is the likelier for having all that the command needs."""
+    return part.kind == "pause" and bool(requests.command(part.kind, part.text))
 
 
 def _is_a_move(scene: Scene, text: str) -> bool:
