@@ -1,7 +1,7 @@
 """The people, objects and abilities that a diary describes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engine import introducing
@@ -61,12 +61,16 @@ def _words(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.casefold())) - {"the", "a", "an", "my", "our"}
 
 
+def partly_named(cast: Sequence[Member], name: str) -> list[Member]:
+    words = _words(name)
+    return [member for member in cast if words and words <= _words(member.name)]
+
+
 def find(cast: Cast, name: str) -> Member | None:
     """The one who is meant: by the whole name, or else the only one that `key` or `Ada died` can mean."""
     if same := [member for member in cast if member.name.casefold() == name.casefold()]:
         return same[-1]
-    words = _words(name)
-    near = [member for member in cast if words and words <= _words(member.name)]
+    near = partly_named(cast, name)
     near = near or [member for member in cast if name.casefold().startswith(member.name.casefold() + " ")]
     return near[0] if len(near) == 1 else None
 
@@ -95,12 +99,15 @@ def add(cast: Cast, kind: str, text: str, limit: int) -> tuple[Cast, Event]:
 
 def forget(cast: Cast, text: str, strangers: Cast = ()) -> tuple[Cast, Event]:
     names = _names_in(cast, text)
-    for name in names:
-        for member in (*reversed(cast), *strangers):
-            if member.name.casefold() == name.casefold() and not member.lost:
-                told = event("cast.forgotten", kind=member.kind, name=member.name)
-                return tuple(other for other in cast if other is not member), told
-    raise Refusal("cast.unknown", name=names[0][:LONGEST_NAME])
+    known = [member for member in (*reversed(cast), *strangers) if not member.lost]
+    same = [member for name in names for member in known if member.name.casefold() == name.casefold()]
+    near = partly_named(known, names[0])
+    if not same and len(near) != 1:
+        raise Refusal("cast.unknown", name=names[0][:LONGEST_NAME])
+    member, *_ = same or near
+    return tuple(other for other in cast if other is not member), event(
+        "cast.forgotten", kind=member.kind, name=member.name
+    )
 
 
 def _find_any(cast: Cast, names: list[str]) -> Member | None:

@@ -8,6 +8,7 @@ from service.conversation import phrases
 from service.conversation.wrapping import unwrapped
 
 _MOST_WORDS = 10
+_DISMAY = re.compile(r"^no (?=strike$|undo$)")
 _FREE_WORDS = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
 
 
@@ -21,7 +22,7 @@ def commands(vocabulary: Vocabulary, text: str) -> list[Command]:
     if _FREE_WORDS.search(text) or vocabulary.commands(text):
         return []
     words = phrases.words(text)
-    bare = phrases.bare(text)
+    bare = _DISMAY.sub("", phrases.bare(text))
     if not bare or bare == words or phrases.somewhere("follow_ups", "withdrawn").search(words):
         return []
     spans = (" ".join(typed[start:end]) for start, end in combinations(range(len(typed) + 1), 2))

@@ -58,10 +58,10 @@ def _proposes_a_time(sentence: str) -> bool:
     return bool(times.within(sentence)) and not _ABOUT_A_TIME.match(phrases.bare(sentence))
 
 
-def renaming(text: str) -> tuple[str, str] | None:
+def renaming(text: str, old: str) -> tuple[str, str] | None:
     """The name, if the text asks to change theirs; and what it says besides."""
     for clause in _clauses(text[:_LONGEST_ANSWER]):
-        if name := requests.new_name(clause):
+        if name := requests.new_name(clause, old):
             return name, text.replace(clause, "").strip()
     return None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine import recall
+from engine import cast, recall
 from engine.grammar import Command
 from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.respelling import whole_words
@@ -24,17 +24,29 @@ _ANSWERED_BY_IT = ("leave", "edit", "harm", "question", CHAT)
 
 
 def reply(turn: Turn, text: str) -> Parts | None:
-    """For a message that only turns down our question, or says what they think of whom we have added."""
-    name = awaiting.just_added(turn)
-    if awaiting.is_declined(turn, text):
-        return replace(_declining(turn, Parts()), keepable=text)
-    if not (name and recognise.is_short(text) and len(recognise.sentences(unwrapped(text))) <= 2):
+    """For a message that only turns down our question, or says what they think of someone in the cast."""
+    if not (turn.player.notebook and recognise.is_short(text)):
         return None
     words = phrases.bare(unwrapped(text))
-    if phrases.whole("follow_ups", "content").fullmatch(words):
-        return Parts(enquiries=[Enquiry(CHAT)], keepable=text)
-    if _has("anxious", words) and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words)):
+    is_about_the_added = awaiting.just_added(turn) and len(recognise.sentences(unwrapped(text))) <= 2
+    if is_about_the_added and phrases.whole("follow_ups", "content").fullmatch(words):
+        return Parts(enquiries=[Enquiry("agreed")], keepable=text)
+    if awaiting.is_declined(turn, text):
+        return replace(_declining(turn, Parts()), keepable=text)
+    if (
+        is_about_the_added
+        and _has("anxious", words)
+        and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words))
+    ):
         return Parts(enquiries=[Enquiry("harm")], keepable=text)
+    name = words.removeprefix("forget ")
+    if (
+        name != words
+        and ":" not in text
+        and not turn.player.setup
+        and cast.partly_named(turn.notebook.diary.cast, name)
+    ):
+        return Parts(requests=[Command("forget", (name,))], keepable=text, left_out=text)
     return None
 
 
@@ -88,8 +100,9 @@ def _meant(turn: Turn, parts: Parts) -> str:
         one.name for one in recall.strangers(turn.notebook.diary) if whole_words(one.name).search(request)
     ]
     named = named or [one.name for one in members if one.about and whole_words(one.about).search(request)]
-    has_a_stranger = any(word not in phrases.common_words() for word in words.split())
-    if not (named or has_a_stranger or _has("someone else", words)):
+    rare = [word for word in words.split() if word not in phrases.common_words()]
+    named = named or list({one.name for word in rare for one in cast.partly_named(members, word)})
+    if not (named or rare or _has("someone else", words)):
         people = [one.name for one in members if one.kind == "person" and _has("them", words) and not parts.story]
         named = [added] if added else people
     return named[0] if len(named) == 1 else ""

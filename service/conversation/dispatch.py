@@ -7,7 +7,7 @@ from functools import partial
 
 from engine.chat import without_hemming
 from engine.events import Refusal
-from engine.grammar import Reading, Vocabulary
+from engine.grammar import Command, Reading, Vocabulary
 from engine.introducing import PREPOSITION
 from service.conversation import (
     acting,
@@ -37,6 +37,7 @@ from service.store.records import Player
 
 _LONGEST_BARE_REQUEST = 12
 """In words. A longer one may have story in it."""
+_KEEP_AND_MORE = re.compile(r"KEEP(?:\n| (?:the|that|it)\b[^.!?\n]{0,60}[.!\n]+| ?[.!,]+)\s*(?=\w)")
 _DESCRIBED = re.compile(rf"PERSON: (?:(?!(?:{PREPOSITION}),)\w+, my |my \w+ \w+$)")
 
 
@@ -63,6 +64,8 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     if reply := cast_requests.reply(turn, text) or cast_requests.after_a_no(turn, text, read):
         return reply
     text = cast_requests.with_its_colon(turn, text)
+    if player.keepable and not player.setup and (keeping := _KEEP_AND_MORE.match(text)):
+        return replace(read(text[keeping.end() :]), keeps=True)
     if not player.setup and (commands := amid_filler.commands(vocabulary, text)):
         return Parts(before=commands, keepable="" if commands[0].word == "keep" else text)
     return read(text)
@@ -126,6 +129,8 @@ def respond(turn: Turn, text: str, photos: Sequence[CleanPhoto] = (), reading: R
 
 def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     vocabulary, commands = acting.grammar_for(turn.player)
+    if parts.keeps:
+        acting.obey(turn, commands, [Command("keep")])
     if line := _invited(turn, vocabulary, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
     parts = cast_requests.leaving_out(turn, asked.sparing_the_character(turn, parts))

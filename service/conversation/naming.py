@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from engine.chat import FILLER, HEMMING
+from engine.chat import FILLER, HEMMING, NOT_A_TITLE
 from service.conversation import phrases, recognise
 
 _LONGEST = 600
 _MOST_WORDS = 4
 _DECORATION = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|(?<!\S)[:;]-?[()DP](?!\S)|[\"“”*]")
-_CLAUSE_END = re.compile(r"[,;:!?()\n]|\.{2,}| [–—-] |(?<!\b\w)(?<!\b[DM]r)(?<!Mrs)(?<!St)\.(?!\S)")
+_CLAUSE_END = re.compile(rf"[,;:!?()\n]|\.\.+| [–—-] |(?<!\b\w){NOT_A_TITLE}(?<!St)\.(?!\S)")
 _TITLED = re.compile(r"[A-Z]\.?|(?:Dr|Mrs?|Ms|St)\.|[A-Z][a-z'’-]+")
 _OPENER = re.compile(
     r"Just|Ok(?:ay)?|Its|It['’]s|I['’]?m?|Hi|Hey|Hello|U[mh]+|Well|Maybe|Use|Yes|Yeah|Call|Lol|Thanks|Name"

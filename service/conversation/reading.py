@@ -45,6 +45,8 @@ class Parts:
     """The words that were not taken as story, and might have been meant so."""
     left_out: str = ""
     """Those of them that the player would want to be told of: `TIME 9pm` and `oh oops` are plainly no story."""
+    keeps: bool = False
+    """It opened with KEEP, which is about the message before it."""
     is_noise: bool = False
 
 
@@ -74,11 +76,12 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     # Beside a command or a play that has been sent again, `I did ask before` needs no answer.
     is_repeated = first or last or (found.remarks and scene.read(found.story).play)
     unanswered = ("already",) if is_repeated else ()
+    typed = {command.word for command in left}
     return Parts(
         before=vocabulary.commands("\n".join(first)),
         story="" if left else found.story,
         after=[*left, *vocabulary.commands("\n".join(last))][:MOST_COMMANDS],
-        requests=list(dict.fromkeys(requested)),
+        requests=[command for command in dict.fromkeys(requested) if command.word not in typed],
         enquiries=[one for one in found.enquiries if not one.command and one.kind not in unanswered],
         keepable="\n".join(filter(str.strip, [*first, story if left else found.remarks, *last])),
         left_out=" ".join([*doubtful, "" if is_small_talk else found.remarks]).strip(),

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from engine.chat import NOT_A_TITLE
 from service.conversation import phrases
 from service.conversation.wrapping import unwrapped
 
@@ -13,7 +14,8 @@ _QUOTED = re.compile(r"[\"“”«»]")
 _RUN_ON_REQUEST = re.compile(r", (?:can|could) (?:u|you) ", re.IGNORECASE)
 _EMOJI = "\U0001f300-\U0001faff"
 _SENTENCE = re.compile(
-    rf"(?:[^.!?\n{_EMOJI}]|[.!?](?=\w))+[.!?]*[\"”’)]*(?: ?[{_EMOJI}][{_EMOJI}\u200d\ufe0f]*)*\s*|[.!?\s{_EMOJI}]+"
+    rf"(?:[^.!?\n{_EMOJI}]|[.!?](?=\w)|(?!{NOT_A_TITLE})\.(?= \w))+"
+    rf"[.!?]*[\"”’)]*(?: ?[{_EMOJI}][{_EMOJI}\u200d\ufe0f]*)*\s*|[.!?\s{_EMOJI}]+"
 )
 """In a text, an emoji is often the only full stop."""
 

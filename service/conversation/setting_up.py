@@ -22,7 +22,7 @@ from service.conversation.wrapping import unwrapped
 
 def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
     inside = text if _ends_with_go(text) else unwrapped(text)
-    if "name" in making.answers and (renaming := answers.renaming(inside)):
+    if "name" in making.answers and (renaming := answers.renaming(inside, making.answers["name"])):
         name, inside = renaming
         making = making.with_answer("name", name)
         turn.say("making.renamed", name=name)

@@ -75,9 +75,11 @@ _A_REASON = re.compile(
     r"(?: like| about| around| half)? $"
 )
 _CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
-_WHERE = re.compile(r"(?<!not )\b(?:in|from|near|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})")
+_WHERE = re.compile(
+    r"(?<!not )\b(?:in|from|near|outside(?: of)?|close to|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})"
+)
 _SET_APART = re.compile(
-    r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b| lol\b|[.,!)]|$)"
+    r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b| lol\b|[.,!?)]|$)"
 )
 _SOMEWHERES_TIME = re.compile(r"(?<!not )\b([a-z]{4,}) time\b")
 _NEXT_WORDS = re.compile(r"^,? ([a-z/_]{2,}(?: [a-z]+){0,2})")

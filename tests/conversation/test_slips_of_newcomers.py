@@ -239,7 +239,7 @@ def test_a_correction_changes_no_more_than_its_word(room, story, text, right):
 @pytest.mark.parametrize(
     ("text", "says", "cast"),
     [
-        ("haha no thats perfect. night", "Your page is saved", ["Connie"]),
+        ("haha no thats perfect. night", "That stays as it is", ["Connie"]),
         ("Ok no problem, only don't kill her please haha", "never kills", ["Connie"]),
         ("Hey leave my wife out of the scary stuff", "No new question will mention Connie", []),
     ],
@@ -386,3 +386,93 @@ def test_a_no_to_an_offer_may_go_on_to_something_else(room):
     assert "No new question will mention Aoife" in answer
     assert "Paused" in answer
     assert declan.page["story"] == story
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        ["oh fun ok! lets go with Ms. Calloway, I always wanted a fancier last name lol"],
+        ["Ms", "haha not just Ms, its Ms. Calloway! and 3 I guess, mom was a teacher too"],
+        ["Ms", "can you change my name to Ms. Calloway pls"],
+    ],
+)
+def test_a_title_does_not_end_a_name(room, answers):
+    teacher = room.phone()
+    for text in ("JOIN", *answers, "GO"):
+        teacher.say(text)
+    assert teacher.diary["name"] == "Ms. Calloway"
+
+
+def test_just_outside_a_city_is_its_time(room):
+    answer = "10:30 at night probly, after I finish grading. Im just outside San Antonio"
+    assert "10:30pm, Chicago time" in setting_up(room, "3", "1", "1").say(answer)
+
+
+def test_a_time_that_is_both_typed_and_asked_for_is_set_once(room):
+    answer = room.mailbox().join().say("wait no, Im in Texas not UTC! TIME 10:30pm central.")
+    assert answer.count("Cards now come at 10:30pm") == 1
+
+
+def test_gosh_is_nobody(room):
+    teacher = room.phone().join()
+    assert "if you like: Who is" in teacher.say(f"7H QS {DAY}")
+    teacher.say("oh gosh my sister Becca. we talk every day")
+    assert [one["name"] for one in teacher.diary["cast"]] == ["Becca"]
+
+
+def test_an_afterthought_stays_with_its_story(room):
+    story = "Got locked out and IT said put in a ticket. which you need to log in for."
+    teacher = room.mailbox().join()
+    assert "joker" in teacher.say(f"7H QS {story} When does the spooky part start btw?")
+    assert teacher.page["story"] == story
+
+
+@pytest.mark.parametrize("keep", ["KEEP the last part, thats the whole joke! ", "KEEP\n", "KEEP. "])
+def test_keep_may_have_more_story_after_it(room, keep):
+    teacher = room.mailbox().join()
+    teacher.say(f"7H QS {DAY} When does the spooky part start?")
+    teacher.say(f"{keep}Becca rang later, as she always does")
+    assert teacher.page["story"] == f"{DAY}\n\nWhen does the spooky part start?\n\nBecca rang later, as she always does"
+
+
+def test_a_pause_until_a_date_may_be_asked_for(room):
+    answer = room.mailbox().join().say(f"7H QS {DAY} can you hold the emails til the 17th? dont want to miss the joker")
+    assert "Your next cards come on 17 Mar" in answer
+
+
+def test_a_place_that_is_said_again_keeps_the_time(room):
+    tash = setting_up(room, "3", "1", "1", "like 5.45pm when im on the train home? im in syd")
+    assert "5:45pm, Sydney time" in tash.say("sydney?? australia lol")
+
+
+def test_a_chatty_answer_to_our_question_is_filed(room):
+    tash = room.phone().join()
+    assert "if you like" in tash.say(f"7H 3C {DAY}")
+    tash.say("ya like every month end lmao")
+    assert tash.page["story"] == f"{DAY}\n\nya like every month end lmao"
+
+
+@pytest.mark.parametrize(
+    ("text", "cast"),
+    [
+        ("nah thats fine haha", ["my lil bro josh"]),
+        ("ooh yeah nah leave josh out of it pls", []),
+        ("forget josh", []),
+        ("FORGET: josh", []),
+    ],
+)
+def test_part_of_a_name_is_enough_to_leave_someone_out(room, text, cast):
+    tash = room.phone().join()
+    tash.say(f"7H QS {DAY}")
+    assert "just say so" in tash.say("my lil bro josh")
+    story = tash.page["story"]
+    tash.say(text)
+    assert ([one["name"] for one in tash.diary["cast"]], tash.page["story"]) == (cast, story)
+
+
+def test_strike_may_follow_dismay(room):
+    tash = room.phone().join()
+    tash.say(f"ty. 7H QS {DAY}")
+    tash.say("The printer jammed.")
+    tash.say("omg no. strike")
+    assert tash.page["story"] == DAY

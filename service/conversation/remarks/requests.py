@@ -20,12 +20,14 @@ def leaves_every_pick_to_us(words: str) -> bool:
     return _has("you pick", words) and _has("from now on", words)
 
 
-def new_name(sentence: str) -> str:
-    """The name that it asks to be called by, or "" if it asks no such thing."""
+def new_name(sentence: str, old: str = "") -> str:
+    """The name that it asks to be called by, or "" if it asks no such thing. A correction of the `old` one does."""
     named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))
     name = next((found["name"] for found in named if found), "")
-    typed = re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", sentence, re.IGNORECASE) if name else []
-    if not typed or classifier.as_one(sentence).kind != "name":
+    as_typed = r"\.? ".join(map(re.escape, name.split()))
+    typed = re.findall(rf"(?<!\w){as_typed}(?!\w)", sentence, re.IGNORECASE) if name else []
+    kinds = ("name", "fix") if old and f" {phrases.words(old)} " in f" {phrases.words(sentence)} " else ("name",)
+    if not typed or classifier.as_one(sentence).kind not in kinds:
         return ""
     return str(typed[-1].title() if typed[-1].islower() else typed[-1])
 

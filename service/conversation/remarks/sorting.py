@@ -43,6 +43,8 @@ def sort(scene: Scene, text: str) -> Sorted:
         return found
     parts = [part for stretch in _stretches(scene, text) for part in _checked(scene, text, stretch)]
     taken = [at for at in taking.taken(parts) if not _is_a_move(scene, parts[at].text.strip())]
+    if scene.mood is Mood.ANSWERING and taking.is_a_chatty_answer(parts):
+        return Sorted(text)
     story = _without(text, parts, taken)
     bar = _TO_OBEY_BESIDE_STORY if story else _TO_OBEY
     enquiries = [_enquiry(scene, _with_its_day(parts, at), bar) for at in taken if parts[at].kind]

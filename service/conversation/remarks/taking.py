@@ -20,6 +20,7 @@ _FEW_WORDS = 3
 _LONGEST_REASONS = 16
 """In words."""
 _HAVE_REASONS = ("time", "pause", "missed", "daily", "edit", "undo", "privacy", "read")
+_AN_AFTERTHOUGHT = re.compile(r"which (?!one|card|do|does|should|of)", re.IGNORECASE)
 _TO_ANOTHER = re.compile(r"dear (?!dark|sir|madam|team)", re.IGNORECASE)
 
 
@@ -44,8 +45,17 @@ def has_happened(text: str) -> bool:
     )
 
 
+def is_a_chatty_answer(parts: Sequence[Stretch]) -> bool:
+    """`ya like every month end lmao` sounds like chat, but says too much to be only that, and nothing of us."""
+    words = phrases.bare("".join(part.text for part in parts))
+    is_chat = all(part.kind == CHAT for part in parts) and not recognise.is_courtesy(words)
+    return is_chat and len(words.split()) > _FEW_WORDS and not phrases.somewhere("chat", "of us").search(words)
+
+
 def _is_story_after_all(parts: Sequence[Stretch], at: int) -> bool:
-    """A letter to someone else keeps its greeting and its farewell."""
+    """A letter to someone else keeps its greeting and its farewell, and a story its afterthought."""
+    if at and not parts[at - 1].kind and _AN_AFTERTHOUGHT.match(parts[at].text) and "?" not in parts[at].text:
+        return True
     if parts[at].kind != CHAT:
         return False
     is_introduced = any(one.text.rstrip().endswith(":") for one in parts[max(0, at - 2) : at])
