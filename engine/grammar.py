@@ -120,7 +120,11 @@ class Vocabulary:
         return line if self.within(line) and not line.startswith("GONE") else None
 
     def misspelt(self, text: str) -> str | None:
-        """The command that a message of one bare word nearly is."""
+        """The command that a message of one bare word nearly is, or of a command's word and a slip: `pace usaul`."""
+        word, _, slip = text.lower().partition(" ")
+        if slip.isalpha():
+            known = re.findall(r"[a-z]{4,}", " ".join(verb.rest for verb in self._verbs.get(word, ())))
+            return next((f"{word} {meant}" for meant in get_close_matches(slip, known, 1, 0.8) if meant != slip), None)
         if not (text.isalpha() and 3 < len(text) < 12 and (text.isupper() or text.islower())):
             return None
         return next(iter(get_close_matches(text.lower(), self._verbs, 1, 0.82)), None)

@@ -8,6 +8,7 @@ _FIRST_PERSON = re.compile(r"\b(?:[Mm]y|[Oo]ur|me|us|[Ii]|mine)\b(?!['’.-])")
 _DETERMINER = re.compile(
     r"(?:the|an?|my|our|your|his|her|their|that|this|those|these|some\w*|what\w*|who\w*|how)\b", re.IGNORECASE
 )
+_ME_FOR_MY = re.compile(r"^[Mm]e (?!and\b|n\b|in\b|at\b|as\b)(?=[a-z])")
 _ARTICLE = re.compile(r"^(?:the|an?|my|our) ", re.IGNORECASE)
 _OWNED = re.compile(r"\w['’]s\b|s['’] ")
 _VERB = re.compile(
@@ -25,6 +26,7 @@ def _uncapitalised(name: str) -> str:
 @lru_cache(maxsize=4096)
 def spoken(kind: str, name: str) -> str:
     """`My glasses` is `your glasses`, and `key` is `the key`. `kind` is one of the cast's, or `dread`."""
+    name = _ME_FOR_MY.sub("my ", name)
     verb = _VERB.search(name)
     if kind != "person" and verb and verb.start() and not _RELATIVE.search(name, 0, verb.start()):
         # A whole sentence cannot stand where a name would, except as a quotation.

@@ -60,7 +60,7 @@ _PLAY_WORDS = set(
         r"\w+",
         "good positive bad negative the a my for as is be one card thing event and n then so today please pls thanks "
         "i ll ill d will would can like have take pick choose go with make it its s think guess say do that thats "
-        "other",
+        "other keep",
     )
 )
 
@@ -294,7 +294,7 @@ def _story(text: str, hand: Sequence[Card], first: _Pick, second: _Pick) -> str:
     if len(headings) == len(others):
         for start, end in sorted((*spans, *headings), reverse=True):
             text = grammar.cut(text, start, end)
-    return text
+    return text if grammar.lead_in(text) < len(text) else ""
 
 
 def _heading(text: str, pick: _Pick) -> tuple[int, int] | None:

@@ -3,6 +3,7 @@
 import re
 from itertools import combinations
 
+from engine import grammar
 from engine.grammar import Command, Vocabulary
 from service.conversation import phrases
 from service.conversation.wrapping import unwrapped
@@ -15,6 +16,8 @@ _FREE_WORDS = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
 def commands(vocabulary: Vocabulary, text: str) -> list[Command]:
     """`hope so` and `just leave` are story, so a word that could be is a command only if it stands out in capitals."""
     text = unwrapped(text)
+    if (start := grammar.lead_in(text)) and text[start:].isupper() and not text.isupper() and "\n" not in text:
+        return vocabulary.commands(text[start:])
     typed = text.split()
     if len(typed) > _MOST_WORDS or "?" in text or "\n" in text:
         return []

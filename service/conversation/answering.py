@@ -37,7 +37,8 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_
     for one in wanted:
         _answer(turn, one, after_story)
     notebook = turn.player.notebook
-    if not after_story and notebook and not turn.is_late:
+    is_resting = all(one.kind == "missed" for one in wanted)
+    if not (after_story or is_resting) and notebook and not turn.is_late:
         turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
     answers = [block for block in dict.fromkeys(turn.blocks) if block not in receipt]
     at = next((at for at, block in enumerate(receipt) if block.kind in ("spark", "note")), len(receipt))

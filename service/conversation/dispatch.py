@@ -134,8 +134,9 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     if line := _invited(turn, vocabulary, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
     parts = cast_requests.leaving_out(turn, asked.sparing_the_character(turn, parts))
-    if word := vocabulary.misspelt(parts.story):
-        turn.player.offer_to_keep(parts.story)
+    typed = parts.story or (parts.left_out if parts.enquiries and " " in parts.left_out else "")
+    if word := vocabulary.misspelt(typed):
+        turn.player.offer_to_keep(typed)
         turn.say("help.did_you_mean", word=word)
         turn.say("help.not_filed")
         parts = Parts()

@@ -11,7 +11,7 @@ _LONGEST = 240
 _MOST_WORDS = 28
 _SENTENCE_BREAK = re.compile(r"[.,;:!?\n…]+|\s[-–—]+\s")
 _QUOTED = re.compile(r"[\"“”«»]")
-_RUN_ON_REQUEST = re.compile(r", (?:can|could) (?:u|you) ", re.IGNORECASE)
+_RUN_ON_QUESTION = re.compile(r", (?:can|could) (?:u|you) |\bwhy (?:am|did|do|have) i\b", re.IGNORECASE)
 _EMOJI = "\U0001f300-\U0001faff"
 _SENTENCE = re.compile(
     rf"(?:[^.!?\n{_EMOJI}]|[.!?](?=\w)|(?!{NOT_A_TITLE})\.(?= \w))+"
@@ -88,7 +88,7 @@ def opens_as_a_question(sentence: str) -> bool:
 
 
 def is_asking(sentence: str) -> bool:
-    return "?" in sentence or opens_as_a_question(sentence) or bool(_RUN_ON_REQUEST.search(sentence))
+    return "?" in sentence or opens_as_a_question(sentence) or bool(_RUN_ON_QUESTION.search(sentence))
 
 
 def means_in_setup(word: str, line: str) -> bool:

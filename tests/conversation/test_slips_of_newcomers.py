@@ -476,3 +476,47 @@ def test_strike_may_follow_dismay(room):
     tash.say("The printer jammed.")
     tash.say("omg no. strike")
     assert tash.page["story"] == DAY
+
+
+def sleepless(room):
+    return room.phone().join("QC 3H QD", answers=["AUTO"] * 4, word="JOIN INSOMNIA")
+
+
+def test_yeh_is_a_yes(room):
+    jodie = sleepless(room)
+    assert "reply YES" in jodie.say("sorry was checkin someone in. the 3h one. i find the old night porters name")
+    jodie.say("yeh")
+    assert jodie.page["faced"] == "3H"
+
+
+def test_a_command_may_be_insisted_on(room):
+    jodie = sleepless(room)
+    assert "no Hope was spent" in jodie.say("i just did?? HOPE EXHAUSTION")
+    assert not jodie.page["story"]
+
+
+def test_a_slip_after_a_commands_word_is_named(room):
+    assert "Did you mean HOPE EXHAUSTION?" in sleepless(room).say("hope exaustion")
+    assert "Did you mean PACE USUAL?" in room.phone().join().say("pace usaul")
+
+
+def test_a_why_late_in_a_sentence_is_answered(room):
+    jodie = sleepless(room)
+    jodie.say("3h i run down the stairs")
+    assert "In case you were asking us" in jodie.say("4th floor by the lift. thought i won tho why am i more tired")
+
+
+def test_me_nan_is_their_nan(room):
+    assert "mention your nan" in room.phone().join().say("PERSON: me nan")
+
+
+def test_whoever_cannot_play_tonight_is_not_asked_to(room):
+    marcus = room.phone().join()
+    answer = marcus.say("cant tonite man ellie has a fever, at urgent care")
+    assert ("Missing a day costs nothing" in answer, "Now pick" in answer, "KEEP" in answer) == (True, False, True)
+
+
+def test_a_grudging_play_is_no_story(room):
+    morag = room.mailbox().join("QC JC KC")
+    morag.say("Oh alright. Queen for the good one then and keep the king as bad")
+    assert (morag.page["positive"], morag.page["negative"], morag.page["story"]) == ("QC", "KC", None)
