@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine import cast, recall
+from engine.chat import without_hemming
 from engine.grammar import Command
 from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.respelling import whole_words
@@ -39,15 +40,16 @@ def reply(turn: Turn, text: str) -> Parts | None:
         and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words))
     ):
         return Parts(enquiries=[Enquiry("harm")], keepable=text)
-    name = words.removeprefix("forget ")
-    if (
-        name != words
-        and ":" not in text
-        and not turn.player.setup
-        and cast.partly_named(turn.notebook.diary.cast, name)
-    ):
+    if ":" not in text and not turn.player.setup and (name := _plainly_left_out(turn, words)):
         return Parts(requests=[Command("forget", (name,))], keepable=text, left_out=text)
     return None
+
+
+def _plainly_left_out(turn: Turn, words: str) -> str:
+    """`forget josh`, or `I did say so. Keep Bonnie out of it`, where that is one of the cast."""
+    asked = (pattern.fullmatch(words) for pattern in phrases.each("follow_ups", "leave out"))
+    name = next((found["name"] for found in asked if found), "")
+    return name if cast.partly_named(turn.notebook.diary.cast, name) else ""
 
 
 def after_a_no(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | None:
@@ -74,6 +76,8 @@ def with_its_colon(turn: Turn, text: str) -> str:
     if not (diary and diary.page.mood and not diary.dread):
         return text
     text = _BARE_DREAD.sub(lambda found: "\nDREAD: " if found[0][0] == " " else "DREAD: ", text)
+    if (named := without_hemming(text).lstrip()).startswith("DREAD: "):
+        return named
     return _ONLY_DREAD.sub("DREAD: ", text) if awaiting.is_talking(turn) else text
 
 

@@ -8,7 +8,7 @@ from service.conversation import phrases, recognise
 
 _LONGEST = 600
 _MOST_WORDS = 4
-_DECORATION = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|(?<!\S)[:;]-?[()DP](?!\S)|[\"“”*]")
+_DECORATION = re.compile(r"(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]\u200d?)+|(?<!\S)[:;]-?[()DP](?!\S)|[\"“”*]")
 _CLAUSE_END = re.compile(rf"[,;:!?()\n]|\.\.+| [–—-] |(?<!\b\w){NOT_A_TITLE}(?<!St)\.(?!\S)")
 _TITLED = re.compile(r"[A-Z]\.?|(?:Dr|Mrs?|Ms|St)\.|[A-Z][a-z'’-]+")
 _OPENER = re.compile(

@@ -520,3 +520,52 @@ def test_a_grudging_play_is_no_story(room):
     morag = room.mailbox().join("QC JC KC")
     morag.say("Oh alright. Queen for the good one then and keep the king as bad")
     assert (morag.page["positive"], morag.page["negative"], morag.page["story"]) == ("QC", "KC", None)
+
+
+@pytest.mark.parametrize(
+    ("between", "text"),
+    [
+        ((), "no leave the dug out of it. dont want anythin bad happening to her"),
+        (("SHEET",), "i did say so. keep Bonnie out of it"),
+    ],
+)
+def test_saying_so_is_enough(room, between, text):
+    archie = room.phone().join()
+    archie.say(f"7H QS {DAY}")
+    assert "just say so" in archie.say("Bonnie, my dug")
+    story = archie.page["story"]
+    for other in between:
+        archie.say(other)
+    assert "No new question will mention Bonnie" in archie.say(text)
+    assert (archie.diary["cast"], archie.page["story"]) == ([], story)
+
+
+def test_a_favour_is_no_request_to_pick(room):
+    archie = room.phone().join()
+    archie.say(f"7H 3C {DAY}")
+    archie.say("big Sandy next door put them oot for me")
+    assert archie.page["story"] == f"{DAY}\n\nbig Sandy next door put them oot for me"
+
+
+def test_a_correction_does_not_double_the_word_after_it(room):
+    roxy = room.phone().join()
+    roxy.say("7H QS feet are killing me 11 hrs")
+    assert "put it back" in roxy.say("oops 12 hrs not 11")
+    assert roxy.page["story"] == "feet are killing me 12 hrs"
+    roxy.say("put it back")
+    assert roxy.page["story"] == "feet are killing me 11 hrs"
+
+
+def test_a_joined_emoji_leaves_nothing_in_a_name(room):
+    assert room.phone().join(name="ooh ok lets do Roxy 💇\u200d♀️").diary["name"] == "Roxy"
+
+
+def test_hemming_before_a_dread_is_no_story(room):
+    roxy = room.phone().join("9D JK 3C")
+    assert "So it has a name: the mirror at station 3" in roxy.say("oh ok. dread the mirror at station 3")
+    assert not roxy.page["story"]
+
+
+def test_no_mails_until_monday_is_a_pause(room):
+    daria = room.mailbox().join()
+    assert "Paused" in daria.say(f"7H QS {DAY}\n\nOn weekend I am in Leipzig, so please no mails until monday.")

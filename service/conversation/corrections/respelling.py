@@ -48,6 +48,14 @@ class Respelling:
             # For `$120 not 210`, where the page has `$210`.
             sign = text[found.start() - 1 : found.start()]
             new = self.new.removeprefix(sign) if sign in _SIGNS else self.new
+            # For `12 hrs not 11`, where the page has `11 hrs`.
+            start, _, last = new.rpartition(" ")
+            if (
+                start
+                and last.lower() not in self.old.lower().split()
+                and whole_words(last).match(text, found.end() + 1)
+            ):
+                new = start
             return _cased(new, found[0]) if self._is_meant(found[0]) else found[0]
 
         return whole_words(self.old).sub(changed, text)

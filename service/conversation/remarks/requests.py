@@ -20,6 +20,11 @@ def leaves_every_pick_to_us(words: str) -> bool:
     return _has("you pick", words) and _has("from now on", words)
 
 
+def is_a_plain_pause(sentence: str) -> bool:
+    words = phrases.words(sentence)
+    return _has("plain pause", words) and not phrases.is_narration(words)
+
+
 def new_name(sentence: str, old: str = "") -> str:
     """The name that it asks to be called by, or "" if it asks no such thing. A correction of the `old` one does."""
     named = (pattern.search(phrases.bare(sentence)) for pattern in phrases.each("requests", "name"))

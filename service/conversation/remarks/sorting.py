@@ -86,8 +86,8 @@ def _checked(scene: Scene, message: str, part: Stretch) -> Iterator[Stretch]:
     may_be_stock = part.chance < _STOCK and text != message and recognise.is_short(message)
     if may_be_stock and (found := enquiry.stock(scene.rulebook, text)) and found.kind != CHAT:
         part = Stretch(part.text, _STOCK, found.kind, 1)
-    if part.is_asking and part.chance < _TO_OBEY_BESIDE_STORY and _says_until_when(part):
-        part = replace(part, chance=_TO_OBEY_BESIDE_STORY)
+    if part.chance < _TO_OBEY_BESIDE_STORY and _is_a_whole_pause(part):
+        part = Stretch(part.text, _TO_OBEY_BESIDE_STORY, "pause", 1)
     if not part.kind or _is_a_move(scene, text) or _is_not_theirs(scene, part):
         yield Stretch(part.text)
     elif (event := _OPENING_CLAUSE.match(part.text)) and taking.has_happened(event[0]):
@@ -97,9 +97,12 @@ def _checked(scene: Scene, message: str, part: Stretch) -> Iterator[Stretch]:
         yield part
 
 
-def _says_until_when(part: Stretch) -> bool:
+def _is_a_whole_pause(part: Stretch) -> bool:
     """A likely request for a pause is the likelier for having all that the command needs."""
-    return part.kind == "pause" and bool(requests.command(part.kind, part.text))
+    is_likely = part.is_asking and part.kind == "pause"
+    if not (is_likely or ("til" in part.text.lower() and requests.is_a_plain_pause(part.text))):
+        return False
+    return bool(requests.command("pause", part.text))
 
 
 def _is_a_move(scene: Scene, text: str) -> bool:
@@ -112,6 +115,8 @@ def _is_a_move(scene: Scene, text: str) -> bool:
 def _is_not_theirs(scene: Scene, part: Stretch) -> bool:
     """Whether it is speech, an *action*, in another alphabet, or our own question said back."""
     text = part.text.strip()
+    if part.kind == "auto" and not phrases.somewhere("requests", "of picking").search(phrases.words(text)):
+        return True
     is_an_action = part.kind in ("fix", CHAT) and _EMPHASIS.search(text)
     if is_an_action or not _LATIN_OR_NO_LETTERS.search(text):
         return True
