@@ -9,12 +9,12 @@ HEMMING = (
     rf"(?:{FILLER}|ah+(?=,? (?:o?k|okay|right)\b)"
     r"|o+k+(?:ay|ey)?|k|u+m+|u+h+|h+m+|e+r+m*|eh|o+h+|oo+|aw+|wow|huh|ugh+|so|well|right|alright|a?ight|alr|sure|fine"
     r"|yeah?|ye[hp]|yes+|ya|yup|aye|bet|oof|wait|sorry|oops|hi|hiya|hey|hello|yo|nvm|anyways?|actually|honestly|maybe|prob(?:ably)?"
-    r"|i (?:guess|think|suppose|spose|reckon)|ig|go on|got it|gotcha|thanks|thx|ty|soz"
-    r"|(?:my )?(?:gosh|goodness)|golly|[gj]eez|cool|very well|damn|bruh|hang on|whatever)"
+    r"|i (?:guess|think|suppose|spose|reckon)|ig|go on|got it|gotcha|thanks|thx|(?-i:ty)(?=[.!])|soz"
+    r"|(?:my )?gosh|my goodness|golly|[gj]eez|cool|very well|damn|bruh|hang on|whatever)"
 )
 """A word or two with which people start, before they say anything."""
 
-NOT_A_TITLE = r"(?i:(?<!\b[dm]r)(?<!\bm[sx])(?<!\bmrs)(?<!\bprof))"
+NOT_A_TITLE = r"(?<!\b[DMm]r)(?<!\bM[sx])(?<!\b[Mm]rs)(?<!\bProf)"
 """Before a full stop, lest `Ms. Calloway` be cut in two."""
 
 _HEMMING = re.compile(rf"^(?:{HEMMING}[ ,.]+)+", re.IGNORECASE)

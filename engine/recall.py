@@ -127,15 +127,17 @@ def answered(diary: Diary[C]) -> Diary[C]:
 
 def strangers(diary: Diary[C]) -> Cast:
     """Those whom the story names, and the cast does not."""
-    return tuple(Member("person", name) for name in diary.memory.names if not cast.find(diary.cast, name))
+    return tuple(Member("person", name) for name in diary.memory.names if not cast.partly_named(diary.cast, name))
 
 
 def forget(diary: Diary[C], text: str) -> Step[C]:
     """From now on they are not asked about, offered for the cast or quoted."""
     members, told = cast.forget(diary.cast, text, strangers(diary))
     name = str(told.facts["name"])
-    memory = _without_lines(diary.memory, lambda line: _names_any(line.text, [name]))
-    spared = tuple(dict.fromkeys((*memory.spared, name)))[-_OFFERS_KEPT:]
+    # The story may call Ann Lee just Ann.
+    names = [name, *(word for word in name.split() if word.istitle())]
+    memory = _without_lines(diary.memory, lambda line: _names_any(line.text, names))
+    spared = tuple(dict.fromkeys((*memory.spared, *names)))[-_OFFERS_KEPT:]
     return Step(replace(diary, cast=members, memory=replace(memory, spared=spared)), (told,))
 
 

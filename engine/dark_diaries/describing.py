@@ -29,7 +29,7 @@ _NEARBY = 40
 _FEW_WORDS = 5
 _SHORT_FORM = len("10H")
 _CLAUSE_END = re.compile(
-    r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|because|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
+    r" ?(?:[,.;:!?)\n–—-]|$)| (?:and|n|then|but|so|bec[aou]\w*s\w*|cause|cuz|cos|bc|please|pls|i|lol|today|tho)\b",
     re.IGNORECASE,
 )
 _THAT_IS = (

@@ -3,21 +3,23 @@
 import re
 from itertools import combinations
 
-from engine import grammar
 from engine.grammar import Command, Vocabulary
 from service.conversation import phrases
 from service.conversation.wrapping import unwrapped
 
 _MOST_WORDS = 10
-_DISMAY = re.compile(r"^no (?=strike$|undo$)")
+_EXASPERATED = re.compile(
+    r"(?i:(?:but )?i (?:just|already) (?:did|said)[ ?!.,]++)(?=[A-Z ]+$)"
+    r"|(?i:(?:omg|oops|whoops|argh)(?: no+)?[.,!]+ (?=(?:strike|undo)$))"
+)
 _FREE_WORDS = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
 
 
 def commands(vocabulary: Vocabulary, text: str) -> list[Command]:
     """`hope so` and `just leave` are story, so a word that could be is a command only if it stands out in capitals."""
     text = unwrapped(text)
-    if (start := grammar.lead_in(text)) and text[start:].isupper() and not text.isupper() and "\n" not in text:
-        return vocabulary.commands(text[start:])
+    if opening := _EXASPERATED.match(text):
+        return vocabulary.commands(text[opening.end() :])
     typed = text.split()
     if len(typed) > _MOST_WORDS or "?" in text or "\n" in text:
         return []
@@ -25,7 +27,7 @@ def commands(vocabulary: Vocabulary, text: str) -> list[Command]:
     if _FREE_WORDS.search(text) or vocabulary.commands(text):
         return []
     words = phrases.words(text)
-    bare = _DISMAY.sub("", phrases.bare(text))
+    bare = phrases.bare(text)
     if not bare or bare == words or phrases.somewhere("follow_ups", "withdrawn").search(words):
         return []
     spans = (" ".join(typed[start:end]) for start, end in combinations(range(len(typed) + 1), 2))

@@ -24,7 +24,7 @@ _CORRECTED = "corrected"
 _JUST = re.compile(r"\b(?:just|only) (\w+)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
 """`Yes, but her name is just Doreen`"""
 _THANKS_FOR = re.compile(
-    r"(?:(?<=[,.!]) (?:and )?| and )(?:many )?thank(?:s| you)(?: [a-z]+){0,3}? for(?: [\w'’]+){1,6}[.!]*$",
+    r"(?:(?<=[,.!]) (?:and )?| and )(?:many )?thank(?:s| you)(?: (?:so|very) much)? for(?: [\w'’]+){1,6}[.!]*$",
     re.IGNORECASE,
 )
 

@@ -21,6 +21,7 @@ _BARE_DREAD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ONLY_DREAD = re.compile(r"^dread +(?!\w+ing\b|(?:it|is|to|of|this|that)\b)(?=(?:\w+ ){0,2}\w+\.?$)", re.IGNORECASE)
+_NOT_PLAIN = re.compile(r"[:?!\"“]")
 _ANSWERED_BY_IT = ("leave", "edit", "harm", "question", CHAT)
 
 
@@ -40,7 +41,8 @@ def reply(turn: Turn, text: str) -> Parts | None:
         and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words))
     ):
         return Parts(enquiries=[Enquiry("harm")], keepable=text)
-    if ":" not in text and not turn.player.setup and (name := _plainly_left_out(turn, words)):
+    is_to_us = (awaiting.just_added(turn) or awaiting.is_talking(turn)) and not _NOT_PLAIN.search(text)
+    if is_to_us and not turn.player.setup and (name := _plainly_left_out(turn, words)):
         return Parts(requests=[Command("forget", (name,))], keepable=text, left_out=text)
     return None
 
@@ -53,10 +55,10 @@ def _plainly_left_out(turn: Turn, words: str) -> str:
 
 
 def after_a_no(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | None:
-    """For a message that turns down someone for the cast in its first sentence, and goes on."""
-    first, *rest = recognise.sentences(unwrapped(text)) or [""]
+    """For a message that turns down someone for the cast in so many words, and goes on."""
+    first, *rest = recognise.sentences(text) or [""]
     is_asked = awaiting.just_added(turn) or awaiting.offered_for_the_cast(turn)
-    if not (is_asked and rest and awaiting.is_declined(turn, first)):
+    if not (is_asked and rest and "out" in phrases.words(first).split() and awaiting.is_declined(turn, first)):
         return None
     parts = _declining(turn, take_apart("".join(rest)))
     return replace(parts, keepable=f"{first}{parts.keepable}".strip())
@@ -87,7 +89,7 @@ def leaving_out(turn: Turn, parts: Parts) -> Parts:
     if not (is_asked and turn.player.notebook and (name := _meant(turn, parts))):
         return parts
     others = [one for one in parts.enquiries if one.kind not in _ANSWERED_BY_IT]
-    return replace(parts, enquiries=others, requests=[*parts.requests, Command("forget", (name,))])
+    return replace(parts, enquiries=others, requests=list(dict.fromkeys([*parts.requests, Command("forget", (name,))])))
 
 
 def _meant(turn: Turn, parts: Parts) -> str:

@@ -37,7 +37,9 @@ from service.store.records import Player
 
 _LONGEST_BARE_REQUEST = 12
 """In words. A longer one may have story in it."""
-_KEEP_AND_MORE = re.compile(r"KEEP(?:\n| (?:the|that|it)\b[^.!?\n]{0,60}[.!\n]+| ?[.!,]+)\s*(?=\w)")
+_KEEP_AND_MORE = re.compile(
+    r"KEEP(?: th(?:e|at) (?:\w+ ){0,3}(?:part|bit)(?:, (?:that|it)['’]?s(?: \w+){1,4})?)?[.!\n]\s*+(?=\w)"
+)
 _DESCRIBED = re.compile(rf"PERSON: (?:(?!(?:{PREPOSITION}),)\w+, my |my \w+ \w+$)")
 
 
@@ -64,7 +66,8 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     if reply := cast_requests.reply(turn, text) or cast_requests.after_a_no(turn, text, read):
         return reply
     text = cast_requests.with_its_colon(turn, text)
-    if player.keepable and not player.setup and (keeping := _KEEP_AND_MORE.match(text)):
+    has_words_to_keep = player.keepable and not (player.setup or changing.is_offered(player.keepable))
+    if has_words_to_keep and (keeping := _KEEP_AND_MORE.match(text)):
         return replace(read(text[keeping.end() :]), keeps=True)
     if not player.setup and (commands := amid_filler.commands(vocabulary, text)):
         return Parts(before=commands, keepable="" if commands[0].word == "keep" else text)

@@ -14,7 +14,7 @@ _QUOTED = re.compile(r"[\"“”«»]")
 _RUN_ON_QUESTION = re.compile(r", (?:can|could) (?:u|you) |\bwhy (?:am|did|do|have) i\b", re.IGNORECASE)
 _EMOJI = "\U0001f300-\U0001faff"
 _SENTENCE = re.compile(
-    rf"(?:[^.!?\n{_EMOJI}]|[.!?](?=\w)|(?!{NOT_A_TITLE})\.(?= \w))+"
+    rf"(?:[^.!?\n{_EMOJI}]|[.!?](?=\w)|(?!{NOT_A_TITLE})\.(?= (?!I\b|Can|How|Wh[aeoy]|Please)\w))+"
     rf"[.!?]*[\"”’)]*(?: ?[{_EMOJI}][{_EMOJI}\u200d\ufe0f]*)*\s*|[.!?\s{_EMOJI}]+"
 )
 """In a text, an emoji is often the only full stop."""

@@ -60,7 +60,7 @@ _TIME_FIRST = re.compile(rf"{_CLOCK}\b(?P<place>.*)", re.VERBOSE)
 _TIME_LAST = re.compile(rf"(?P<place>.*?[ ,]){_CLOCK}\b(?P<after>\D*)", re.VERBOSE)
 _ANY_TIME = re.compile(rf"\b{_CLOCK}\b", re.VERBOSE)
 _EARLY = re.compile(
-    r"\b(?:mor?n[ig]\w*|morn|before (?:i (?:go to|leave for|start) )?(?:work|school|class)|breakfast|(?:wake|get) up"
+    r"\b(?:morn\w*|before (?:i (?:go to|leave for|start) )?(?:work|school|class)|breakfast|(?:wake|get) up"
     r"|first thing|before the (?:school run|(?:kids|children) (?:are up|wake)))\b"
 )
 _LATE = re.compile(

@@ -512,7 +512,7 @@ def test_me_nan_is_their_nan(room):
 
 def test_whoever_cannot_play_tonight_is_not_asked_to(room):
     marcus = room.phone().join()
-    answer = marcus.say("cant tonite man ellie has a fever, at urgent care")
+    answer = marcus.say("cant tonite man")
     assert ("Missing a day costs nothing" in answer, "Now pick" in answer, "KEEP" in answer) == (True, False, True)
 
 
@@ -526,7 +526,7 @@ def test_a_grudging_play_is_no_story(room):
     ("between", "text"),
     [
         ((), "no leave the dug out of it. dont want anythin bad happening to her"),
-        (("SHEET",), "i did say so. keep Bonnie out of it"),
+        (("so is Bonnie out the scary bits aye or no",), "i did say so. keep Bonnie out of it"),
     ],
 )
 def test_saying_so_is_enough(room, between, text):
@@ -569,3 +569,23 @@ def test_hemming_before_a_dread_is_no_story(room):
 def test_no_mails_until_monday_is_a_pause(room):
     daria = room.mailbox().join()
     assert "Paused" in daria.say(f"7H QS {DAY}\n\nOn weekend I am in Leipzig, so please no mails until monday.")
+
+
+def test_a_town_that_we_do_not_know_is_not_taken_for_utc(room):
+    deb = room.mailbox()
+    for text in ("JOIN", "Marjorie", "3", "1", "1"):
+        deb.say(text)
+    assert "Which large city" in deb.say("After supper is best, say 7:30? Burlington VT is closest")
+    assert "7:30pm, New York time" in deb.say("Boston")
+
+
+def test_the_day_of_their_return_may_follow_the_request(room):
+    deb = room.mailbox().join()
+    answer = deb.say(f"7H QS {DAY}\n\nWe're at my daughters this weekend so can you skip Sat and Sun? Back Monday.")
+    assert "Paused. Your next cards come on 10 Mar" in answer
+
+
+def test_a_misspelt_because_still_ends_a_pick(room):
+    deb = room.mailbox().join("10S 6S QS")
+    deb.say("10S for good, the dog came home. Queen for bad becuase there is a blue dish on the step")
+    assert (deb.page["positive"], deb.page["negative"]) == ("10S", "QS")

@@ -29,6 +29,8 @@ always = Commands()
 _PLAIN_ANSWER = 3
 """In words."""
 _WHERE_THEY_ARE = re.compile(r"\bi['’]?m in (?!bed)([a-z]+)\W*$", re.IGNORECASE)
+_CAPITALISED = re.compile(r" ([A-Z][a-z]{3,})\b")
+"""It may be their town, which matters most where we could not even guess a zone."""
 _THEIR_TIME = re.compile(r"\d\w* (?:[ap]m )?([a-z]{3,}) time\b", re.IGNORECASE)
 
 
@@ -274,7 +276,8 @@ def _name(turn: Turn, line: str, as_it_is: bool) -> str:
 def _set_time(turn: Turn, text: str) -> None:
     line = text.partition("\n")[0]
     place = times.place_within(line)
-    is_unknown = any(word.lower() not in phrases.common_words() for word in _THEIR_TIME.findall(line))
+    named = [*_THEIR_TIME.findall(line), *(_CAPITALISED.findall(line) if turn.player.zone == "UTC" else ())]
+    is_unknown = any(word.lower() not in phrases.common_words() for word in named)
     if (
         not place
         and (is_unknown or _WHERE_THEY_ARE.search(line))

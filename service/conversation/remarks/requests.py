@@ -22,7 +22,7 @@ def leaves_every_pick_to_us(words: str) -> bool:
 
 def is_a_plain_pause(sentence: str) -> bool:
     words = phrases.words(sentence)
-    return _has("plain pause", words) and not phrases.is_narration(words)
+    return ":" not in sentence and _has("plain pause", words) and not phrases.is_narration(words)
 
 
 def new_name(sentence: str, old: str = "") -> str:
@@ -31,7 +31,8 @@ def new_name(sentence: str, old: str = "") -> str:
     name = next((found["name"] for found in named if found), "")
     as_typed = r"\.? ".join(map(re.escape, name.split()))
     typed = re.findall(rf"(?<!\w){as_typed}(?!\w)", sentence, re.IGNORECASE) if name else []
-    kinds = ("name", "fix") if old and f" {phrases.words(old)} " in f" {phrases.words(sentence)} " else ("name",)
+    denies_the_old = old and re.search(rf"\bnot (?:just )?{re.escape(phrases.words(old))}\b", phrases.words(sentence))
+    kinds = ("name", "fix") if denies_the_old else ("name",)
     if not typed or classifier.as_one(sentence).kind not in kinds:
         return ""
     return str(typed[-1].title() if typed[-1].islower() else typed[-1])

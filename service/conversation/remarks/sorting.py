@@ -12,6 +12,7 @@ from service.conversation.remarks.classifier import CHAT, Stretch
 from service.conversation.remarks.enquiry import LOST, Enquiry
 from service.conversation.remarks.scene import Mood, Scene
 from service.conversation.wrapping import unwrapped
+from service.places import days
 
 _STOCK = 0.7
 """The chance that a stock phrase among other sentences is to us."""
@@ -24,6 +25,7 @@ _COMMAND_LINE = re.compile(r"[A-Z]{4,}\s*:")
 _EMPHASIS = re.compile(r"\*\w[^*\n]*\*")
 _LATIN_OR_NO_LETTERS = re.compile(r"[A-Za-z]|^\W*$")
 _UNTIL_THEN = re.compile(r"\b(?:until|till?) then\b", re.IGNORECASE)
+_BACK_ON = re.compile(rf"(?:(?:i|we)['’]?(?:m|re|ll be) )?back (?:on )?{days.DAY}[.!]*", re.IGNORECASE)
 _OPENING_CLAUSE = re.compile(
     r"(?:[^\s,]+ ){3,}?[^\s,]+(?:, | (?=so ))(?=(?:so )?(?:can|could|please|pls) )", re.IGNORECASE
 )
@@ -41,7 +43,7 @@ def sort(scene: Scene, text: str) -> Sorted:
         return Sorted(text)
     if found := _by_its_wording(scene, text):
         return found
-    parts = [part for stretch in _stretches(scene, text) for part in _checked(scene, text, stretch)]
+    parts = [part for stretch in _with_returns(_stretches(scene, text)) for part in _checked(scene, text, stretch)]
     taken = [at for at in taking.taken(parts) if not _is_a_move(scene, parts[at].text.strip())]
     if scene.mood is Mood.ANSWERING and taking.is_a_chatty_answer(parts):
         return Sorted(text)
@@ -78,6 +80,19 @@ def _stretches(scene: Scene, text: str) -> Sequence[Stretch]:
     if not (reading and reading.play and text.endswith(reading.story)):
         return classifier.stretches(text, scene.mood)
     return [Stretch(text.removesuffix(reading.story)), *classifier.stretches(reading.story, scene.mood)]
+
+
+def _with_returns(parts: Sequence[Stretch]) -> list[Stretch]:
+    """`Can you skip the weekend? Back Monday.` is one request."""
+    joined = list(parts[:1])
+    for part in parts[1:]:
+        last = joined[-1]
+        both = last.text + part.text
+        if last.is_asking and _BACK_ON.fullmatch(part.text.strip()) and requests.command("pause", both):
+            joined[-1] = replace(last, text=both, kind="pause")
+        else:
+            joined.append(part)
+    return joined
 
 
 def _checked(scene: Scene, message: str, part: Stretch) -> Iterator[Stretch]:

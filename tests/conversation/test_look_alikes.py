@@ -1,0 +1,85 @@
+"""Story and answers that are worded much as some request is. The messages are model-written."""
+
+import pytest
+
+DAY = "Mum did pickup and tea for both kids. The vendor on Church Road shouted at me."
+
+
+@pytest.fixture
+def played(room):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    return mara
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No strike!",
+        "strike again",
+        "Day 3: STRIKE",
+        "Can't do it today. Buried my father this morning.",
+        "I cannot today remember her face",
+        "Sign on the office door: please no cards until Friday.",
+    ],
+)
+def test_story_is_filed_and_not_obeyed(played, text):
+    assert "Paused" not in played.say(text)
+    assert played.page["story"] == f"{DAY}\n\n{text}"
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Keep the last part about the joker. Dad died this morning and I found him.", "Dad died"),
+        ("KEEP the last part and also Becca rang about the funeral. She was crying.", "Becca rang"),
+        ("KEEP it together, I told myself. Then the bus came.", "it together"),
+    ],
+)
+def test_keep_drops_no_story(played, text, kept):
+    played.say("When does the spooky part start?")
+    played.say(text)
+    assert kept in played.page["story"]
+
+
+@pytest.mark.parametrize("story", ["Got diagnosed with MS.", "Saw my prof."])
+def test_what_is_no_title_ends_its_sentence(played, story):
+    played.say(f"{story} When does the spooky part start?")
+    assert played.page["story"] == f"{DAY}\n\n{story}"
+
+
+@pytest.mark.parametrize("text", ["Nope. Still no sign of the parcel.", "I proposed. She said yes"])
+def test_story_is_no_verdict_on_whom_we_added(played, text):
+    assert "just say so" in played.say("my lil bro josh")
+    played.say(text)
+    assert (len(played.diary["cast"]), played.page["story"].endswith(text)) == (1, True)
+
+
+@pytest.mark.parametrize("text", ["Forget the night.", 'I said "leave the night nurse out of it"'])
+def test_story_forgets_nobody(played, text):
+    played.say("PERSON: the night nurse")
+    played.say(text)
+    assert [one["name"] for one in played.diary["cast"]] == ["the night nurse"]
+
+
+def test_a_name_that_fits_two_forgets_neither(played):
+    played.say("Lunch with Ann.\nPERSON: Ann Lee\nPERSON: Ann Moss")
+    assert "nothing has changed" in played.say("FORGET: Ann")
+    assert len(played.diary["cast"]) == 2
+
+
+def test_thanks_to_someone_else_is_story(room):
+    marian = room.phone().join("KC 8C 4H")
+    marian.say("Carol baked, so that is the four of hearts. The tax is due, eight of clubs.")
+    marian.say("Yes. Thanks to Carol for the lovely cake today.")
+    assert "lovely cake" in marian.page["story"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "name"), [(["Claire", "no Claire isnt rich, its working"], "Claire"), (["Goodness"], "Goodness")]
+)
+def test_a_name_stays_a_name(room, answers, name):
+    claire = room.phone()
+    for text in ("JOIN", *answers, "GO"):
+        claire.say(text)
+    assert claire.diary["name"] == name
