@@ -207,7 +207,7 @@ def test_a_final_page_and_a_whole_new_character(room):
 
 
 def test_a_strained_page_asks_what_is_wrong(room):
-    assert "What is wrong?" in opened(room.phone().join("JK QS 3C")).text
+    assert "What did you notice today that has been wrong for years?" in opened(room.phone().join("JK QS 3C")).text
 
 
 def test_an_insomnia_night_is_one_card_with_options(room):
