@@ -145,3 +145,9 @@ def test_random_meetings_keep_every_invariant_and_never_copy_a_bonus(seed):
                 books[at] = RULES.act(books[at], Command("auto"), today, chance).diary
             if not books[at].ended:
                 books[at] = next_day(books[at], chance).diary
+
+
+def test_a_joker_is_dealt_last_so_that_the_first_two_places_can_be_played():
+    chance = Chance(Random(1))
+    hands = [chance.hand(("7H", JOKER, "QS"), 3, 1) for _ in range(20)]
+    assert set(hands) == {("7H", "QS", JOKER), ("QS", "7H", JOKER)}
