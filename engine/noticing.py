@@ -34,6 +34,7 @@ _NOT_TO_QUOTE = re.compile(
     # Addresses, talk of the game itself, and a hurt that no game should hand back to anyone.
     r"://|www\.|@|suicid|self.?harm|overdos|miscarr"
     r"|\b(?:(?:cards?|joker|prompt|auto|undo|(?:10|[2-9jqk])[sdhc]|rap(?:e|ed|ist)|abus(?:e|ed|ive))\b"
+    r"|(?:is the (?:good|bad) one|for bad|of (?:hearts|spades|clubs|diamonds))\b"
     r"|(?:kill|hurt|cut|harm)\w* myself|(?:want|wanted|wish)\w* (?:to die|i was dead|i were dead)|end it all)"
 )
 _MOST_WORTH = 10

@@ -15,6 +15,7 @@ _LIKELY = 0.5
 _SURE = 0.95
 _ASKED_IN_SET_UP = ("lost", "word", "whom", "who", "cost", "privacy", "question")
 _FEWEST_WORDS_OF_STORY = 12
+_ANOTHER_QUESTION = re.compile(r"(?<= )(?=and (?:is|does|do|will|can) (?:it|this|i)\b.*\?)", re.IGNORECASE)
 _ABOUT_A_TIME = re.compile(r"why|what (?!about)|how (?!about)|does|do i")
 _HEDGES = re.compile(rf"^(?:{HEMMING}[,. ]+(?<!right )(?<!well ))+|\s+(?:{FILLER}|ig|i guess)\W*$", re.IGNORECASE)
 _A_YES = re.compile(
@@ -36,7 +37,8 @@ def without_questions(text: str, *, wants_a_time: bool) -> tuple[str, list[str]]
 def _clauses(text: str) -> list[str]:
     """Its sentences, each cut where it turns from answering to asking, or back."""
     parts = classifier.stretches(text, Mood.SETTING_UP)
-    return [sentence for part in parts for sentence in recognise.sentences(part.text)]
+    sentences = [sentence for part in parts for sentence in recognise.sentences(part.text)]
+    return [clause for sentence in sentences for clause in _ANOTHER_QUESTION.split(sentence)]
 
 
 def is_question(sentence: str) -> bool:

@@ -7,6 +7,7 @@ import re
 from itertools import dropwhile
 
 from engine import cast
+from engine.grammar import Command
 from service.conversation import phrases, recognise
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped, without_address
@@ -23,6 +24,8 @@ _ADDED = "added"
 _CORRECTED = "corrected"
 _JUST = re.compile(r"\b(?:just|only) (\w+)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
 """`Yes, but her name is just Doreen`"""
+_WHICH_THEY_MEAN = r"the \w+(?: \w+)? one"
+"""`The spades, the milk one`"""
 _THANKS_FOR = re.compile(
     r"(?:(?<=[,.!]) (?:and )?| and )(?:many )?thank(?:s| you)(?: (?:so|very) much)? for(?: [\w'’]+){1,6}[.!]*$",
     re.IGNORECASE,
@@ -72,8 +75,14 @@ def offer(turn: Turn, words: str) -> None:
 
 
 def offered_for_the_cast(turn: Turn) -> str:
-    command, _, words = _expected(turn, _OFFER).partition(": ")
-    return words.partition(",")[0] if command.lower() in cast.KINDS else ""
+    command = cast_command(turn)
+    return command.args[0].partition(",")[0] if command.word in cast.KINDS else ""
+
+
+def cast_command(turn: Turn) -> Command:
+    """The one that would add whoever was `offered_for_the_cast`."""
+    kind, _, words = _expected(turn, _OFFER).partition(": ")
+    return Command(kind.lower(), (words,))
 
 
 def is_declined(turn: Turn, text: str) -> bool:
@@ -202,7 +211,7 @@ def _corrected_play(turn: Turn, text: str) -> str:
         return ""
     words = phrases.words(unwrapped(text))
     apology = phrases.run_of(("common", "filler"), ("follow_ups", "slip")).pattern
-    found = re.fullmatch(rf"{apology}(?P<card>.+?) {apology}", f"{words} ")
+    found = re.fullmatch(rf"{apology}(?P<card>.+?) (?:{_WHICH_THEY_MEAN} )?{apology}", f"{words} ")
     if not found or found["card"] == words:
         return ""
     notebook = turn.notebook

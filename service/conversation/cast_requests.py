@@ -10,13 +10,14 @@ from engine.grammar import Command
 from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.respelling import whole_words
 from service.conversation.reading import Parts
+from service.conversation.remarks import taking
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import Enquiry
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped
 
 _BARE_DREAD = re.compile(
-    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:))"
+    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:))(?:(?:oh )?(?:and|also) )?"
     r"dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our ))(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -44,7 +45,34 @@ def reply(turn: Turn, text: str) -> Parts | None:
     is_to_us = (awaiting.just_added(turn) or awaiting.is_talking(turn)) and not _NOT_PLAIN.search(text)
     if is_to_us and not turn.player.setup and (name := _plainly_left_out(turn, words)):
         return Parts(requests=[Command("forget", (name,))], keepable=text, left_out=text)
+    if not turn.player.setup and (name := _plainly_put_in(turn, text, words)):
+        return Parts(requests=[Command("person", (name,))], keepable=text, left_out=text)
     return None
+
+
+def _plainly_put_in(turn: Turn, text: str, words: str) -> str:
+    """`Yes, you can use Marisol`, where the story has named her."""
+    asked = phrases.each("follow_ups", "put in")[0].fullmatch(words) if not _NOT_PLAIN.search(text) else None
+    named = cast.partly_named(recall.strangers(turn.notebook.diary), asked["name"]) if asked else ()
+    return named[0].name if len(named) == 1 else ""
+
+
+def after_a_yes(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | None:
+    """For a message that takes our offer of someone for the cast, and says more: `Yes, he would love that`."""
+    if not awaiting.offered_for_the_cast(turn):
+        return None
+    first, *rest = recognise.sentences(unwrapped(text)) or [""]
+    is_yes = phrases.somewhere("follow_ups", "opening yes").match(phrases.words(first))
+    if not is_yes or _has("second thoughts", phrases.words("".join((first, *rest[:1])))):
+        return None
+    parts = take_apart(text)
+    if recognise.is_short(first) and not taking.has_happened(first):
+        asked = [one for one in parts.enquiries if one.kind != CHAT and not one.is_doubtful]
+        below = take_apart("".join(rest))
+        is_only_yes = phrases.whole("follow_ups", "only approval").fullmatch(phrases.words(first))
+        left_out = f"{'' if is_only_yes else first}{below.left_out}".strip()
+        parts = replace(below, enquiries=asked, keepable=f"{first}{below.keepable}".strip(), left_out=left_out)
+    return replace(parts, requests=[awaiting.cast_command(turn), *parts.requests], may_be_story=True)
 
 
 def _plainly_left_out(turn: Turn, words: str) -> str:

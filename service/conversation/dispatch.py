@@ -63,7 +63,8 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     scene = Scene(rulebook, partial(_play_in, player), _mood(turn), tuple(asked.values()))
     vocabulary = acting.grammar_for(player)[0]
     read = partial(take_apart, vocabulary, scene)
-    if reply := cast_requests.reply(turn, text) or cast_requests.after_a_no(turn, text, read):
+    reply = cast_requests.reply(turn, text) or cast_requests.after_a_no(turn, text, read)
+    if reply := reply or cast_requests.after_a_yes(turn, text, read):
         return reply
     text = cast_requests.with_its_colon(turn, text)
     has_words_to_keep = player.keepable and not (player.setup or changing.is_offered(player.keepable))
@@ -162,7 +163,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     if parts.enquiries:
         turn.place = turn.place or turn.answers
         answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.left_out)
-    elif parts.story or len(parts.left_out.split()) > _LONGEST_BARE_REQUEST:
+    elif parts.story or parts.may_be_story or len(parts.left_out.split()) > _LONGEST_BARE_REQUEST:
         answering.say_left_out(turn, parts.left_out)
 
 

@@ -45,6 +45,8 @@ class Parts:
     """The words that were not taken as story, and might have been meant so."""
     left_out: str = ""
     """Those of them that the player would want to be told of: `TIME 9pm` and `oh oops` are plainly no story."""
+    may_be_story: bool = False
+    """However few are `left_out`, they must be told of."""
     keeps: bool = False
     """It opened with KEEP, which is about the message before it."""
     is_noise: bool = False

@@ -1,5 +1,7 @@
 """What a play did, and what it asks for next."""
 
+import re
+
 from engine.dark_diaries.day import DarkDiary
 from engine.diary import Page
 from engine.events import Event
@@ -22,9 +24,11 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     changes = suggestions.changes(diary) if played.facts["choices"] and not is_new else []
     instead = [phrase("play.instead", command=change.send) for change in changes]
     if brief:
-        picked = phrase("play.auto", good=page.parts["positive"], bad=page.parts["negative"])
-        chance = [Block("text", picked)] if played.facts.get("auto") else []
-        return [*chance, *_texted(diary, played, chosen, follow_ups), *(Block("note", line) for line in instead)]
+        return [
+            *_picks(page, played),
+            *_texted(diary, played, chosen, follow_ups),
+            *(Block("note", line) for line in instead),
+        ]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
     found.append(Block("text", _effects(page, played)))
@@ -37,6 +41,17 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     undo = [phrase("play.undo")] if page.hand <= _HANDS_TO_MENTION_UNDO or diary.ended else []
     notes = " ".join((*instead, *undo)), ledger.whole(page.scores)
     return [*found, *(Block("note", note) for note in notes if note)]
+
+
+def _picks(page: Page, played: Event) -> list[Block]:
+    """Who picked what. A card that did nothing has no line, and a newcomer would think that it was missed."""
+    picks = {"good": page.parts["positive"], "bad": page.parts["negative"]}
+    if played.facts.get("auto"):
+        return [Block("text", phrase("play.auto", **picks))]
+    is_unnamed = prompt.is_first_week(page) and not set(picks.values()) <= set(
+        re.findall(r"\w+", _effects(page, played))
+    )
+    return [Block("note", phrase("play.picked", **picks))] if is_unnamed else []
 
 
 def _effects(page: Page, played: Event) -> str:

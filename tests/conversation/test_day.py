@@ -90,7 +90,7 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
-    assert "helps your scores on later days" in mara.say("1 3" if mark == "highlight" else "1 2").splitlines()[0]
+    assert "helps your scores on later days" in mara.say("1 3" if mark == "highlight" else "1 2")
     assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}

@@ -589,3 +589,122 @@ def test_a_misspelt_because_still_ends_a_pick(room):
     deb = room.mailbox().join("10S 6S QS")
     deb.say("10S for good, the dog came home. Queen for bad becuase there is a blue dish on the step")
     assert (deb.page["positive"], deb.page["negative"]) == ("10S", "QS")
+
+
+def offered_dale(room):
+    ray = room.phone().join()
+    ray.say("7H QS We grilled ribs with Dale. The dolly lost a wheel.")
+    room.tomorrow()
+    assert "mention Dale? If so, reply YES" in ray.say("3C QS Diesel went up again and Dale said it would. Ribs again.")
+    return ray
+
+
+@pytest.mark.parametrize(
+    ("text", "filed"),
+    [
+        ("Yes he would get a kick out of that", ""),
+        ("Yea thats fine he wont get no texts from this will he", ""),
+        ("sure why not lol", ""),
+        ("Thats fine as long as he never sees it", ""),
+        ("Ok well yes you can use Dale", ""),
+        ("Yes. The porch light was on when I got home.", "The porch light was on when I got home."),
+        ("Yeah he came back for his hat at midnight", "Yeah he came back for his hat at midnight"),
+    ],
+)
+def test_a_yes_to_one_for_the_cast_may_say_more(room, text, filed):
+    ray = offered_dale(room)
+    before = ray.page["story"]
+    assert "will mention Dale" in ray.say(text)
+    assert [one["name"] for one in ray.diary["cast"]] == ["Dale"]
+    assert ray.page["story"].removeprefix(before).strip() == filed
+
+
+def test_what_was_said_with_a_yes_can_be_kept(room):
+    ray = offered_dale(room)
+    assert "KEEP" in ray.say("Yes he is the only one who still visits")
+    ray.say("KEEP")
+    assert ray.page["story"].endswith("Yes he is the only one who still visits")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["yeah no", "Yes. No wait", "Sure enough the dog was back", "Yeah but id rather you didnt", "Yesterday was worse"],
+)
+def test_what_only_opens_like_a_yes_adds_nobody(room, text):
+    ray = offered_dale(room)
+    ray.say(text)
+    assert ray.diary["cast"] == []
+
+
+def test_leave_to_mention_someone_may_come_later(room):
+    ray = offered_dale(room)
+    assert "Nobody that you write about is contacted" in ray.say("who can read this?")
+    assert "will mention Dale" in ray.say("Ok well yes you can use Dale")
+
+
+@pytest.mark.parametrize(
+    ("text", "zone"),
+    [
+        ("Im in the UK so half 8 in the evening would be best, after tea. You didnt say if its free?", "Europe/London"),
+        ("9pm, im in the netherlands btw", "Europe/Amsterdam"),
+        ("I’m on the west coast so like 9pm would be good", "America/Los_Angeles"),
+        ("im in southern california, 9pm", "America/Los_Angeles"),
+        ("we live in rural minnesota so 9pm", "America/Chicago"),
+        ("9pm as I am in the north of england", "Europe/London"),
+        ("9pm, in the morning I am in the office", "America/New_York"),
+        ("9pm since im on the phone all day", "America/New_York"),
+        ("9pm, before that im in the reading room", "America/New_York"),
+    ],
+)
+def test_where_they_live_may_have_a_word_before_it(room, text, zone):
+    helen = setting_up(room, "3", "1", "1", text)
+    assert helen.export()["player"]["timezone"] == zone
+
+
+def test_two_questions_in_one_sentence_are_both_answered(room):
+    answer = setting_up(room, "3", "1").say("1 probably. How long does this go on for btw, and is it free?")
+    assert "3 or 4 weeks" in answer
+    assert "The game is free" in answer
+
+
+def test_a_grumble_at_our_answer_is_no_story(room):
+    kayla = room.phone().join()
+    kayla.say(f"7H QS {DAY}")
+    kayla.say("when does it get spooky")
+    kayla.say("2 weeks?? ugh ok")
+    assert kayla.page["story"] == DAY
+
+
+def test_a_newcomer_is_told_of_a_pick_that_did_nothing(room):
+    assert "You picked 7H good, QS bad." in room.phone().join().say(f"7H QS {DAY}")
+    assert "You picked" not in room.phone().join().say(f"QS 7H {DAY}")
+
+
+def test_mere_approval_needs_no_word_of_keep(room):
+    assert offered_dale(room).say("Sure he wont mind") == "Later questions, scary ones too, will mention Dale."
+
+
+def test_the_other_card_may_come_with_what_it_is_for(room):
+    owen = room.mailbox().join("10S QH 10H")
+    assert "Which is bad: 10S or 10H?" in owen.say("Queen good, 10 bad. The milk had turned.")
+    owen.say("Sorry the spades, the milk one\n\nSent from my iPad")
+    assert (owen.page["positive"], owen.page["negative"]) == ("QH", "10S")
+
+
+@pytest.mark.parametrize(
+    "text", ["Hey I never got my cards last night is this thing still going", "where are my cards"]
+)
+def test_one_who_is_waiting_for_cards_is_told_when_they_come(room, text):
+    dan = room.phone().join()
+    dan.say(f"7H QS {DAY}")
+    assert "The next cards come on 4 Mar at 8pm." in dan.say(text)
+    assert dan.page["story"] == DAY
+
+
+def test_a_dictated_dread_may_follow_an_also(room):
+    dan = room.phone().join("9D JK 3C")
+    dan.say("Mike would think it's hilarious. Also dread the baby monitor")
+    assert (dan.diary["dread"], dan.page["story"].partition("\n")[0]) == (
+        "the baby monitor",
+        "Mike would think it's hilarious.",
+    )
