@@ -1,5 +1,7 @@
 """Playing cards. A card is its short code: "7H", "10S", "QD", or "JK" for a joker."""
 
+from collections.abc import Iterable
+
 Card = str
 Suit = str
 
@@ -12,3 +14,8 @@ SUIT: dict[Card, Suit] = {rank + suit[0].upper(): suit for suit in SUITS for ran
 PACK: tuple[Card, ...] = tuple(SUIT)
 """The 52 cards, without jokers."""
 RANK: dict[Card, int] = {card: RANKS.index(card[:-1]) + 1 for card in PACK}
+
+
+def jokers_last(hand: Iterable[Card]) -> tuple[Card, ...]:
+    """So the places `1 2` are the two cards that a prompt lists."""
+    return tuple(sorted(hand, key=JOKER.__eq__))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import TypeVar
 
-from engine.cards import JOKER, Card
+from engine.cards import JOKER, Card, jokers_last
 
 T = TypeVar("T")
 
@@ -19,15 +19,12 @@ class Chance:
         return tuple(self._random.sample(pack, count))
 
     def hand(self, pack: Sequence[Card], count: int, most_jokers: int) -> tuple[Card, ...]:
-        """As `cards`, but a joker too many is set aside and another card drawn.
-
-        Jokers come last, so that the places `1 2` are the two cards that a prompt lists.
-        """
+        """As `cards`, but a joker too many is set aside and another card drawn."""
         hand = list(Chance.cards(self, pack, count))
         while hand.count(JOKER) > most_jokers:
             hand.remove(JOKER)
             hand += Chance.cards(self, [card for card in pack if card != JOKER and card not in hand], 1)
-        return tuple(sorted(hand, key=JOKER.__eq__))
+        return jokers_last(hand)
 
     def dice(self, count: int) -> tuple[int, ...]:
         return tuple(self._random.randint(1, 6) for _ in range(count))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from engine import cast, grammar
-from engine.cards import JOKER, PACK, Card
+from engine.cards import JOKER, PACK, Card, jokers_last
 from engine.chance import Chance
 from engine.dark_diaries import names
 from engine.dark_diaries.resolve import Resolution, every_play, merit
@@ -91,7 +91,7 @@ def drew(diary: DarkDiary, typed: str) -> DarkStep:
     require_live(diary)
     if diary.page.cards or diary.page.played:
         raise Refusal("drew.has_hand" if diary.character.own_deck else "drew.not_own_deck")
-    hand = tuple(grammar.card(name) for name in re.findall(grammar.CARD, typed, re.IGNORECASE))
+    hand = jokers_last(grammar.card(name) for name in re.findall(grammar.CARD, typed, re.IGNORECASE))
     if len(hand) != 3 or any(hand.count(card) > _USUAL_PACK.count(card) for card in hand):
         raise Refusal("drew.three")
     step = _take_hand(diary, hand)
