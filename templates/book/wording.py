@@ -1,5 +1,6 @@
 """The words that every format of the book shares."""
 
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
@@ -81,6 +82,15 @@ def inherited_from(name: str) -> str:
 
 def photo(number: int, heading: str) -> str:
     return f"Photo {number} from {heading}"
+
+
+def score_key(scores: Iterable[tuple[str, str]]) -> str:
+    """How to read `8/6`, shown by a score whose two numbers differ, if there is one."""
+    pairs = [(name, *score.split("/")) for name, score in scores if "/" in score]
+    if not pairs:
+        return ""
+    name, usual, now = max(pairs, key=lambda pair: pair[1] != pair[2])
+    return f"{name} {usual}/{now} means usually {usual}, and {now} for now."
 
 
 def photos_elsewhere(count: int) -> str:

@@ -33,6 +33,7 @@ def test_a_digest():
         "*A photo belongs here: see the web diary, or the PDF, EPUB or HTML book.*",
         "- Possessions rose by 1.\n- 2 Connections exhausted until Monday.",
         "Connections **5/3** · Wealth **0/0** · Possessions **3/3** · Skills **7/7**",
+        "*Connections 5/3 means usually 5, and 3 for now.*",
         "## Meetings",
         "*Day 1*",
         "> Met Ilse.",
