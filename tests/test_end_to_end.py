@@ -98,7 +98,7 @@ def test_eight_days_by_text_and_by_mail(service, twilio, smtp, dovecot):
             wait_until(lambda day=day: twilio.sent[-1].body.startswith(f"Day {day + 1}"))
             wait_until(lambda day=day: smtp.mails[-1].message["Subject"].startswith(f"Day {day + 1}"))
 
-    assert twilio.sent[-1].body.splitlines()[1] == "Good QS: +1 Possessions, and +1 Connections regained."
+    assert twilio.sent[-1].body.splitlines()[1] == "Good QS: +1 Possessions, and +1 Connections back."
     assert all(sent.encrypted for sent in smtp.mails)
 
     (digest,) = (sent.message for sent in smtp.mails if "week" in sent.message["Subject"])

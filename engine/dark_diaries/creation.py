@@ -51,7 +51,7 @@ _BRIEF = 14
 """In a longer answer, such words as `first` and `poor` may be about anything."""
 _A_PLACE = re.compile(r"\bthe (?:first|second|third|fourth|fifth|last) (?:one|option)\b")
 _DENIED = re.compile(
-    r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|money)(?:an? |old |really )?\w+"
+    r"\b(?:not|no|never|aint|wasn['’]?t) (?!sorry|wait|(?<=no )money)(?:an? |old |really )?\w+"
     r"(?: (?:dealings?|class|activism|privilege))?"
 )
 _COUNTING = re.compile(

@@ -10,15 +10,15 @@ from engine.grammar import Command
 from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.respelling import whole_words
 from service.conversation.reading import Parts
-from service.conversation.remarks import taking
 from service.conversation.remarks.classifier import CHAT
 from service.conversation.remarks.enquiry import Enquiry
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped
 
 _BARE_DREAD = re.compile(
-    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:))(?:(?:oh )?(?:and|also) )?"
-    r"dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our ))(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
+    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:))(?:also )?"
+    r"dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our )(?!.*\b(?:tomorrow|next week|\w+day|morning|commute)\b))"
+    r"(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _ONLY_DREAD = re.compile(r"^dread +(?!\w+ing\b|(?:it|is|to|of|this|that)\b)(?=(?:\w+ ){0,2}\w+\.?$)", re.IGNORECASE)
@@ -42,17 +42,19 @@ def reply(turn: Turn, text: str) -> Parts | None:
         and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words))
     ):
         return Parts(enquiries=[Enquiry("harm")], keepable=text)
-    is_to_us = (awaiting.just_added(turn) or awaiting.is_talking(turn)) and not _NOT_PLAIN.search(text)
-    if is_to_us and not turn.player.setup and (name := _plainly_left_out(turn, words)):
+    is_to_us = awaiting.just_added(turn) or awaiting.is_talking(turn)
+    if turn.player.setup or _NOT_PLAIN.search(text):
+        return None
+    if is_to_us and (name := _plainly_left_out(turn, words)):
         return Parts(requests=[Command("forget", (name,))], keepable=text, left_out=text)
-    if not turn.player.setup and (name := _plainly_put_in(turn, text, words)):
+    if (is_to_us or awaiting.offered_for_the_cast(turn)) and (name := _plainly_put_in(turn, words)):
         return Parts(requests=[Command("person", (name,))], keepable=text, left_out=text)
     return None
 
 
-def _plainly_put_in(turn: Turn, text: str, words: str) -> str:
+def _plainly_put_in(turn: Turn, words: str) -> str:
     """`Yes, you can use Marisol`, where the story has named her."""
-    asked = phrases.each("follow_ups", "put in")[0].fullmatch(words) if not _NOT_PLAIN.search(text) else None
+    asked = phrases.each("follow_ups", "put in")[0].fullmatch(words)
     named = cast.partly_named(recall.strangers(turn.notebook.diary), asked["name"]) if asked else ()
     return named[0].name if len(named) == 1 else ""
 
@@ -62,17 +64,23 @@ def after_a_yes(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Pa
     if not awaiting.offered_for_the_cast(turn):
         return None
     first, *rest = recognise.sentences(unwrapped(text)) or [""]
-    is_yes = phrases.somewhere("follow_ups", "opening yes").match(phrases.words(first))
-    if not is_yes or _has("second thoughts", phrases.words("".join((first, *rest[:1])))):
+    words = phrases.words(first)
+    is_only_yes = phrases.whole("follow_ups", "only approval").fullmatch(words)
+    is_willing = phrases.somewhere("follow_ups", "approval with a reason").match(words)
+    if not (is_only_yes or is_willing) or _has("second thoughts", phrases.words("".join((first, *rest[:1])))):
         return None
     parts = take_apart(text)
-    if recognise.is_short(first) and not taking.has_happened(first):
-        asked = [one for one in parts.enquiries if one.kind != CHAT and not one.is_doubtful]
-        below = take_apart("".join(rest))
-        is_only_yes = phrases.whole("follow_ups", "only approval").fullmatch(phrases.words(first))
-        left_out = f"{'' if is_only_yes else first}{below.left_out}".strip()
-        parts = replace(below, enquiries=asked, keepable=f"{first}{below.keepable}".strip(), left_out=left_out)
-    return replace(parts, requests=[awaiting.cast_command(turn), *parts.requests], may_be_story=True)
+    if parts.before or any(command.word == "stop" for command in parts.requests):
+        return parts
+    below = take_apart("".join(rest))
+    return replace(
+        below,
+        requests=list(dict.fromkeys([awaiting.cast_command(turn), *parts.requests, *below.requests])),
+        enquiries=[one for one in parts.enquiries if one.kind != CHAT and not one.is_doubtful],
+        keepable=f"{first}{below.keepable}".strip(),
+        left_out=f"{'' if is_only_yes else first}{below.left_out}".strip(),
+        may_be_story=True,
+    )
 
 
 def _plainly_left_out(turn: Turn, words: str) -> str:

@@ -79,9 +79,9 @@ _WHERE = re.compile(
     r"(?<!not )\b(?:in|from|near|outside(?: of)?|close to|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})"
 )
 _AT_HOME = re.compile(
-    r"\b(?:i'?m|i am|we'?re|we are|live|living|based|here|over)(?: here| over| out| up| down)? (?:in|from|on) (?:the )?"
-    r"(?=(?:(?:upstate|rural|downtown|(?:north|south|east|west)+(?:ern)?)(?: of)? )*+([a-z]+(?: [a-z]+){0,2}))"
-    r"([a-z]+ coast)?"
+    r"\b(?:i'?m|i am|we'?re|we are|live|living|based|here|over)(?: here| over| out| up| down)? (?:in|on) (?:the )?+"
+    r"(?:(?:upstate|rural|downtown|(?:north|south|east|west)+(?:ern)?)(?: coast of| of)? (?!coast))*+"
+    r"(?!central|mountain|pacific|atlantic)([a-z]+(?: [a-z]+){0,2})"
 )
 """`I'm in the UK`, or `we live in upstate New York`. Without such a lead, `in the` is seldom before a place."""
 _SET_APART = re.compile(
@@ -143,8 +143,7 @@ def place_within(text: str, after_the_time: str = "") -> str:
     text = _plain(text[: 4 * _LONGEST])
     named = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time)]
     keeping_time = [name for name in _SOMEWHERES_TIME.findall(text) if zones.is_region(name)]
-    at_home = [coast or name for name, coast in _AT_HOME.findall(text)]
-    candidates = [*named, *at_home, *_SET_APART.findall(text), *keeping_time]
+    candidates = [*_AT_HOME.findall(text), *named, *_SET_APART.findall(text), *keeping_time]
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
     known = next((name for name in names if zones.find(name, None)), "")
     return known or next(filter(None, (zones.respelt(words.split()[0]) for words in named)), "")

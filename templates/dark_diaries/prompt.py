@@ -265,16 +265,18 @@ def _texted_questions(diary: DarkDiary, chosen: Asking) -> Iterator[str]:
         for text in (quote.text, shorten(quote.text, _SHORT_QUOTE, placeholder="...")):
             yield f"{_inline(asking.quoted(diary, replace(quote, text=text), heading))} {question}"
     else:
+        if diary.page.number == 1:
+            yield _with_its_card(slot, question, "prompt.an_idea")
         yield _with_its_card(slot, question)
     of_cards = [_with_its_card(*asked) for asked in chosen.questions.items() if sparks.is_of_a_card(asked[0])]
     yield phrase("prompt.wrong") if _is_strained(diary) else min(of_cards, key=len, default="")
 
 
-def _with_its_card(slot: str, question: str) -> str:
+def _with_its_card(slot: str, question: str, lead: str = "prompt.if_card") -> str:
     if not (question and sparks.is_of_a_card(slot)):
         return question
     card, way = slot.split()
-    return f"{phrase('prompt.if_card', card=card, way=way)} {question}"
+    return f"{phrase(lead, card=card, way=way)} {question}"
 
 
 def _inline(quote: Block) -> str:

@@ -90,7 +90,7 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
-    assert "helps your scores on later days" in mara.say("1 3" if mark == "highlight" else "1 2")
+    assert "makes future cards kinder" in mara.say("1 3" if mark == "highlight" else "1 2")
     assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}
@@ -100,7 +100,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
 def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
-    assert f"Bad {card}: helps your scores on later days" in mara.say("1 2")
+    assert f"Bad {card}: makes future cards kinder" in mara.say("1 2")
     assert "unpicked clubs stop costing" in mara.say("CARDS").lower()
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
@@ -199,7 +199,7 @@ def test_a_pack_of_ones_own(room, mara):
     assert "three different" in mara.say("DREW 2S 2S 4S")
     assert "is a joker" in mara.say("drew joker, ten of hearts and 4♠️")
     mara.say("TH 4S")
-    assert (mara.page["cards"], mara.page["positive"], mara.diary["state"]) == (["JK", "10H", "4S"], "10H", "strained")
+    assert (mara.page["cards"], mara.page["positive"], mara.diary["state"]) == (["10H", "4S", "JK"], "10H", "strained")
     room.tomorrow()
     mara.say("The pack stayed in its box.")
     room.tomorrow(QUIET)
@@ -242,8 +242,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "if good:" in line] == [
-        "8D if good: helps your scores on later days. If bad: -2 Skills for a week",
-        "9C if good: helps your scores on later days. If bad: no change",
+        "8D if good: makes future cards kinder. If bad: -2 Skills for a week",
+        "9C if good: makes future cards kinder. If bad: no change",
     ]
 
 

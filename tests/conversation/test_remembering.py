@@ -55,7 +55,7 @@ def test_a_page_keeps_its_leading_question_and_those_of_its_two_cards(mara):
 @pytest.mark.parametrize(("play", "is_answered"), [("7H QS", True), ("QS 7H", False)])
 def test_by_text_a_page_keeps_only_a_question_that_was_seen(room, play, is_answered):
     mara = room.phone().join()
-    question = re.search("If 7H is good: (.*)", mara.last)[1]
+    question = re.search("7H [ai]s good: (.*)", mara.last)[1]
     mara.say(f"{play} Rain.")
     assert mara.page["questions"] == [question] * is_answered
 

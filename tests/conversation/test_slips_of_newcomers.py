@@ -345,8 +345,8 @@ def test_someone_who_is_only_in_the_story_can_be_left_alone(room):
 
 def test_a_newcomer_hears_only_whether_a_mark_helps_or_hurts(room):
     denise = room.phone().join("10H 4D KH")
-    assert "10H if good: helps your scores on later days." in denise.last
-    assert "Good 10H: helps your scores on later days." in denise.say(f"10H KH {DAY}")
+    assert "10H if good: makes future cards kinder." in denise.last
+    assert "Good 10H: makes future cards kinder." in denise.say(f"10H KH {DAY}")
 
 
 def test_a_reason_keeps_the_cards_that_it_is_about(room):
@@ -608,7 +608,7 @@ def offered_dale(room):
         ("Thats fine as long as he never sees it", ""),
         ("Ok well yes you can use Dale", ""),
         ("Yes. The porch light was on when I got home.", "The porch light was on when I got home."),
-        ("Yeah he came back for his hat at midnight", "Yeah he came back for his hat at midnight"),
+        ("Yes Dale is my brother", ""),
     ],
 )
 def test_a_yes_to_one_for_the_cast_may_say_more(room, text, filed):
@@ -628,12 +628,68 @@ def test_what_was_said_with_a_yes_can_be_kept(room):
 
 @pytest.mark.parametrize(
     "text",
-    ["yeah no", "Yes. No wait", "Sure enough the dog was back", "Yeah but id rather you didnt", "Yesterday was worse"],
+    [
+        "yeah no",
+        "Yes. No wait",
+        "Yeah. No.",
+        "Yeah but id rather you didnt",
+        "Of course not",
+        "Of course not. He died in March and I would find it upsetting.",
+        "Yeah not Dale, he passed away last year",
+        "That's okay, no thanks",
+        "Thats ok leave him be",
+        "Yeah I don't think so",
+        "Yeah, please don't",
+        "Yeah I'd prefer not",
+        "Ya know what, no",
+        "Yeah just not in the scary ones",
+        "Yes. Just not in the scary ones",
+        "Yeah what do you mean by mention?",
+    ],
 )
-def test_what_only_opens_like_a_yes_adds_nobody(room, text):
+def test_a_no_that_opens_like_a_yes_adds_nobody(room, text):
     ray = offered_dale(room)
     ray.say(text)
     assert ray.diary["cast"] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sure enough the dog was back",
+        "Yeah he died last year",
+        "Of course it rained the whole way home and I lost my keys.",
+        "Sure was cold in the shop today.",
+        "Ya know I really miss my dad tonight",
+        "Yeah so the basement is flooding again and I can't find the pump",
+    ],
+)
+def test_story_that_opens_like_a_yes_is_filed_and_adds_nobody(room, text):
+    ray = offered_dale(room)
+    ray.say(text)
+    assert ray.page["story"].endswith(text)
+    assert ray.diary["cast"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Yeah please stop texting me", "START"),
+        ("Yes. Please stop texting me", "START"),
+        ("Yes, pause until Friday", "Paused"),
+        ("Yeah can you pause until Friday", "Paused"),
+        ("Yes and can you send my cards at 9pm", "9pm"),
+    ],
+)
+def test_a_request_beside_a_yes_is_obeyed(room, text, answer):
+    assert answer in offered_dale(room).say(text).partition("Left out")[0]
+
+
+def test_leave_to_use_something_is_story_unless_we_were_talking(room):
+    ray = room.phone().join()
+    ray.say("7H QS We bought ribs at the market and paid with Venmo.")
+    ray.say("You can use Venmo")
+    assert ray.page["story"].endswith("You can use Venmo")
 
 
 def test_leave_to_mention_someone_may_come_later(room):
@@ -651,6 +707,10 @@ def test_leave_to_mention_someone_may_come_later(room):
         ("im in southern california, 9pm", "America/Los_Angeles"),
         ("we live in rural minnesota so 9pm", "America/Chicago"),
         ("9pm as I am in the north of england", "Europe/London"),
+        ("I'm on the west coast of Scotland, 9pm", "Europe/London"),
+        ("I'm from the UK originally, now living on the west coast. 9pm", "America/Los_Angeles"),
+        ("I'm from the Philippines but living in the UK, 9pm", "Europe/London"),
+        ("I'm in the central valley so 9pm", "America/New_York"),
         ("9pm, in the morning I am in the office", "America/New_York"),
         ("9pm since im on the phone all day", "America/New_York"),
         ("9pm, before that im in the reading room", "America/New_York"),
@@ -708,3 +768,68 @@ def test_a_dictated_dread_may_follow_an_also(room):
         "the baby monitor",
         "Mike would think it's hilarious.",
     )
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "I hate the nights now. And dread the morning.",
+        "The house was cold. Also dread the meeting tomorrow",
+        "Now I lie awake every night\nand dread the sound of the stairs.",
+    ],
+)
+def test_dreading_something_is_story(room, story):
+    dan = room.phone().join("9D 3C JK")
+    dan.say(f"9D 3C {story}")
+    assert (dan.page["story"], bool(dan.diary["dread"])) == (story, False)
+
+
+def test_a_hesitant_play_or_entry_is_no_grumble(room):
+    kayla = room.phone().join()
+    kayla.say("when does it get spooky")
+    kayla.say("7H QS? ok")
+    kayla.say("when does it get spooky")
+    kayla.say("The funeral? Fine I guess")
+    assert kayla.page["positive"] == "7H"
+    assert kayla.page["story"].endswith("The funeral? Fine I guess")
+
+
+def test_a_joker_from_their_own_pack_takes_no_place_among_the_two_cards(room):
+    mara = room.phone().join()
+    mara.say(f"7H QS {DAY}")
+    mara.say("DECK OWN")
+    room.tomorrow()
+    mara.say("DREW JK 9D 3C")
+    mara.say("1 2 A long day at work.")
+    assert (mara.page["positive"], mara.page["negative"]) == ("9D", "3C")
+
+
+def test_noticing_a_slip_is_part_of_asking_to_mend_it(room):
+    priya = room.mailbox().join()
+    priya.say("7H QS Told Sandra she looked tierd and she went very quiet.")
+    priya.say("My mum. She would have said nothing.\n\nSorry just noticed I put tierd, can you change it to tired")
+    assert priya.page["story"] == (
+        "Told Sandra she looked tired and she went very quiet.\n\nMy mum. She would have said nothing."
+    )
+
+
+def test_asking_to_be_sent_everything_brings_the_diary(room):
+    priya = room.mailbox().join()
+    priya.say(f"7H QS {DAY}")
+    assert "/open/" in priya.say("Could you send me everything I've written so far? Would like to show Meena")
+
+
+def test_a_trouble_that_is_ruled_out_is_not_the_answer(room):
+    tess = setting_up(room, "4", "1", "def not money 💀 stuff breaking i guess, everything in our apt is broken", "OK")
+    assert tess.diary["rules"]["spades avoid"] == "highlight"
+
+
+def test_whether_the_cards_mean_anything_is_about_picking(room):
+    answer = room.phone().join().say("wait so do i just pick any 2? the cards dont mean anything?")
+    assert "They need not match what happened" in answer
+
+
+def test_the_digest_says_how_to_read_a_score(room):
+    priya = room.mailbox().join()
+    priya.say(f"QS 7H {DAY}")
+    assert "Connections 5/3 means usually 5, and 3 for now." in priya.say("DIGEST")

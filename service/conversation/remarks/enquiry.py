@@ -124,7 +124,7 @@ def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
         entries = tuple(entry for entry in glossary.entries(rulebook) if entry.usage and entry.word in words.split())[
             :1
         ]
-    is_about_picking = kind == WORD and phrases.somewhere("question", "about picking").search(words)
+    is_about_picking = kind in (WORD, "suit") and phrases.somewhere("question", "about picking").search(words)
     word = "play" if is_about_picking else phrases.data()["explained_by"].get(kind, "")
     if not entries and (entry := glossary.exact(rulebook, word)):
         entries = (entry,)

@@ -19,8 +19,6 @@ _STOCK = 0.7
 _TO_OBEY = 0.65
 _TO_OBEY_BESIDE_STORY = 0.8
 _LONGEST_MESSAGE = 6000
-_LONGEST_ECHO = 3
-"""In words."""
 _NOT_WORTH_A_DOUBT = (CHAT, "already", "question", "stop", "other")
 _QUOTATION_MARK = re.compile(r"[\"“”«»]")
 _COMMAND_LINE = re.compile(r"[A-Z]{4,}\s*:")
@@ -71,19 +69,12 @@ def _by_its_wording(scene: Scene, text: str) -> Sorted | None:
         return Sorted(text, enquiries=[_how_to_stop(scene)])
     if scene.mood is Mood.PLAYING_A_PART:
         return Sorted(text)
-    if scene.mood is Mood.TALKING and _is_a_grumble(inside):
+    is_said_back = scene.mood is Mood.TALKING and "?" in inside
+    if is_said_back and phrases.whole("follow_ups", "grumble").fullmatch(phrases.words(inside)):
         return Sorted("", text, [Enquiry(CHAT)])
     if is_short and echoes.queries(scene.asked, recognise.sentences(inside)):
         return Sorted("", text, [Enquiry("question")])
     return None
-
-
-def _is_a_grumble(text: str) -> bool:
-    """`2 weeks?? ugh ok`"""
-    echo, _, rest = text.partition("?")
-    return len(echo.split()) <= _LONGEST_ECHO and bool(
-        phrases.whole("follow_ups", "grumble").fullmatch(phrases.words(rest))
-    )
 
 
 def _stretches(scene: Scene, text: str) -> Sequence[Stretch]:
