@@ -44,6 +44,7 @@ def test_what_is_never_quoted(story):
     [
         ("Lunch with Priya in Leeds on Tuesday.", ["Priya"]),
         ("Ada hung up on me. Rain all day.", ["Ada"]),
+        ("Almost texted Jen. Finally rang the bank. Never told a soul.", ["Jen"]),
         ("Mr Okafor sat down. Told Dr. Lind about Zoë's cough.", ["Mr Okafor", "Dr. Lind", "Zoë"]),
         ('She said "Nothing is wrong". Went to Tesco.', []),
     ],
