@@ -39,6 +39,8 @@ _RELATION_FIRST = re.compile(
     re.IGNORECASE,
 )
 """`my dog biscuit`"""
+_AN_ASIDE = re.compile(r"((?:my|our) (?:\S+ ){0,3}?\S+) (?=(?:when|because|cause|since) )", re.IGNORECASE)
+"""`my porch when everybody is asleep`"""
 _A_PLACE = re.compile(rf" (?:{PREPOSITION})\b")
 
 _SOMEWHAT = r"(?:(?:really|pretty|very|quite|real|kinda|weirdly|actually|always|usually|just|also) )*"
@@ -98,6 +100,8 @@ def _first_sentence(text: str) -> tuple[str, str]:
 def _name_and_about(kind: str, sentence: str) -> tuple[str, str]:
     name, *rest = _PAUSE.split(sentence, maxsplit=1)
     about = "".join(rest).strip()
+    if kind == "object" and not about and (aside := _AN_ASIDE.match(name)):
+        return aside[1], name[aside.end() :]
     if kind != "person":
         return _tidy(name), about
     if about and (named := _CAPITALISED_LAST.fullmatch(_tidy(sentence[:200]))):

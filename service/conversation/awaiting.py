@@ -190,6 +190,8 @@ def in_full(turn: Turn, text: str) -> str:
         return play
     if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
         return daily
+    if command := _other_time(turn, text):
+        return command
     # Asked who Priya is, `priya is the junior at work` says so.
     command, _, name = offered.partition(": ")
     if name and is_short and (just := _JUST.search(unwrapped(text))) and just[1].lower() in name.lower().split():
@@ -203,6 +205,23 @@ def in_full(turn: Turn, text: str) -> str:
     if (option := _expected(turn, _HOUR)) and is_short and (whole := _time(turn, option, text)):
         return whole if turn.player.setup else f"TIME {whole}"
     return text
+
+
+def _other_time(turn: Turn, text: str) -> str:
+    """`No, not 5, 10pm`, when we have just set the time wrongly. It is for the same day, or days."""
+    first, *rest = recognise.sentences(unwrapped(text)) or [""]
+    day = turn.player.once_on if _expected(turn, _DAILY) else None
+    if not (day or is_talking(turn)):
+        return ""
+    patterns = phrases.each("follow_ups", "other time")
+    found = next(filter(None, (pattern.fullmatch(phrases.words(first)) for pattern in patterns)), None)
+    if not found or not (time := times.within(first)):
+        return ""
+    if day:
+        return f"TIME {time} {day.day} {day:%B}\n{''.join(rest)}".strip()
+    denied = found.groupdict().get("denied")
+    is_ours = denied and int(denied) % 12 == turn.player.minute // 60 % 12
+    return f"TIME {time}\n{''.join(rest)}".strip() if is_ours and "tomorrow" not in text.lower() else ""
 
 
 def _corrected_play(turn: Turn, text: str) -> str:

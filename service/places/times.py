@@ -74,6 +74,15 @@ _A_REASON = re.compile(
     r"|stop \w+(?: me| them| it)? at)"
     r"(?: like| about| around| half)? $"
 )
+_ASKED_FOR = re.compile(
+    r"\b(?:can|could|would) (?:u|you|we|it|i)\b[^.,!?\d]*(?:, (?:say|like|maybe|perhaps) (?:half )?)?$"
+)
+_NO_HOUR = re.compile(
+    r"\b(?:the|that|this|next|last|first|(?:to|\w+)(?:day|night|morrow)['’]?s) one\b"
+    r"(?![ -]?(?:[ap]\.?m|o'?clock|thirty))"
+    r"|\b\w+[ -]a[ -]side\b",
+    re.IGNORECASE,
+)
 _CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
 _WHERE = re.compile(
     r"(?<!not )\b(?:in|from|near|outside(?: of)?|close to|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})"
@@ -117,7 +126,7 @@ def read(text: str, hint: str | None = None) -> When | Unclear:
 
 def within(text: str) -> str:
     """The time and place in a sentence such as `after work, like 7, I'm in Ohio`, as `7pm ohio`. Empty with no time."""
-    text = _plain(text[: 4 * _LONGEST])
+    text = _plain(_NO_HOUR.sub("it", text[: 4 * _LONGEST]))
     clocks = [found for found in _ANY_TIME.finditer(text) if _minutes(found)]
     if not clocks:
         return ""
@@ -128,6 +137,7 @@ def within(text: str) -> str:
         clocks,
         key=lambda found: (
             bool(_A_REASON.search(text, 0, max(found.start("hour"), found.start()))),
+            not _ASKED_FOR.search(text, 0, found.start()),
             len(_minutes(found)),
         ),
     )

@@ -833,3 +833,105 @@ def test_the_digest_says_how_to_read_a_score(room):
     priya = room.mailbox().join()
     priya.say(f"QS 7H {DAY}")
     assert "Connections 5/3 means usually 5, and 3 for now." in priya.say("DIGEST")
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("btw im at 5 a side tomorrow can u text us at 10 instead", "10pm"),
+        ("We are going to my sisters for tea tomorrow so could you send tomorrows one a bit later, say 9?", "9pm"),
+        ("I have the 2 boys tomorrow, could you send the cards at 9", "9pm"),
+    ],
+)
+def test_the_hour_that_is_asked_for_is_the_one_that_is_set(room, text, time):
+    callum = room.phone().join()
+    callum.say(f"7H QS {DAY}")
+    assert f"On 4 Mar only, cards will come at {time}" in callum.say(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["no not 5, 10pm tomorrow", "No not 5pm dear, 10 at night.", "10pm not 5", "sorry I meant 10pm"]
+)
+def test_one_days_time_can_be_corrected(room, text):
+    callum = room.phone().join()
+    callum.say(f"7H QS {DAY}")
+    callum.say("TIME 5pm TOMORROW")
+    assert "On 4 Mar only, cards will come at 10pm. Other days stay at 8pm" in callum.say(text)
+    assert callum.page["story"] == DAY
+
+
+def test_every_days_time_can_be_corrected(room):
+    callum = room.phone().join()
+    callum.say("can you send the cards at 5pm")
+    assert "10pm" in callum.say("no not 5, 10pm")
+    assert callum.export()["player"]["time"] == "22:00"
+
+
+def test_story_with_an_hour_in_it_corrects_no_time(room):
+    callum = room.phone().join()
+    callum.say("TIME 5pm TOMORROW")
+    callum.say("No sleep until 3am again.")
+    assert callum.page["story"] == "No sleep until 3am again."
+
+
+def test_her_is_whoever_the_story_has_just_named(room):
+    tom = room.mailbox().join()
+    answer = tom.say("7H QS Almost texted Jen, he was her cat too. Please dont use her in the scary questions btw")
+    assert "No new question will mention Jen" in answer
+
+
+def test_her_is_not_guessed_between_a_name_and_a_sister(room):
+    answer = room.phone().join().say("7H QS Had lunch with Dave and my sister. Please dont use her in the questions")
+    assert "mention Dave" not in answer
+    assert "FORGET:" in answer
+
+
+def test_our_kev_is_kev(room):
+    dale = room.phone().join("7H 2H 3C")
+    for said in ("7H 2H", DAY, "our kev"):
+        dale.say(said)
+    assert [one["name"] for one in dale.diary["cast"]] == ["Kev"]
+
+
+def test_forget_needs_no_colon_for_someone_in_the_story(room):
+    tom = room.mailbox().join()
+    tom.say("7H QS Almost texted Jen, he was her cat too.")
+    tom.say("who can read this?")
+    assert "No new question will mention Jen" in tom.say("Forget Jen")
+
+
+def test_a_refusal_may_give_its_reason(room):
+    joan = offered_dale(room)
+    answer = joan.say("No I would rather you didn't. Dale was my husband, he passed away two years ago.")
+    assert "No new question will mention Dale" in answer
+    assert "husband" not in joan.page["story"]
+    assert "KEEP" in answer
+
+
+def test_asking_not_to_be_quoted_ends_the_quoting_of_what_is_written(room):
+    tom = room.phone().join()
+    tom.say("7H QS She left the car title on the cold counter under a yellow note.")
+    assert "No question will quote" in tom.say("Can you not quote the post it thing again? Its about my ex")
+    for _ in range(8):
+        room.tomorrow()
+        assert "car title" not in tom.last
+        tom.say("7H QS Work.")
+
+
+def test_a_dread_may_be_asked_for(room):
+    renee = room.phone().join("9D 3C JK")
+    renee.say("oh and can the thing haunting me be the voice on channel 6")
+    assert renee.diary["dread"] == "the voice on channel 6"
+
+
+@pytest.mark.parametrize("text", ["can you send me a copy of my diary", "could I have a pdf"])
+def test_a_copy_may_be_asked_for_in_their_own_words(room, text):
+    joan = room.mailbox().join()
+    joan.say(f"7H QS {DAY}")
+    assert "Here is everything" in joan.say(text)
+
+
+def test_asking_for_the_diary_under_a_story_needs_no_word_of_keep(room):
+    answer = room.phone().join().say(f"7H QS {DAY} can i see what ive wrote so far")
+    assert "/open/" in answer
+    assert "KEEP" not in answer

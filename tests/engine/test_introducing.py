@@ -25,6 +25,7 @@ from engine.cast import Member
         ("person", "my best friend", "my best friend||"),
         ("person", "the man who is upstairs", "the man who is upstairs||"),
         ("object", "Don's cardigan. It smells of sawdust.", "Don's cardigan||It smells of sawdust."),
+        ("object", "my porch when everybody is asleep", "my porch|when everybody is asleep|"),
         ("object", "my .22 rifle", "my .22 rifle||"),
         ("ability", "im good at calming scared animals", "calming scared animals||"),
         ("ability", "I can bake bread", "baking bread||"),

@@ -70,7 +70,7 @@ _READERS: dict[str, Callable[[str, str], str]] = {
     "time": _time,
     "pause": _pause,
     "auto": lambda *_: "AUTO",
-    "read": lambda *_: "LINK",
+    "read": lambda _, words: "EXPORT" if _has("a copy", words) else "LINK",
 }
 
 
