@@ -46,8 +46,8 @@ _OTHER_CAPITALS = """
     monday tuesday wednesday thursday friday saturday sunday january february march july august september october
     november december christmas easter ramadan god english french spanish german chinese google netflix youtube zoom
     facebook instagram amazon uber it he we my no in on at so if as an oh ok someone somebody nobody everyone
-    everybody people later even last told asked called rang met found heard almost nearly finally eventually accidentally never
-    barely already once suddenly apparently literally randomly drunkenly quietly somehow
+    everybody people later even last told asked called rang met found heard almost nearly finally eventually
+    accidentally never barely already once suddenly apparently literally randomly drunkenly quietly somehow
     """
 _NOT_NAMES = _PLAIN | frozenset(_OTHER_CAPITALS.split())
 _ENDS_A_PLACE = re.compile(r" (?:Street|Road|Avenue|Steps|Square|Bridge|Station|Market|Terrace|Quay|School|Hospital)$")

@@ -75,11 +75,6 @@ def _without_lines(memory: Memory, is_unwanted: Callable[[Excerpt], bool]) -> Me
     return replace(memory, lines=lines, opening=opening, asking=asking)
 
 
-def unquoted(diary: Diary[C]) -> Diary[C]:
-    """Nothing that they have written so far is quoted from now on."""
-    return replace(diary, memory=_without_lines(diary.memory, lambda line: not line.keeper))
-
-
 def struck(diary: Diary[C], number: int, texts: Sequence[str]) -> Diary[C]:
     """Forget words that have been taken off a page."""
     story = "\n".join(texts)

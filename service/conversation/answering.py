@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
-from engine import recall
 from service.conversation import recognise
 from service.conversation.commands import helping
 from service.conversation.corrections import asked as corrections
@@ -66,8 +65,6 @@ def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:
         if why := glossary.exact(notebook.rulebook, "why"):
             helping.define(turn, why)
             return
-    if asked.kind == "unquote" and notebook:
-        notebook.update(recall.unquoted(notebook.diary))
     if turn.player.paused and asked.kind in _ABOUT_A_PAUSE and not after_story:
         turn.say("pause.still", next=turn.resumes())
         if asked.kind in ("pause", "daily"):

@@ -111,9 +111,9 @@ def hold_on(turn: Turn) -> None:
         other_half(turn, first_half(turn))
 
 
-def rest_of_a_time(turn: Turn, first_option: str) -> None:
-    """`first_option` is the time that was asked for, as it would be in the morning and in the likeliest zone."""
-    _expect(turn, _HOUR, first_option)
+def rest_of_a_time(turn: Turn, so_far: str) -> None:
+    """What is in doubt stays so, as in `9 portland`, and is asked again if the answer does not settle it."""
+    _expect(turn, _HOUR, so_far)
 
 
 def an_answer(turn: Turn) -> None:
@@ -180,12 +180,11 @@ def in_full(turn: Turn, text: str) -> str:
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
-    if offered and (more := _after_a_yes(text)) is not None:
+    if offered and (more := _after_a_yes(text, is_a_play=bool(_offered_play(turn)))) is not None:
         return f"{offered}\n{more}".strip()
-    if is_short and phrases.somewhere("follow_ups", "swapped").match(phrases.words(unwrapped(text))):
-        cards = _expected(turn, _OFFER).split()
-        if len(cards) == 2 and all(card in turn.notebook.diary.page.cards for card in cards):
-            return " ".join(reversed(cards))
+    is_swapped = is_short and phrases.somewhere("follow_ups", "swapped").match(phrases.words(unwrapped(text)))
+    if is_swapped and (cards := _offered_play(turn)):
+        return " ".join(reversed(cards))
     if is_short and (play := _corrected_play(turn, text)):
         return play
     if (daily := _expected(turn, _DAILY)) and phrases.whole("follow_ups", "every day").fullmatch(phrases.bare(text)):
@@ -207,21 +206,22 @@ def in_full(turn: Turn, text: str) -> str:
     return text
 
 
+def _offered_play(turn: Turn) -> list[str]:
+    cards = _expected(turn, _OFFER).split()
+    hand = turn.player.notebook.diary.page.cards if turn.player.notebook else ()
+    return cards if len(cards) == 2 and all(card in hand for card in cards) else []
+
+
 def _other_time(turn: Turn, text: str) -> str:
-    """`No, not 5, 10pm`, when we have just set the time wrongly. It is for the same day, or days."""
+    """`No, not 5, 10pm`, when we have just set one day's time wrongly."""
+    if not (day := turn.player.once_on if _expected(turn, _DAILY) else None):
+        return ""
     first, *rest = recognise.sentences(unwrapped(text)) or [""]
-    day = turn.player.once_on if _expected(turn, _DAILY) else None
-    if not (day or is_talking(turn)):
+    words = phrases.words(first)
+    if not (phrases.whole("follow_ups", "other time").fullmatch(words) and (time := times.within(first))):
         return ""
-    patterns = phrases.each("follow_ups", "other time")
-    found = next(filter(None, (pattern.fullmatch(phrases.words(first)) for pattern in patterns)), None)
-    if not found or not (time := times.within(first)):
-        return ""
-    if day:
-        return f"TIME {time} {day.day} {day:%B}\n{''.join(rest)}".strip()
-    denied = found.groupdict().get("denied")
-    is_ours = denied and int(denied) % 12 == turn.player.minute // 60 % 12
-    return f"TIME {time}\n{''.join(rest)}".strip() if is_ours and "tomorrow" not in text.lower() else ""
+    when = "tomorrow" if "tomorrow" in words else f"{day.day} {day:%B}"
+    return f"TIME {time} {when}\n{''.join(rest)}".strip()
 
 
 def _corrected_play(turn: Turn, text: str) -> str:
@@ -241,13 +241,16 @@ def _corrected_play(turn: Turn, text: str) -> str:
     return ""
 
 
-def _after_a_yes(text: str) -> str | None:
+def _after_a_yes(text: str, *, is_a_play: bool) -> str | None:
     """Whatever else a yes asks for. None if it is no yes: `Yes. No wait`, or `Sure. That's what he told me`."""
     first, *rest = recognise.sentences(_THANKS_FOR.sub("", unwrapped(without_address(text)))) or [""]
     if not recognise.is_yes(first):
         return None
     more = "".join(dropwhile(recognise.is_yes, rest)).strip()
-    return more if not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more)) else None
+    words = phrases.words(more)
+    is_firm = is_a_play and phrases.whole("follow_ups", "firm yes").fullmatch(phrases.words(first))
+    stands = is_firm and not phrases.somewhere("follow_ups", "about the play").search(words)
+    return more if not more or stands or phrases.somewhere("follow_ups", "and also").match(words) else None
 
 
 def _time(turn: Turn, option: str, text: str) -> str:
@@ -255,14 +258,15 @@ def _time(turn: Turn, option: str, text: str) -> str:
     clock, _, place = time.partition(" ")
     if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
         return ""
+    hour = clock.rstrip("apm")
     words = phrases.bare(unwrapped(text))
     if phrases.whole("hour", "twelve").fullmatch(words):
         twelve = times.within(words)
-        return " ".join(filter(None, (clock[:-2] + twelve[-2:] if clock.startswith("12") else twelve, place, day)))
+        return " ".join(filter(None, (hour + twelve[-2:] if clock.startswith("12") else twelve, place, day)))
     # In set-up there is no page yet, so no story could be taken for the answer.
     is_loose = bool(turn.player.setup)
     half = times.half_of_day(words) if is_loose or phrases.whole("hour", "half").fullmatch(words) else ""
-    named = times.place_within(text) if is_loose or not half else ""
+    named = (times.within(text).partition(" ")[2] or times.place_within(text)) if is_loose or not half else ""
     named = named if is_loose or words.removeprefix("i am ").removeprefix("in ").removesuffix(" time") == named else ""
-    whole = filter(None, (clock[:-2] + (half or clock[-2:]), named or place, day))
+    whole = filter(None, (hour + half if half else clock, named or place, day))
     return " ".join(whole) if half or named else ""

@@ -40,7 +40,7 @@ def take(turn: Turn, story: str) -> None:
     first = next((at for at, one in enumerate(sentences) if _says_it_is_an_ability(kind, one)), 0)
     text = " ".join(one.strip() for one in sentences[first:])
     is_an_answer = bool(belated) or awaiting.has_asked_for_the_cast(turn)
-    named = _without_our(kind, introducing.read(kind, text))
+    named = introducing.read(kind, text)
     is_a_knack = kind == "ability" and introducing.GOOD_AT.match(text)
     if not (is_an_answer or is_a_knack) or not _may_be_one(kind, text, named):
         return
@@ -64,14 +64,6 @@ def take(turn: Turn, story: str) -> None:
 
 def _has(key: str, text: str) -> bool:
     return bool(phrases.somewhere("follow_ups", key).search(phrases.words(text)))
-
-
-def _without_our(kind: str, named: Introduction) -> Introduction:
-    """In the north of England, `our kev` is Kev, of the family."""
-    found = re.fullmatch(r"our (\w+)", named.name, re.IGNORECASE) if kind == "person" else None
-    if not found or found[1].lower() in phrases.common_words():
-        return named
-    return replace(named, name=found[1].title(), about=named.about or "my relative")
 
 
 def _after_an_apology(text: str) -> str:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
 
-from engine import cast, noticing, recall
+from engine import cast, recall
 from engine.chat import without_hemming
 from engine.grammar import Command
-from service.conversation import awaiting, phrases, recognise, story
+from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.respelling import whole_words
 from service.conversation.reading import Parts
 from service.conversation.remarks.classifier import CHAT
@@ -23,11 +22,6 @@ _BARE_DREAD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ONLY_DREAD = re.compile(r"^dread +(?!\w+ing\b|(?:it|is|to|of|this|that)\b)(?=(?:\w+ ){0,2}\w+\.?$)", re.IGNORECASE)
-_DREAD_REQUEST = re.compile(
-    r"(?:(?:oh|and|also) )*(?:can|could|let|make) "
-    r"(?:the thing (?:that haunts|haunting) me|what haunts me|(?:my|the) (?:dread|haunting)) be ([^.,!?\n]{3,50})[.?]*",
-    re.IGNORECASE,
-)
 _NOT_PLAIN = re.compile(r"[:?!\"“]")
 _ANSWERED_BY_IT = ("leave", "edit", "harm", "question", CHAT)
 
@@ -90,28 +84,20 @@ def after_a_yes(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Pa
 
 
 def _plainly_left_out(turn: Turn, words: str) -> str:
-    """`forget josh`, or `I did say so. Keep Bonnie out of it`, where that is one of the cast or of the story."""
+    """`forget josh`, or `I did say so. Keep Bonnie out of it`, where that is one of the cast."""
     asked = (pattern.fullmatch(words) for pattern in phrases.each("follow_ups", "leave out"))
     name = next((found["name"] for found in asked if found), "")
-    diary = turn.notebook.diary
-    return name if cast.partly_named((*diary.cast, *recall.strangers(diary)), name) else ""
+    return name if cast.partly_named(turn.notebook.diary.cast, name) else ""
 
 
 def after_a_no(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | None:
     """For a message that turns down someone for the cast in so many words, and goes on."""
     first, *rest = recognise.sentences(text) or [""]
-    name = awaiting.just_added(turn) or awaiting.offered_for_the_cast(turn)
-    if not (name and rest and _has("firm no", phrases.words(first)) and awaiting.is_declined(turn, first)):
+    is_asked = awaiting.just_added(turn) or awaiting.offered_for_the_cast(turn)
+    if not (is_asked and rest and _has("firm no", phrases.words(first)) and awaiting.is_declined(turn, first)):
         return None
-    is_of_them = re.compile(rf"(?:{re.escape(name)}|s?he)\b", re.IGNORECASE).match
-    reasons = "".join(takewhile(is_of_them, rest))
-    parts = _declining(turn, take_apart("".join(rest).removeprefix(reasons)))
-    return replace(
-        parts,
-        keepable=f"{first}{reasons}{parts.keepable}".strip(),
-        left_out=f"{reasons}{parts.left_out}".strip(),
-        may_be_story=bool(reasons),
-    )
+    parts = _declining(turn, take_apart("".join(rest)))
+    return replace(parts, keepable=f"{first}{parts.keepable}".strip())
 
 
 def _declining(turn: Turn, parts: Parts) -> Parts:
@@ -127,8 +113,6 @@ def with_its_colon(turn: Turn, text: str) -> str:
     diary = turn.notebook.diary if turn.player.notebook and not turn.player.setup else None
     if not (diary and diary.page.mood and not diary.dread):
         return text
-    if asked := _DREAD_REQUEST.fullmatch(without_hemming(text)):
-        return f"DREAD: {asked[1]}"
     text = _BARE_DREAD.sub(lambda found: "\nDREAD: " if found[0][0] == " " else "DREAD: ", text)
     if (named := without_hemming(text).lstrip()).startswith("DREAD: "):
         return named
@@ -162,15 +146,8 @@ def _meant(turn: Turn, parts: Parts) -> str:
     named = named or list({one.name for word in rare for one in cast.partly_named(members, word)})
     if not (named or rare or _has("someone else", words)):
         people = [one.name for one in members if one.kind == "person" and _has("them", words) and not parts.story]
-        in_the_story = _people_in(turn, parts.story) if _has("them", words) else []
-        named = in_the_story or ([added] if added else people)
+        named = [added] if added else people
     return named[0] if len(named) == 1 else ""
-
-
-def _people_in(turn: Turn, text: str) -> list[str]:
-    """Those whom `her` may mean. None if it tells of `my sister` too, who has no name to be forgotten by."""
-    told = story.read(turn.notebook, turn.notebook.diary.page, text).story
-    return [] if _has("someone else", phrases.words(told)) else noticing.names(told, frozenset())
 
 
 def _has(key: str, words: str) -> bool:

@@ -79,7 +79,6 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
     is_repeated = first or last or (found.remarks and scene.read(found.story).play)
     unanswered = ("already",) if is_repeated else ()
     typed = {command.word for command in left}
-    is_plainly_ours = is_small_talk or _only_asks_for_the_diary(found)
     return Parts(
         before=vocabulary.commands("\n".join(first)),
         story="" if left else found.story,
@@ -87,14 +86,8 @@ def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:
         requests=[command for command in dict.fromkeys(requested) if command.word not in typed],
         enquiries=[one for one in found.enquiries if not one.command and one.kind not in unanswered],
         keepable="\n".join(filter(str.strip, [*first, story if left else found.remarks, *last])),
-        left_out=" ".join([*doubtful, "" if is_plainly_ours else found.remarks]).strip(),
+        left_out=" ".join([*doubtful, "" if is_small_talk else found.remarks]).strip(),
     )
-
-
-def _only_asks_for_the_diary(found: sorting.Sorted) -> bool:
-    if [one.command for one in found.enquiries] != ["LINK"] or len(recognise.sentences(found.remarks)) > 1:
-        return False
-    return bool(phrases.somewhere("requests", "own writing").search(phrases.words(found.remarks)))
 
 
 def _goes_on_to_ask(scene: Scene, commands: Sequence[Command], text: str) -> bool:

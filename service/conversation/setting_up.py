@@ -33,7 +33,7 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         inside = "".join(recognise.sentences(inside)[1:])
         if not _goes_on_after_a_change(turn, making, inside):
             return
-    inside = _with_go_below(turn, making, inside)
+    inside = "BACK" if _asks_to_go_back(inside) else _with_go_below(turn, making, inside)
     line = inside.partition("\n")[0]
     rest, asked = answers.without_questions(inside, wants_a_time=making.question == "time")
     if setup.is_a_move(turn.player, making, line) or _ends_with_go(inside):
@@ -62,6 +62,13 @@ def hear(turn: Turn, making: setup.Setup, text: str, parts: Parts) -> None:
         setup.ask(turn, making)
     else:
         take_answer(turn, making, inside)
+
+
+def _asks_to_go_back(text: str) -> bool:
+    """`Can I go back? I picked family.` The reason is no answer to either question."""
+    first, *rest = recognise.sentences(text) or [""]
+    has_a_reason = len(rest) == 1 and phrases.somewhere("setup", "what was picked").search(phrases.words(rest[0]))
+    return bool(has_a_reason) and recognise.means_in_setup("back", first)
 
 
 def _ends_with_go(text: str) -> bool:

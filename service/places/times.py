@@ -75,7 +75,7 @@ _A_REASON = re.compile(
     r"(?: like| about| around| half)? $"
 )
 _ASKED_FOR = re.compile(
-    r"\b(?:can|could|would) (?:u|you|we|it|i)\b[^.,!?\d]*(?:, (?:say|like|maybe|perhaps) (?:half )?)?$"
+    r"\b(?:can|could|would) (?:u|you|we|it|i)\b[^.,!?]*(?: at|, (?:say|like|maybe|perhaps)) (?:half )?$"
 )
 _NO_HOUR = re.compile(
     r"\b(?:the|that|this|next|last|first|(?:to|\w+)(?:day|night|morrow)['’]?s) one\b"
@@ -97,6 +97,7 @@ _SET_APART = re.compile(
     r"(?:^|[.,!(] ?|\b(?:to|on|its|thats|im|but) )([a-z]{2,}(?: [a-z]+)?)(?= time\b| lol\b|[.,!?)]|$)"
 )
 _SOMEWHERES_TIME = re.compile(r"(?<!not )\b([a-z]{4,}) time\b")
+_ONE_NOT_ANOTHER = re.compile(r"\b([a-z]{4,}),? not ([a-z]+)")
 _NEXT_WORDS = re.compile(r"^,? ([a-z/_]{2,}(?: [a-z]+){0,2})")
 
 
@@ -137,8 +138,8 @@ def within(text: str) -> str:
         clocks,
         key=lambda found: (
             bool(_A_REASON.search(text, 0, max(found.start("hour"), found.start()))),
-            not _ASKED_FOR.search(text, 0, found.start()),
             len(_minutes(found)),
+            not _ASKED_FOR.search(text, 0, max(found.start("hour"), found.start())),
         ),
     )
     minutes = _minutes(clock)
@@ -153,7 +154,8 @@ def place_within(text: str, after_the_time: str = "") -> str:
     text = _plain(text[: 4 * _LONGEST])
     named = [*_WHERE.findall(text), *_NEXT_WORDS.findall(after_the_time)]
     keeping_time = [name for name in _SOMEWHERES_TIME.findall(text) if zones.is_region(name)]
-    candidates = [*_AT_HOME.findall(text), *named, *_SET_APART.findall(text), *keeping_time]
+    rather = [one for one, other in _ONE_NOT_ANOTHER.findall(text) if zones.is_region(one) and zones.find(other)]
+    candidates = [*_AT_HOME.findall(text), *named, *_SET_APART.findall(text), *keeping_time, *rather]
     names = (" ".join(words.split()[:count]) for words in candidates for count in (3, 2, 1))
     known = next((name for name in names if zones.find(name, None)), "")
     return known or next(filter(None, (zones.respelt(words.split()[0]) for words in named)), "")

@@ -83,3 +83,48 @@ def test_a_name_stays_a_name(room, answers, name):
     for text in ("JOIN", *answers, "GO"):
         claire.say(text)
     assert claire.diary["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("Could you send my 3 cards at 9pm", "21:00"),
+        ("can you send the cards 2 hours later at 10pm", "22:00"),
+        ("can you move my 8 oclock cards to 10pm", "22:00"),
+        ("6am not 8am", "20:00"),
+    ],
+)
+def test_another_number_is_not_the_hour(played, text, time):
+    played.say("who can read this?")
+    played.say(text)
+    assert played.export()["player"]["time"] == time
+
+
+@pytest.mark.parametrize(
+    "text", ["No thanks. He died, please stop texting me.", "Please stop quoting me and stop sending these messages"]
+)
+def test_a_stop_among_other_requests_stops(room, text):
+    ray = room.phone().join()
+    ray.say("7H QS Had coffee with Dale this morning at the cafe.")
+    room.tomorrow()
+    assert "mention Dale?" in ray.say("7H QS Went to the market with Dale and bought plums.")
+    ray.say(text)
+    assert not room.tomorrow()
+
+
+@pytest.mark.parametrize("text", ["can the dread be changed later?", "could the haunting be my fault?"])
+def test_a_question_about_the_dread_names_none(room, text):
+    renee = room.phone().join("9D 3C JK")
+    renee.say(text)
+    assert not renee.diary.get("dread")
+
+
+@pytest.mark.parametrize("text", ["can you send me a copy of the link", "can i get a copy of the rules"])
+def test_a_copy_of_something_else_is_no_export(room, text):
+    joan = room.mailbox().join()
+    joan.say(f"7H QS {DAY}")
+    assert "Here is everything" not in joan.say(text)
+
+
+def test_story_that_goes_with_a_request_is_not_left_out_in_silence(room):
+    assert "KEEP" in room.phone().join().say("7H QS Went to the shop. Can you show me my diary, my dog died today")

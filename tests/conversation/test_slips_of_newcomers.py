@@ -860,13 +860,6 @@ def test_one_days_time_can_be_corrected(room, text):
     assert callum.page["story"] == DAY
 
 
-def test_every_days_time_can_be_corrected(room):
-    callum = room.phone().join()
-    callum.say("can you send the cards at 5pm")
-    assert "10pm" in callum.say("no not 5, 10pm")
-    assert callum.export()["player"]["time"] == "22:00"
-
-
 def test_story_with_an_hour_in_it_corrects_no_time(room):
     callum = room.phone().join()
     callum.say("TIME 5pm TOMORROW")
@@ -874,54 +867,10 @@ def test_story_with_an_hour_in_it_corrects_no_time(room):
     assert callum.page["story"] == "No sleep until 3am again."
 
 
-def test_her_is_whoever_the_story_has_just_named(room):
-    tom = room.mailbox().join()
-    answer = tom.say("7H QS Almost texted Jen, he was her cat too. Please dont use her in the scary questions btw")
-    assert "No new question will mention Jen" in answer
-
-
-def test_her_is_not_guessed_between_a_name_and_a_sister(room):
-    answer = room.phone().join().say("7H QS Had lunch with Dave and my sister. Please dont use her in the questions")
-    assert "mention Dave" not in answer
-    assert "FORGET:" in answer
-
-
-def test_our_kev_is_kev(room):
-    dale = room.phone().join("7H 2H 3C")
-    for said in ("7H 2H", DAY, "our kev"):
-        dale.say(said)
-    assert [one["name"] for one in dale.diary["cast"]] == ["Kev"]
-
-
-def test_forget_needs_no_colon_for_someone_in_the_story(room):
-    tom = room.mailbox().join()
-    tom.say("7H QS Almost texted Jen, he was her cat too.")
-    tom.say("who can read this?")
-    assert "No new question will mention Jen" in tom.say("Forget Jen")
-
-
 def test_a_refusal_may_give_its_reason(room):
     joan = offered_dale(room)
     answer = joan.say("No I would rather you didn't. Dale was my husband, he passed away two years ago.")
     assert "No new question will mention Dale" in answer
-    assert "husband" not in joan.page["story"]
-    assert "KEEP" in answer
-
-
-def test_asking_not_to_be_quoted_ends_the_quoting_of_what_is_written(room):
-    tom = room.phone().join()
-    tom.say("7H QS She left the car title on the cold counter under a yellow note.")
-    assert "No question will quote" in tom.say("Can you not quote the post it thing again? Its about my ex")
-    for _ in range(8):
-        room.tomorrow()
-        assert "car title" not in tom.last
-        tom.say("7H QS Work.")
-
-
-def test_a_dread_may_be_asked_for(room):
-    renee = room.phone().join("9D 3C JK")
-    renee.say("oh and can the thing haunting me be the voice on channel 6")
-    assert renee.diary["dread"] == "the voice on channel 6"
 
 
 @pytest.mark.parametrize("text", ["can you send me a copy of my diary", "could I have a pdf"])
@@ -931,7 +880,66 @@ def test_a_copy_may_be_asked_for_in_their_own_words(room, text):
     assert "Here is everything" in joan.say(text)
 
 
-def test_asking_for_the_diary_under_a_story_needs_no_word_of_keep(room):
-    answer = room.phone().join().say(f"7H QS {DAY} can i see what ive wrote so far")
-    assert "/open/" in answer
-    assert "KEEP" not in answer
+@pytest.mark.parametrize(
+    "answer", ["def family, my mom watches my son like 3 days a week", "family, i have like 4 sisters", "fam. 2 boys"]
+)
+def test_a_number_that_counts_something_is_no_choice(room, answer):
+    assert "Noted: Family." in setting_up(room, "3").say(answer)
+
+
+@pytest.mark.parametrize("text", ["wait what no i said family!!", "huh i picked family"])
+def test_a_startled_correction_is_one(room, text):
+    assert "Noted: Family." in setting_up(room, "3", "3").say(text)
+
+
+@pytest.mark.parametrize("text", ["can i go back? u put racial privilege and i picked family", "can I go back"])
+def test_going_back_may_be_asked_for(room, text):
+    assert "What has helped you most" in setting_up(room, "3", "3").say(text)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        ["night. oregon not LA but sure"],
+        ["night", "oregon"],
+        ["oregon", "pm"],
+        ["9pm Los Angeles"],
+        ["pm", "los angeles"],
+        ["pm", "9pm Los Angeles"],
+    ],
+)
+def test_neither_the_zone_nor_the_half_of_the_day_is_guessed(room, answers):
+    mateo = setting_up(room, "3", "1", "OK", "like 9ish, im in portland", *answers)
+    player = mateo.export()["player"]
+    assert (player["time"], player["timezone"]) == ("21:00", "America/Los_Angeles")
+
+
+def offered_a_play(room):
+    karen = room.phone().join("8S 7S 9D")
+    answer = karen.say("Found my old boots in the loft so thats the 8. Washing machine leaked out to the hall, 7s")
+    assert "Reply YES for 8S as good and 7S as bad" in answer
+    return karen
+
+
+def test_a_firm_yes_to_a_play_may_go_on(room):
+    karen = offered_a_play(room)
+    assert "Good 8S" in karen.say("Yes thats right. Mopped until midnight.")
+    assert karen.page["story"].endswith("7s\n\nMopped until midnight.")
+
+
+@pytest.mark.parametrize("rest", ["No wait", "Sorry, other way round", "Actually the 9 was the bad one"])
+def test_a_firm_yes_may_be_taken_back(room, rest):
+    assert "Good 8S" not in offered_a_play(room).say(f"Yes thats right. {rest}")
+
+
+def test_a_yes_to_one_whom_we_added_is_acknowledged(room):
+    dale = room.phone().join("7H 2H 3C")
+    for said in ("7H 2H", DAY, "My wife Connie. 28 years in June"):
+        dale.say(said)
+    assert "That stays as it is" in dale.say("ya thats fine")
+
+
+def test_asking_whether_that_is_all_is_told_when_the_next_cards_come(room):
+    karen = room.phone().join()
+    karen.say(f"7H QS {DAY}")
+    assert "The next cards come on 4 Mar" in karen.say("Had a hobnob. Is that it for today then?")

@@ -109,8 +109,13 @@ def change_time(player: Player, typed: str, now: float, word: str = "") -> None:
 def await_the_rest(turn: Turn, refusal: Refusal) -> None:
     """If it has asked which hour or zone was meant, `evening` or `oregon` will do for an answer."""
     options = refusal.event.facts.get("options")
-    if refusal.event.kind.startswith("time.") and isinstance(options, tuple) and options:
-        awaiting.rest_of_a_time(turn, str(options[0]))
+    if not (refusal.event.kind.startswith("time.") and isinstance(options, tuple) and options):
+        return
+    apart = [days.apart(str(option)) for option in options]
+    clocks, _, places = zip(*(time.partition(" ") for time, _ in apart), strict=True)
+    clock = clocks[0] if len(set(clocks)) == 1 else clocks[0].removesuffix("am")
+    place = places[0] if len(set(places)) == 1 else times.place_within(turn.heard.text) or places[0]
+    awaiting.rest_of_a_time(turn, " ".join(filter(None, (clock, place, apart[0][1]))))
 
 
 def _apart(typed: str) -> tuple[str, str]:
