@@ -56,7 +56,7 @@ _DENIED = re.compile(
 )
 _COUNTING = re.compile(
     r"\b(?:(?:were|of|my|had|in|grade|year|age|at|for|till?) \d"
-    r"|\d+ (?:of|more|(?:kid|job|room|hour|night|day|week|month|year|time|boy|girl|son|daughter|car|dog|cat)s"
+    r"|\d+ (?:of|(?:kid|job|room|hour|night|day|week|month|year|time|boy|girl|son|daughter|car|dog|cat)s"
     r"|children|siblings|brothers|sisters|houses|bed(?:room)?s?|hrs|yrs|is (?:wild|crazy|insane|a bit)))\b"
 )
 _SETTLING = re.compile(r"\b(?:so|but|sorry|meant|put|with|say|prob\w*|actually|wait)\b|[.!?]+ ")

@@ -180,7 +180,7 @@ def in_full(turn: Turn, text: str) -> str:
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
-    if offered and (more := _after_a_yes(text, is_a_play=bool(_offered_play(turn)))) is not None:
+    if offered and (more := _after_a_yes(text)) is not None:
         return f"{offered}\n{more}".strip()
     is_swapped = is_short and phrases.somewhere("follow_ups", "swapped").match(phrases.words(unwrapped(text)))
     if is_swapped and (cards := _offered_play(turn)):
@@ -216,12 +216,12 @@ def _other_time(turn: Turn, text: str) -> str:
     """`No, not 5, 10pm`, when we have just set one day's time wrongly."""
     if not (day := turn.player.once_on if _expected(turn, _DAILY) else None):
         return ""
-    first, *rest = recognise.sentences(unwrapped(text)) or [""]
-    words = phrases.words(first)
-    if not (phrases.whole("follow_ups", "other time").fullmatch(words) and (time := times.within(first))):
+    inside = unwrapped(text)
+    words = phrases.words(inside)
+    if not (phrases.whole("follow_ups", "other time").fullmatch(words) and (time := times.within(inside))):
         return ""
     when = "tomorrow" if "tomorrow" in words else f"{day.day} {day:%B}"
-    return f"TIME {time} {when}\n{''.join(rest)}".strip()
+    return f"TIME {time} {when}"
 
 
 def _corrected_play(turn: Turn, text: str) -> str:
@@ -241,22 +241,26 @@ def _corrected_play(turn: Turn, text: str) -> str:
     return ""
 
 
-def _after_a_yes(text: str, *, is_a_play: bool) -> str | None:
+def _after_a_yes(text: str) -> str | None:
     """Whatever else a yes asks for. None if it is no yes: `Yes. No wait`, or `Sure. That's what he told me`."""
     first, *rest = recognise.sentences(_THANKS_FOR.sub("", unwrapped(without_address(text)))) or [""]
     if not recognise.is_yes(first):
         return None
     more = "".join(dropwhile(recognise.is_yes, rest)).strip()
-    words = phrases.words(more)
-    is_firm = is_a_play and phrases.whole("follow_ups", "firm yes").fullmatch(phrases.words(first))
-    stands = is_firm and not phrases.somewhere("follow_ups", "about the play").search(words)
-    return more if not more or stands or phrases.somewhere("follow_ups", "and also").match(words) else None
+    return more if not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more)) else None
+
+
+def _is_a_whole_time(text: str) -> bool:
+    when = times.read(text)
+    return isinstance(when, times.When) and when.zone is not None and when.minute is not None
 
 
 def _time(turn: Turn, option: str, text: str) -> str:
     time, day = days.apart(option)
     clock, _, place = time.partition(" ")
     if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
+        return ""
+    if turn.player.setup and _is_a_whole_time(unwrapped(text)):
         return ""
     hour = clock.rstrip("apm")
     words = phrases.bare(unwrapped(text))
@@ -266,7 +270,7 @@ def _time(turn: Turn, option: str, text: str) -> str:
     # In set-up there is no page yet, so no story could be taken for the answer.
     is_loose = bool(turn.player.setup)
     half = times.half_of_day(words) if is_loose or phrases.whole("hour", "half").fullmatch(words) else ""
-    named = (times.within(text).partition(" ")[2] or times.place_within(text)) if is_loose or not half else ""
+    named = times.place_within(text) if is_loose or not half else ""
     named = named if is_loose or words.removeprefix("i am ").removeprefix("in ").removesuffix(" time") == named else ""
     whole = filter(None, (hour + half if half else clock, named or place, day))
     return " ".join(whole) if half or named else ""

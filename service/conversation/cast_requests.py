@@ -22,6 +22,10 @@ _BARE_DREAD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ONLY_DREAD = re.compile(r"^dread +(?!\w+ing\b|(?:it|is|to|of|this|that)\b)(?=(?:\w+ ){0,2}\w+\.?$)", re.IGNORECASE)
+_WHO_MAY_STAY = re.compile(
+    r"\b(?:use|mention|ask about|try) (?:my )?\w+ instead\b|\b(?:my )?\w+(?: is|['’]s) (?:fine|ok|okay|grand)\b",
+    re.IGNORECASE,
+)
 _NOT_PLAIN = re.compile(r"[:?!\"“]")
 _ANSWERED_BY_IT = ("leave", "edit", "harm", "question", CHAT)
 
@@ -130,7 +134,7 @@ def leaving_out(turn: Turn, parts: Parts) -> Parts:
 
 def _meant(turn: Turn, parts: Parts) -> str:
     """`Leave Carol alone` may be story, so a request must speak of our questions, or follow our word about them."""
-    request = parts.keepable
+    request = _WHO_MAY_STAY.sub("", parts.keepable)
     words = phrases.words(request)
     added = awaiting.just_added(turn) or awaiting.offered_for_the_cast(turn)
     is_an_edit = all(one.kind != "leave" for one in parts.enquiries) and not _has("out of our questions", words)

@@ -74,9 +74,6 @@ _A_REASON = re.compile(
     r"|stop \w+(?: me| them| it)? at)"
     r"(?: like| about| around| half)? $"
 )
-_ASKED_FOR = re.compile(
-    r"\b(?:can|could|would) (?:u|you|we|it|i)\b[^.,!?]*(?: at|, (?:say|like|maybe|perhaps)) (?:half )?$"
-)
 _NO_HOUR = re.compile(
     r"\b(?:the|that|this|next|last|first|(?:to|\w+)(?:day|night|morrow)['’]?s) one\b"
     r"(?![ -]?(?:[ap]\.?m|o'?clock|thirty))"
@@ -139,7 +136,6 @@ def within(text: str) -> str:
         key=lambda found: (
             bool(_A_REASON.search(text, 0, max(found.start("hour"), found.start()))),
             len(_minutes(found)),
-            not _ASKED_FOR.search(text, 0, max(found.start("hour"), found.start())),
         ),
     )
     minutes = _minutes(clock)

@@ -91,6 +91,7 @@ def test_a_name_stays_a_name(room, answers, name):
         ("Could you send my 3 cards at 9pm", "21:00"),
         ("can you send the cards 2 hours later at 10pm", "22:00"),
         ("can you move my 8 oclock cards to 10pm", "22:00"),
+        ("Can you change my time to 9 because I put the kids down at 7", "21:00"),
         ("6am not 8am", "20:00"),
     ],
 )
@@ -128,3 +129,29 @@ def test_a_copy_of_something_else_is_no_export(room, text):
 
 def test_story_that_goes_with_a_request_is_not_left_out_in_silence(room):
     assert "KEEP" in room.phone().join().say("7H QS Went to the shop. Can you show me my diary, my dog died today")
+
+
+@pytest.mark.parametrize("rest", ["Oh hang on, I got them mixed up", "Stop texting me after this"])
+def test_a_yes_that_goes_on_plays_nothing(room, rest):
+    karen = room.phone().join("8S 7S 9D")
+    assert "Reply YES for 8S" in karen.say("Found my old boots in the loft so thats the 8. The washer leaked, 7s")
+    assert "Good 8S" not in karen.say(f"Yes thats right. {rest}")
+
+
+def test_a_house_number_corrects_no_time(played):
+    played.say("TIME 5pm TOMORROW")
+    played.say("No 10. That's the house with the red door.")
+    assert "No 10." in played.page["story"]
+
+
+def test_a_word_after_the_hour_moves_nobody(room):
+    mara = room.phone().join(time="9 london")
+    mara.say("9pm nice one")
+    assert mara.export()["player"]["timezone"] == "Europe/London"
+
+
+def test_what_i_wanted_answers_the_open_question(room):
+    mara = room.phone()
+    for text in ("JOIN", "Mara", "3", "1"):
+        mara.say(text)
+    assert "Noted: Money worries" in mara.say("What I wanted was 3")

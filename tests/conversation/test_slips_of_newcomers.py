@@ -840,7 +840,6 @@ def test_the_digest_says_how_to_read_a_score(room):
     [
         ("btw im at 5 a side tomorrow can u text us at 10 instead", "10pm"),
         ("We are going to my sisters for tea tomorrow so could you send tomorrows one a bit later, say 9?", "9pm"),
-        ("I have the 2 boys tomorrow, could you send the cards at 9", "9pm"),
     ],
 )
 def test_the_hour_that_is_asked_for_is_the_one_that_is_set(room, text, time):
@@ -914,24 +913,6 @@ def test_neither_the_zone_nor_the_half_of_the_day_is_guessed(room, answers):
     assert (player["time"], player["timezone"]) == ("21:00", "America/Los_Angeles")
 
 
-def offered_a_play(room):
-    karen = room.phone().join("8S 7S 9D")
-    answer = karen.say("Found my old boots in the loft so thats the 8. Washing machine leaked out to the hall, 7s")
-    assert "Reply YES for 8S as good and 7S as bad" in answer
-    return karen
-
-
-def test_a_firm_yes_to_a_play_may_go_on(room):
-    karen = offered_a_play(room)
-    assert "Good 8S" in karen.say("Yes thats right. Mopped until midnight.")
-    assert karen.page["story"].endswith("7s\n\nMopped until midnight.")
-
-
-@pytest.mark.parametrize("rest", ["No wait", "Sorry, other way round", "Actually the 9 was the bad one"])
-def test_a_firm_yes_may_be_taken_back(room, rest):
-    assert "Good 8S" not in offered_a_play(room).say(f"Yes thats right. {rest}")
-
-
 def test_a_yes_to_one_whom_we_added_is_acknowledged(room):
     dale = room.phone().join("7H 2H 3C")
     for said in ("7H 2H", DAY, "My wife Connie. 28 years in June"):
@@ -943,3 +924,19 @@ def test_asking_whether_that_is_all_is_told_when_the_next_cards_come(room):
     karen = room.phone().join()
     karen.say(f"7H QS {DAY}")
     assert "The next cards come on 4 Mar" in karen.say("Had a hobnob. Is that it for today then?")
+
+
+@pytest.mark.parametrize("more", ["use Noel instead", "Noel is fine"])
+def test_whoever_is_offered_instead_is_not_the_one_left_out(room, more):
+    declan = room.phone().join("7H 2H 3C")
+    for said in ("7H 2H", "Had chips on the pier with Noel. The gas bill came.", "My mam"):
+        declan.say(said)
+    answer = declan.say(f"ah no leave mam out of the scary stuff, shes not well. {more}")
+    assert "No new question will mention your mam" in answer
+    assert "Noel" not in answer.partition("Left out")[0]
+
+
+def test_leaving_the_pick_to_us_may_be_insisted_on(room):
+    nia = room.phone().join()
+    nia.say(DAY)
+    assert "Good " in nia.say("i said u pick lol")
