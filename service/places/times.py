@@ -80,6 +80,12 @@ _NO_HOUR = re.compile(
     r"|\b\w+[ -]a[ -]side\b",
     re.IGNORECASE,
 )
+_AN_HOUR = r"\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?"
+_THE_OLD_TIME = re.compile(
+    rf"\b(?:move|change|switch|push|shift)(?:(?: [a-z']+){{0,4}} (?:from|it at))? {_AN_HOUR} to (?=\d)"
+)
+_A_SPAN = re.compile(rf"\b(?:from|work|working) {_AN_HOUR} to {_AN_HOUR}\b")
+"""Neither this nor the one above is so many minutes to an hour."""
 _CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
 _WHERE = re.compile(
     r"(?<!not )\b(?:in|from|near|outside(?: of)?|close to|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})"
@@ -125,6 +131,7 @@ def read(text: str, hint: str | None = None) -> When | Unclear:
 def within(text: str) -> str:
     """The time and place in a sentence such as `after work, like 7, I'm in Ohio`, as `7pm ohio`. Empty with no time."""
     text = _plain(_NO_HOUR.sub("it", text[: 4 * _LONGEST]))
+    text = _A_SPAN.sub("then", _THE_OLD_TIME.sub("make it ", text))
     clocks = [found for found in _ANY_TIME.finditer(text) if _minutes(found)]
     if not clocks:
         return ""

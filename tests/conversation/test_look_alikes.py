@@ -155,3 +155,25 @@ def test_what_i_wanted_answers_the_open_question(room):
     for text in ("JOIN", "Mara", "3", "1"):
         mara.say(text)
     assert "Noted: Money worries" in mara.say("What I wanted was 3")
+
+
+def test_no_thanks_with_more_to_say_forgets_nobody(room):
+    dale = room.phone().join("7H 2H 3C")
+    for said in ("7H 2H", DAY, "My wife Connie. 28 years in June", "No thanks. She can stay, I have nothing to add"):
+        dale.say(said)
+    assert [one["name"] for one in dale.diary["cast"]] == ["Connie"]
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("can you move my cards from 8 to 10", "22:00"),
+        ("can you change it from 8pm to 10pm", "22:00"),
+        ("Can you move the one at 8 to 10", "22:00"),
+        ("can you send the cards at 7 as I work 9 to 5", "19:00"),
+        ("can you change the time to ten to 9", "20:50"),
+    ],
+)
+def test_one_hour_to_another_is_not_minutes_to_an_hour(played, text, time):
+    played.say(text)
+    assert played.export()["player"]["time"] == time
