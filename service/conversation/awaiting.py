@@ -250,17 +250,12 @@ def _after_a_yes(text: str) -> str | None:
     return more if not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more)) else None
 
 
-def _is_a_whole_time(text: str) -> bool:
-    when = times.read(text)
-    return isinstance(when, times.When) and when.zone is not None and when.minute is not None
-
-
 def _time(turn: Turn, option: str, text: str) -> str:
     time, day = days.apart(option)
     clock, _, place = time.partition(" ")
     if not clock[0].isdecimal() or set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", clock)):
         return ""
-    if turn.player.setup and _is_a_whole_time(unwrapped(text)):
+    if turn.player.setup and times.is_whole(unwrapped(text)):
         return ""
     hour = clock.rstrip("apm")
     words = phrases.bare(unwrapped(text))

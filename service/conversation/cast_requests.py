@@ -46,9 +46,9 @@ def reply(turn: Turn, text: str) -> Parts | None:
         and not phrases.is_narration(re.sub(r"\b(?:her|him)\b", "", words))
     ):
         return Parts(enquiries=[Enquiry("harm")], keepable=text)
-    is_to_us = awaiting.just_added(turn) or awaiting.is_talking(turn)
     if turn.player.setup or _NOT_PLAIN.search(text):
         return None
+    is_to_us = awaiting.just_added(turn) or awaiting.is_talking(turn)
     if is_to_us and (name := _plainly_left_out(turn, words)):
         return Parts(requests=[Command("forget", (name,))], keepable=text, left_out=text)
     if (is_to_us or awaiting.offered_for_the_cast(turn)) and (name := _plainly_put_in(turn, words)):

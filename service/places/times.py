@@ -11,7 +11,7 @@ from anyascii import anyascii
 from service.places import zones
 from service.places.zones import guess, place
 
-__all__ = ["Unclear", "When", "guess", "half_of_day", "place", "place_within", "read", "show", "within"]
+__all__ = ["Unclear", "When", "guess", "half_of_day", "is_whole", "place", "place_within", "read", "show", "within"]
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ _A_REASON = re.compile(
     r"(?: like| about| around| half)? $"
 )
 _NO_HOUR = re.compile(
-    r"\b(?:the|that|this|next|last|first|(?:to|\w+)(?:day|night|morrow)['’]?s) one\b"
+    r"\b(?:the|that|this|next|last|first|\w+(?:day|night|morrow)['’]?s) one\b"
     r"(?![ -]?(?:[ap]\.?m|o'?clock|thirty))"
     r"|\b\w+[ -]a[ -]side\b",
     re.IGNORECASE,
@@ -126,6 +126,12 @@ def read(text: str, hint: str | None = None) -> When | Unclear:
     if match.re is _TIME_FIRST and marked and len(minutes) == 1 and zones.could_be_place(where):
         return Unclear("unknown_place")
     return Unclear("unreadable")
+
+
+def is_whole(text: str, hint: str | None = None) -> bool:
+    """Whether it reads as both a time and a place, with no doubt of either."""
+    when = read(text, hint)
+    return isinstance(when, When) and when.zone is not None and when.minute is not None
 
 
 def within(text: str) -> str:

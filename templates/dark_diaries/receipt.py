@@ -23,15 +23,16 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     is_new = prompt.is_first_week(page)
     changes = suggestions.changes(diary) if played.facts["choices"] and not is_new else []
     instead = [phrase("play.instead", command=change.send) for change in changes]
+    effects = _effects(page, played)
     if brief:
         return [
-            *_picks(page, played),
-            *_texted(diary, played, chosen, follow_ups),
+            *_picks(page, played, effects),
+            *_texted(diary, played, effects, chosen, follow_ups),
             *(Block("note", line) for line in instead),
         ]
 
     found = [Block("cards", rows=tuple((card, phrase(f"play.{part}")) for part, card in page.parts.items()))]
-    found.append(Block("text", _effects(page, played)))
+    found.append(Block("text", effects))
     if diary.ended:
         found += prompt.ending(diary, chosen)
     else:
@@ -43,14 +44,12 @@ def blocks(diary: DarkDiary, played: Event, brief: bool) -> list[Block]:
     return [*found, *(Block("note", note) for note in notes if note)]
 
 
-def _picks(page: Page, played: Event) -> list[Block]:
+def _picks(page: Page, played: Event, effects: str) -> list[Block]:
     """Who picked what. A card that did nothing has no line, and a newcomer would think that it was missed."""
     picks = {"good": page.parts["positive"], "bad": page.parts["negative"]}
     if played.facts.get("auto"):
         return [Block("text", phrase("play.auto", **picks))]
-    is_unnamed = prompt.is_first_week(page) and not set(picks.values()) <= set(
-        re.findall(r"\w+", _effects(page, played))
-    )
+    is_unnamed = prompt.is_first_week(page) and not set(picks.values()) <= set(re.findall(r"\w+", effects))
     return [Block("note", phrase("play.picked", **picks))] if is_unnamed else []
 
 
@@ -73,10 +72,10 @@ def _card_questions(diary: DarkDiary, chosen: Asking) -> list[str]:
     return [f"{slot}: {chosen.questions[slot]}" for slot in asked]
 
 
-def _texted(diary: DarkDiary, played: Event, chosen: Asking, follow_ups: list[str]) -> list[Block]:
+def _texted(diary: DarkDiary, played: Event, effects: str, chosen: Asking, follow_ups: list[str]) -> list[Block]:
     """The fullest wording that fits. What the play did is never left out, though the totals may be."""
     page = diary.page
-    told = [Block("text", _effects(page, played))]
+    told = [Block("text", effects)]
     if now := ledger.moved(played.parts, page.scores):
         told.append(Block("text" if prompt.is_learning(page) else "note", now))
     needed = "\n".join(block.text for block in told if block.kind == "text")

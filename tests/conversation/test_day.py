@@ -90,7 +90,8 @@ def test_undo_restores_the_sheet_until_the_next_deal(room, mara):
 def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
-    assert "makes future cards kinder" in mara.say("1 3" if mark == "highlight" else "1 2")
+    receipt = mara.say("1 3" if mark == "highlight" else "1 2").splitlines()
+    assert "makes future cards kinder" in next(line for line in receipt if not line.startswith("You picked"))
     assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}

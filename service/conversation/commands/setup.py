@@ -287,8 +287,7 @@ def _set_time(turn: Turn, text: str) -> None:
         raise Refusal("time.where", options=(time,))
     says_more = place or times.within(re.sub(r"\b(?:that|usual) one\b", "", line))
     if says_more or not (answers.says_yes(line) or recognise.means_in_setup("auto", line)):
-        first = times.read(line, turn.player.zone)
-        is_whole = isinstance(first, times.When) and first.zone and first.minute is not None
+        is_whole = times.is_whole(line, turn.player.zone)
         timing.change_time(turn.player, line if turn.brief or is_whole else text, turn.work.now)
 
 
