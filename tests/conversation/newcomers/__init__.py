@@ -1,0 +1,1 @@
+"""What tripped tries as a new user would. The messages are model-written."""
