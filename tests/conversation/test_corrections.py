@@ -1,6 +1,7 @@
 """Requests to correct the diary. All are model-written."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -69,7 +70,6 @@ def test_the_word_to_change_is_found(said, old, new):
         "*elephant",
         "*Maddie",
         "my name is Maggie",
-        "change a to an",
         "i want to change Monday to something else",
         "change it to something else",
     ],
@@ -327,6 +327,8 @@ def test_a_name_changes_but_not_the_word_that_is_spelt_like_it(room, ask, name, 
     [
         ("I filled in the form. It came form the bank.", "i meant from not form", "came form", "came from"),
         ("I paid 20 for the taxi at 10:20.", "20 should be 30", "paid 20", "paid 30"),
+        ("Had a pear and a apple.", "change a to an", "a apple", "an apple"),
+        ("Won 6-4, then lost 6-4.", "it was 6-5 not 6-4", "lost 6-4", "lost 6-5"),
     ],
 )
 def test_a_word_that_may_be_right_elsewhere_needs_its_neighbour(room, ask, story, said, then, right):
@@ -365,3 +367,179 @@ def test_a_command_amid_filler_can_be_kept(room):
     mara.say("so TIME 3am again")
     mara.say("KEEP")
     assert stories(mara) == ["so TIME 3am again"]
+
+
+SCHOOL = "Noticed Amira in 9B had read ahead. Saw a dog, and my boss drove to York. Won 6-4."
+
+
+@pytest.mark.parametrize(
+    ("said", "old", "new"),
+    [
+        ("change Amira to A", "Amira", "A"),
+        ("That's what I said. change Amira to A", "Amira", "A"),
+        ("Hmm. Can you change Amira to just A on the first day please, safeguarding", "Amira", "A"),
+        ("change Amira on day one to A", "Amira", "A"),
+        ("change the name Amira to the letter A for safeguarding", "Amira", "A"),
+        ("I said change Amira to A", "Amira", "A"),
+        ("she was upset so can you change Amira's name to A or something", "Amira", "A"),
+        ("change York to leeds we went there instead", "York", "Leeds"),
+        ("change dog to cat if possible", "dog", "cat"),
+        ("change amira to x", "Amira", "X"),
+        ("change Amira to K", "Amira", "K"),
+        ("change Amira to A.K", "Amira", "A.K"),
+        ("replace Amira with ***", "Amira", "***"),
+        ("replace Amira with [pupil] thanks", "Amira", "[pupil]"),
+        ("change Amira to her", "Amira", "her"),
+        ("change Amira to Amira Jane Khan", "Amira", "Amira Jane Khan"),
+        ("change Amira to a girl in my class please", "Amira", "a girl in my class"),
+        ("change York to Leeds as that's where we went", "York", "Leeds"),
+        ("change York to Leeds when does the scary bit start", "York", "Leeds"),
+        ("change dog to a stag", "dog", "stag"),
+        ("change a dog to stag", "dog", "stag"),
+        ("change my boss to Dave", "my boss", "Dave"),
+        ("change drove to York to took the train", "drove to York", "took the train"),
+        ("change 6-4 to 6-5", "6-4", "6-5"),
+        ("sorry it was 6-5 not 6-4 when does the scary bit start", "6-4", "6-5"),
+    ],
+)
+def test_the_new_words_may_be_anything(said, old, new):
+    assert respelling.find(said, [SCHOOL], ()).applied(SCHOOL) == SCHOOL.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "change Amira to something else",
+        "change Amira to a different name",
+        "change Amira to her initial",
+        "how do i change Amira",
+        "she said to change York to somewhere by the sea",
+        "change that to a thing I can show people",
+    ],
+)
+def test_what_only_looks_like_an_order_changes_nothing(said):
+    assert respelling.find(said, [f"{SCHOOL} Fancy that."], ()) is None
+
+
+@pytest.fixture
+def teacher(room):
+    """She has written of Amira on each of three days."""
+    mara = room.mailbox().join()
+    mara.say("7H QS Amira brought a cake to school.")
+    for text in ("Amira was late.", "Amira sang."):
+        room.tomorrow()
+        mara.say(f"7H QS {text}")
+    return mara
+
+
+@pytest.mark.parametrize(
+    ("day", "changed"),
+    [
+        ("on the first day", [0]),
+        ("on day two", [1]),
+        ("in my 2nd entry", [1]),
+        ("the day before yesterday", [0]),
+        ("from 2 days ago", [0]),
+        ("in yesterday's entry", [1]),
+        ("on {:%A}", [0]),
+        ("on {0.day} {0:%B}", [0]),
+        ("", [2]),
+        ("everywhere", [0, 1, 2]),
+    ],
+)
+def test_a_day_is_named_as_people_name_it(teacher, ask, day, changed):
+    first = date.fromisoformat(teacher.diary["pages"][0]["date"])
+    answer = ask(teacher, f"Can you change Amira to just A {day.format(first)} please, safeguarding")
+    assert [at for at, story in enumerate(stories(teacher)) if story.startswith("A ")] == changed
+    assert ('"Amira" is still on' in answer) == (day != "everywhere")
+
+
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("change Amina to A", '"Amina" is not on any page'),
+        ("sorry it was 6-5 not 6-4", '"6-4" is not on any page'),
+        ("change late to early on the first day", "It is on Day 2"),
+        ("change late to early on day 40", "It is on Day 2"),
+        ("she was early not late", '"late" is on Day 2'),
+        ("take out the part about the zoo", "no such words"),
+        ("take out where it says yes it was", "no such words"),
+    ],
+)
+def test_a_correction_that_cannot_be_made_says_why(teacher, ask, said, cause):
+    before = stories(teacher)
+    answer = ask(teacher, said)
+    assert cause in answer
+    assert "STRIKE" not in answer
+    assert stories(teacher) == before
+    teacher.say("KEEP")
+    assert stories(teacher)[-1].endswith(said)
+
+
+@pytest.mark.parametrize("said", ["how do i fix a typo", "how do i delete a photo", "change her name to Zed"])
+def test_a_request_that_names_no_words_gets_general_help(teacher, ask, said):
+    assert "Send STRIKE" in ask(teacher, said)
+
+
+def test_the_words_of_an_order_name_no_day_and_take_nothing_out(room, ask):
+    mara = room.phone().join()
+    mara.say("7H QS It came yesterday. The sign said keep out.")
+    ask(mara, "change yesterday to last Friday")
+    ask(mara, 'change "keep out" to "private"')
+    assert stories(mara) == ["It came last Friday. The sign said private."]
+
+
+def test_one_of_the_cast_can_become_an_initial_and_come_back(room, ask):
+    mara = room.phone().join()
+    mara.say("PERSON: Amira, a pupil")
+    mara.say("7H QS Lent Amira a pen.")
+    room.tomorrow()
+    before = mara.diary
+    ask(mara, "change Amira to A")
+    assert (stories(mara), cast_of(mara)[-1]) == (["Lent A a pen."], "A")
+    mara.say("put it back")
+    assert (mara.diary["pages"], mara.diary["cast"]) == (before["pages"], before["cast"])
+
+
+def test_a_score_is_corrected_between_story_and_a_question(room, monkeypatch):
+    mara = room.phone().join()
+    mara.say("7H QS won 6-4 at five a side")
+    remarks = {"fix": "sorry it was 6-5 not 6-4.", "spooky": "when does the scary bit start"}
+    asked = [of_kind("dark-diaries", kind, words) for kind, words in remarks.items()]
+    found = sorting.Sorted("me mums old watch.", " ".join(remarks.values()), asked)
+    monkeypatch.setattr(sorting, "sort", lambda *_: found)
+    answer = mara.say(f"{found.story} {found.remarks}")
+    assert 'Changed "6-4" to "6-5"' in answer
+    assert "joker" in answer
+    assert stories(mara) == ["won 6-5 at five a side\n\nme mums old watch."]
+
+
+@pytest.mark.parametrize(
+    ("said", "gone"),
+    [
+        (
+            "You got saturday wrong. take out where it says yes I wrote it who else would. And the part about finding"
+            " my mike is not in there",
+            "Yes I wrote it, who else would?",
+        ),
+        ("where it says yes i wrote it who else would, take that out", "Yes I wrote it, who else would?"),
+        ("delete the bit that says it was all my fault please", "it was all my fault"),
+        ("remove where I said I lost everything that year", "I lost everything that year."),
+        ("take out where it says mike", "My mike is gone and it was all my fault."),
+    ],
+)
+def test_words_that_are_cited_are_offered_and_go_on_a_yes(room, ask, said, gone):
+    walt = room.mailbox().join()
+    walt.say("7H QS My mike is gone and it was all my fault. I lost everything that year.")
+    walt.say("Pie for tea. Yes I wrote it, who else would?")
+    room.tomorrow()
+    walt.say(f"7H QS {DAY}")
+    assert f'"{gone}" Reply YES' in ask(walt, said)
+    assert gone in stories(walt)[0]
+    walt.say("YES")
+    assert gone not in stories(walt)[0]
+    assert stories(walt)[1] == DAY
+
+
+def test_citing_words_to_be_left_in_takes_nothing_out():
+    assert not removing.find("dont take out where it says soup for tea", [Passage(1, 1, 1, BOSS)])

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from textwrap import shorten
 
 from engine.events import Refusal
 from engine.grammar import Command
 from service.conversation import awaiting, dating, phrases, recognise
-from service.conversation.corrections import changing, removing, respelling
+from service.conversation.corrections import changing, named_day, orders, removing, respelling
 from service.conversation.corrections.removing import Span
 from service.conversation.corrections.respelling import Respelling, whole_words
 from service.conversation.reading import Parts
@@ -22,6 +22,7 @@ from service.store.pages import Passage
 _KINDS = ("fix", "edit", "name", "leave")
 _RECENT_PAGES = 14
 _LONGEST_REQUEST = 400
+_RECALLED = 40
 
 
 def may_be_one(asked: Enquiry) -> bool:
@@ -38,9 +39,15 @@ def correct(turn: Turn, enquiries: Sequence[Enquiry], left_out: str) -> bool:
     requests = [one for one in each if len(one) <= _LONGEST_REQUEST]
     try:
         with turn.all_or_nothing():
-            return any((_remove if removing.clause(one) else _respell)(turn, one) for one in requests)
+            if any((_remove if _is_a_removal(one) else _respell)(turn, one) for one in requests):
+                return True
+            for request in requests:
+                _refuse_if_absent(turn, request)
+            return False
     except Refusal as refusal:
         turn.tell([refusal.event])
+        if left_out:
+            turn.say("help.left_out", words=shorten(left_out, _RECALLED, placeholder="..."))
         return True
 
 
@@ -88,24 +95,12 @@ def _recent(turn: Turn, request: str) -> tuple[list[Passage], list[Passage] | No
     """Recent passages, the likeliest first; and if the request names a day, those of that day."""
     notebook = turn.notebook
     answered = dating.locate(turn)[1].number
-    named = _day_named(turn, request)
+    named = named_day.numbers(turn, request)
     first = min(answered - _RECENT_PAGES, *named or [answered])
     likeliest = named or ([answered] if turn.is_late else [])
     passages = pages.standing_from(turn.work, notebook, first)[::-1]
     passages.sort(key=lambda passage: passage.number not in likeliest)
     return passages, None if named is None else [passage for passage in passages if passage.number in named]
-
-
-def _day_named(turn: Turn, request: str) -> list[int] | None:
-    """The numbers of its pages."""
-    if not (found := phrases.somewhere("corrections", "day").search(phrases.words(request))):
-        return None
-    if found["number"]:
-        return [int(found["number"])]
-    week = [turn.today - timedelta(days=ago) for ago in range(7)]
-    weekdays = {f"{day:%A}".lower(): day for day in week}
-    day = weekdays.get(found["weekday"]) or week[bool(found["yesterday"])]
-    return [page.number for page in pages.dated(turn.work, turn.notebook, day, day)]
 
 
 def _respelling(turn: Turn, request: str) -> Respelling | None:
@@ -115,19 +110,59 @@ def _respelling(turn: Turn, request: str) -> Respelling | None:
 
 
 def _respell(turn: Turn, request: str) -> bool:
-    """A name in the cast changes on every recent page, a slip on one page, and any other word in one message."""
     if not (wanted := _respelling(turn, request)):
         return False
-    passages = [passage for passage in _recent(turn, request)[0] if wanted.applied(passage.text) != passage.text]
-    if not wanted.member:
-        if not (wanted.is_a_slip or respelling.speaks_of_writing(request)):
-            passages = [one for one in passages if one.number == dating.locate(turn)[1].number]
+    # In `change yesterday to today`, neither names a page.
+    rest = whole_words(wanted.new).sub("", whole_words(wanted.old).sub("", request, 1), 1)
+    recent, of_the_day = _recent(turn, rest)
+    having = [passage for passage in recent if wanted.applied(passage.text) != passage.text]
+    if not (having or wanted.member):
+        return False
+    is_everywhere = wanted.is_ordered and phrases.somewhere("corrections", "everywhere").search(phrases.words(rest))
+    passages = having if wanted.member or is_everywhere else _meant(turn, request, wanted, having, of_the_day)
+    changing.respell(turn, wanted, passages)
+    others = [passage for passage in having if passage not in passages]
+    if others and wanted.is_ordered and not wanted.is_an_everyday_word:
+        turn.say("correction.also", old=wanted.old, new=wanted.new, days=changing.days(turn, others))
+    return True
+
+
+def _meant(
+    turn: Turn, request: str, wanted: Respelling, having: list[Passage], of_the_day: list[Passage] | None
+) -> list[Passage]:
+    """Of those `having` the old words: all on a day that is named, a slip's on one page, or else one message."""
+    if wanted.is_ordered and of_the_day is not None:
+        passages = [one for one in having if one in of_the_day]
+        cause = "correction.elsewhere"
+    else:
+        may_go_back = wanted.is_ordered or wanted.is_a_slip or respelling.speaks_of_writing(request)
+        passages = [one for one in having if may_go_back or one.number == dating.locate(turn)[1].number]
         passages = [one for one in passages if one.number == passages[0].number] if wanted.is_a_slip else passages[:1]
-        if passages and wanted.is_an_everyday_word and len(wanted.places(passages[0].text)) > 1:
-            raise Refusal("correction.which", old=wanted.old)
-    if passages or wanted.member:
-        changing.respell(turn, wanted, passages)
-    return bool(passages or wanted.member)
+        cause = "correction.earlier"
+    if not passages:
+        raise Refusal(cause, old=wanted.old, new=wanted.new, days=changing.days(turn, having[:1]))
+    if wanted.is_an_everyday_word and sum(len(wanted.places(one.text)) for one in passages) > 1:
+        raise Refusal("correction.which", old=wanted.old)
+    return passages
+
+
+def _refuse_if_absent(turn: Turn, request: str) -> None:
+    """Words that we cannot find are a reason to give, where a request that we cannot read gets general help."""
+    recent = _recent(turn, request)[0]
+    if _is_a_removal(request):
+        if removing.says_which(request) and not removing.find(request, recent):
+            raise Refusal("correction.nothing_to_take")
+    elif old := respelling.sought(request):
+        texts = [turn.notebook.diary.name, *(passage.text for passage in recent)]
+        if not any(map(whole_words(old).search, texts)):
+            raise Refusal("correction.not_found", old=old)
+
+
+def _is_a_removal(request: str) -> bool:
+    """`Change "keep out" to "private"` is none."""
+    for order in orders.read(request)[:1]:
+        request = request.replace(order.old, "", 1).replace(order.new, "", 1)
+    return bool(removing.clause(request))
 
 
 def _remove(turn: Turn, request: str) -> bool:

@@ -12,9 +12,9 @@ from engine.cast import Member
 from engine.diary import Page
 from engine.events import Refusal
 from service import limits
-from service.conversation import awaiting, recognise
+from service.conversation import awaiting, phrases, recognise
 from service.conversation.corrections.removing import Span
-from service.conversation.corrections.respelling import Respelling, whole_words
+from service.conversation.corrections.respelling import Respelling, opens_a_sentence, whole_words
 from service.conversation.turn import Turn
 from service.store import pages
 from service.store.pages import Passage
@@ -152,7 +152,13 @@ def _reword_questions(turn: Turn, first: int, reworded: Callable[[str], str]) ->
 
 
 def _rename(turn: Turn, member: Member, name: str) -> None:
-    reworded = partial(whole_words(member.name).sub, lambda _: name)
+    def renamed(found: re.Match[str]) -> str:
+        """One who is called `A` or `Will` is not every such word."""
+        may_be_a_word = member.name.istitle() and member.name.lower() in phrases.common_words()
+        is_the_word = found[0].islower() or (len(found[0]) == 1 and opens_a_sentence(found))
+        return found[0] if may_be_a_word and is_the_word else name
+
+    reworded = partial(whole_words(member.name).sub, renamed)
     _reword_questions(turn, 0, reworded)
     diary = turn.notebook.diary
     memory = diary.memory

@@ -9,9 +9,10 @@ from engine.cast import Cast, Member
 from engine.chat import without_filler
 from engine.introducing import LONGEST_NAME
 from service.conversation import phrases
+from service.conversation.corrections import orders
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_BEFORE_A_SENTENCE = re.compile(r"(?:^|[.!?\n])[\s\"“]*\Z")
 _SIGNS = "$£€#"
 _MOST_WORDS = 4
 _ALIKE = 0.5
@@ -28,6 +29,8 @@ class Respelling:
     """The one of the cast whose name has the old words."""
     needs_a_capital: bool = False
     """`Will` is the name, and `will` is not."""
+    is_ordered: bool = False
+    """It was asked for outright, as `change X to Y`."""
 
     @property
     def is_a_slip(self) -> bool:
@@ -38,7 +41,8 @@ class Respelling:
     def is_an_everyday_word(self) -> bool:
         """Such a word may well be right in one place and wrong in another."""
         is_known = self.old.lower() in phrases.common_words() and not self.needs_a_capital
-        return is_known or self.old.isdecimal() or _is_common(self.old) or _is("weekdays", self.old)
+        is_a_figure = not any(map(str.isalpha, self.old))
+        return is_known or is_a_figure or _is_common(self.old) or _is("weekdays", self.old)
 
     def places(self, text: str) -> list[str]:
         return [word for word in whole_words(self.old).findall(text) if self._is_meant(word)]
@@ -56,7 +60,11 @@ class Respelling:
                 and whole_words(last).match(text, found.end() + 1)
             ):
                 new = start
-            return _cased(new, found[0]) if self._is_meant(found[0]) else found[0]
+            if not self._is_meant(found[0]):
+                return found[0]
+            # For `change Amira to a pupil`.
+            is_no_name = self.is_ordered and self.old[0].isupper() and new.split()[0] in phrases.common_words()
+            return new if is_no_name and not opens_a_sentence(found) else _cased(new, found[0])
 
         return whole_words(self.old).sub(changed, text)
 
@@ -67,6 +75,10 @@ class Respelling:
 def whole_words(words: str) -> re.Pattern[str]:
     pattern = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in words.split())
     return re.compile(rf"(?<![\w'’/@]){pattern}(?!\w|['’]t)", re.IGNORECASE)
+
+
+def opens_a_sentence(found: re.Match[str]) -> bool:
+    return bool(_BEFORE_A_SENTENCE.search(found.string, 0, found.start()))
 
 
 def _cased(new: str, old: str) -> str:
@@ -93,11 +105,24 @@ def _has(key: str, words: str) -> bool:
 
 def find(request: str, texts: Sequence[str], cast: Cast) -> Respelling | None:
     """`texts` are recent messages, the likeliest first."""
-    found = _find(request, texts, cast)
-    if not found or not (found.member.name.istitle() if found.member else found.old.istitle() and found.new.istitle()):
-        return found
+    if not (found := _ordered(request, texts, cast) or _find(request, texts, cast)):
+        return None
     has_capitals = any(word[0].isupper() for word in found.places("\n".join(texts)))
-    return replace(found, needs_a_capital=has_capitals or found.old.lower() in phrases.common_words())
+    if found.member.name.istitle() if found.member else found.old.istitle() and found.new.istitle():
+        return replace(found, needs_a_capital=has_capitals or found.old.lower() in phrases.common_words())
+    return replace(found, needs_a_capital=found.is_ordered and found.old.istitle() and has_capitals)
+
+
+def sought(request: str) -> str:
+    """The old words, if a request leaves no doubt of them even without the diary."""
+    if ordered := orders.read(request):
+        return ordered[0].old
+    for found in _matches("pairs", _tidied(request)):
+        old, new = ("".join(_readings(found, side)[-1:]) for side in ("old", "new"))
+        is_a_pair = _likeness(old, new) >= _CLOSE or all(one.istitle() or one[:1].isdigit() for one in (old, new))
+        if is_a_pair and not (_is_common(old) or _is_common(new)):
+            return old
+    return ""
 
 
 def speaks_of_writing(request: str) -> bool:
@@ -105,13 +130,40 @@ def speaks_of_writing(request: str) -> bool:
     return "*" in request or _has("writing", request)
 
 
-def _find(request: str, texts: Sequence[str], cast: Cast) -> Respelling | None:
+def _ordered(request: str, texts: Sequence[str], cast: Cast) -> Respelling | None:
+    """The new words may be anything, if the old ones stand in the diary just as they were given."""
+    everything = "\n".join([*texts, *(member.name for member in cast)])
+    for order in orders.read(request):
+        old = order.old
+        new = _unshouted(order.new)
+        # `Change her to Maggie` is about a name, and `change her to him` about a word.
+        is_a_pointer = _is_common(old) and not _is_common(new) and f'"{old}"' not in _tidied(request)
+        if is_a_pointer or not (place := whole_words(old).search(everything)):
+            continue
+        # `Change dog to a stag` must not leave `a a stag`, nor `change the dog to stag` lose its `the`.
+        if _is("determiners", "".join(everything[: place.start()].split()[-1:])):
+            new = _without_determiner(new)
+        elif new.islower() and len(new.split()) < len(old.split()) == 2 and not _is_common(new):
+            old = _without_determiner(old)
+        return Respelling(old, new, _renamed(request, cast, old, new), is_ordered=True)
+    return None
+
+
+def _renamed(request: str, cast: Cast, old: str, new: str) -> Member | None:
+    """`It was Dave not Carol` is about who was there, and Carol keeps her name."""
+    is_a_name = _likeness(old, new) >= _ALIKE or old.casefold().startswith(new.casefold()) or _has("naming", request)
+    return _named(cast, old, new) if is_a_name else None
+
+
+def _tidied(request: str) -> str:
     request = ". ".join(" ".join(line.split()).rstrip(".") for line in without_filler(request).splitlines())
-    request = request.translate(_STRAIGHT_QUOTES)
+    return request.translate(orders.STRAIGHT_QUOTES)
+
+
+def _find(request: str, texts: Sequence[str], cast: Cast) -> Respelling | None:
+    request = _tidied(request)
     for old, new in _pairs(request, [*texts, *(member.name for member in cast)]):
-        # `It was Dave not Carol` is about who was there, and Carol keeps her name.
-        is_a_name = _likeness(old, new) >= _ALIKE or _has("naming", request)
-        found = Respelling(old, new, _named(cast, old, new) if is_a_name else None)
+        found = Respelling(old, new, _renamed(request, cast, old, new))
         places = next(filter(None, map(whole_words(old).findall, texts)), [])
         if found.member or len(places) == 1 or (places and not _is_common(old)):
             return found
@@ -130,7 +182,7 @@ def _pairs(request: str, texts: Sequence[str]) -> Iterator[tuple[str, str]]:
     for found in _matches("pairs", request):
         olds = [old for old in _readings(found, "old") if any(whole_words(old).search(text) for text in texts)]
         news = _readings(found, "new")
-        if not (olds and news):
+        if not (olds and news) or (_is("no words", news[0]) and '"' not in found["new"]):
             continue
         old = olds[0]
         new = max(news, key=lambda one: _likeness(old, one))
