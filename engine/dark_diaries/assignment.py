@@ -28,6 +28,7 @@ _ROLE_LAST = re.compile(
 _BETWEEN = re.compile(r"\s*+(?:[,;.、]\s*+)?(?P<joint>(?:and|n|then)\s++|[&/]\s*+)?", re.IGNORECASE)
 _PAUSE = re.compile(r"[^\S\n]*+(?:$|\n|[:;,.!–—-])")
 _BY_PLACE = re.compile(_PLACE)
+_TWO_SHORT_WORDS = re.compile(rf"(\w{{2,3}})[ ,]+(\w{{2,3}})(?={_PAUSE.pattern})")
 _ONE_CARD = re.compile(grammar.CARD, re.IGNORECASE)
 _ANY_CARD = re.compile(rf"(?<![\w'’]){grammar.CARD}", re.IGNORECASE)
 _SET_APART = re.compile(rf"(?:[.!?…,;\n]\s*|\b(?:{HEMMING}|but|picking|cards are) )$", re.IGNORECASE)
@@ -134,10 +135,10 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     """A message that names today's cards and plays none is always answered."""
     pickable = tuple(card for card in hand if card != JOKER)
     if half := describing.half_clear(text, hand):
-        card, way, others, is_all = half
+        card, way, others, story = half
         problem = event("play.one_card", card=card, way=way, others=others)
-        return Reading("" if is_all else text, problem=problem, half=f"{way} {card}")
-    named = describing.likely_cards(text, hand)
+        return Reading(story, problem=problem, half=f"{way} {card}")
+    named = _autocorrected(text, pickable) or describing.likely_cards(text, hand)
     if len(named) > 1:
         good, bad, *_ = named
         return Reading(text, problem=event("play.unclear", good=good, bad=bad, hand=pickable), offer=f"{good} {bad}")
@@ -149,6 +150,15 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     others = tuple(other for other in pickable if other != card)
     problem = event("play.one_card", card=card, way=way, others=others)
     return Reading("" if is_all else text, problem=problem, half=f"{way} {card}".strip())
+
+
+def _autocorrected(text: str, hand: Sequence[Card]) -> list[Card]:
+    """The two cards of `KFC 4d.`, where a phone has made a word of one by adding a letter."""
+    if not (found := _TWO_SHORT_WORDS.match(text, grammar.lead_in(text))):
+        return []
+    typed = [word.upper() for word in found.groups()]
+    cards = [word if word in hand else word[0] + word[-1] for word in typed]
+    return cards if len({*cards} & {*hand}) == 2 and len({*typed} & {*hand}) == 1 else []
 
 
 def _candidates(text: str, hand: Sequence[Card]) -> Iterator[tuple[Card, Card, str]]:

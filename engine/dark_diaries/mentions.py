@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from engine import grammar
 from engine.cards import SUITS, Card
+from engine.dark_diaries import spelling
 
 SEARCHED = 5000
 """How far into a message cards are looked for, other than at its ends."""
@@ -16,11 +17,13 @@ _PLACES = {
     **dict.fromkeys(("second", "2nd", "middle", "#2"), 1),
     **dict.fromkeys(("third", "3rd", "last", "bottom", "#3"), 2),
 }
+_HEARD = rf"(?<=the )(?:{'|'.join(spelling.HEARD)})(?=[,.;!\n]|$| (?:(?:is|as|for) )?(?:good|bad)\b)"
 _MENTION = re.compile(
     rf"(?<![\w'’:$£€])(?<!\d[.,])(?P<article>(?:the|your) )?(?:(?P<card>{grammar.CARD})"
-    r"|(?P<rank>\w+) of (?P<suit>[a-z]+)\b"
-    rf"|(?P<part>{grammar.PART_OF_A_CARD}|[23jqk])(?:['’]?s)?(?![\w'’%]|[.:,]\d)"
-    rf"|(?P<place>{'|'.join(_PLACES)})\b)(?: (?:one|card)\b)?",
+    r"|(?P<rank>\w+) off? (?P<suit>[a-z]+)\b"
+    rf"|(?P<part>{grammar.PART_OF_A_CARD}|[23jqk]|{'|'.join(spelling.TYPED)}|{_HEARD})(?:['’]?s)?(?![\w'’%]|[.:,]\d)"
+    # In `bad first: 7C`, the card is named and `first` is no place.
+    rf"|(?P<place>{'|'.join(_PLACES)})\b(?!(?<=first)(?::| is) (?:the )?{grammar.CARD}))(?: (?:one|card)\b)?",
     re.IGNORECASE,
 )
 _CLOSE_ENOUGH = 0.72
@@ -77,10 +80,10 @@ def _cards(found: re.Match[str], hand: Sequence[Card]) -> list[Card]:
     if found["card"]:
         return [] if found["card"] in grammar.ALSO_WORDS else [grammar.card(found["card"])]
     if found["part"]:
-        return [card for card in hand if grammar.has_part(card, found["part"])]
+        return [card for card in hand if grammar.has_part(card, spelling.rank(found["part"]))]
     if found["place"]:
         return [hand[_PLACES[found["place"].lower()]]]
-    return _misspelt(found["rank"].lower(), found["suit"].lower(), hand)
+    return _misspelt(spelling.rank(found["rank"]), found["suit"].lower(), hand)
 
 
 def _misspelt(rank: str, suit: str, hand: Sequence[Card]) -> list[Card]:
