@@ -1,10 +1,11 @@
 """Text to commands, and the spellings of a card. What is not understood here is story."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+from typing import Protocol, runtime_checkable
 
 from engine.cards import JOKER, RANKS, Card
 from engine.chat import HEMMING
@@ -33,6 +34,14 @@ class Reading:
     """The play that was probably meant, as it could be typed. A yes makes it."""
     half: str = ""
     """Half of a play, which the next message may complete. Joined by a comma, two halves read as the whole."""
+
+
+@runtime_checkable
+class ReadsHalves(Protocol):
+    """A rulebook whose play may come in two messages."""
+
+    def complete(self, half: str, text: str, hand: Sequence[Card]) -> Reading | None:
+        """The text as the rest of a `Reading.half`, or None if it is not that."""
 
 
 CLOSING = r"[\s.!?,;:…。！？]*+"

@@ -1,11 +1,12 @@
 """Dark Diaries as the daily loop sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
+from engine.cards import Card
 from engine.chance import Chance
-from engine.dark_diaries import assignment, creation, day, names
+from engine.dark_diaries import assignment, completing, creation, day, names
 from engine.dark_diaries.day import DarkDiary, DarkStep
 from engine.dark_diaries.sheet import CAST_SUIT, Character
 from engine.diary import Page, Scores, Step
@@ -45,6 +46,9 @@ class DarkDiaries:
 
     def read(self, text: str, page: Page) -> Reading:
         return Reading(text) if page.final else assignment.read(text, page.cards, page.played)
+
+    def complete(self, half: str, text: str, hand: Sequence[Card]) -> Reading | None:
+        return completing.read(half, text, hand)
 
     def act(self, diary: DarkDiary, command: Command, today: date, chance: Chance) -> DarkStep:
         match command.word, *command.args:

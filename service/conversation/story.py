@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine import cast, diary
 from engine.diary import Page
 from engine.events import Refusal, event
-from engine.grammar import Command, Reading
+from engine.grammar import Command, Reading, ReadsHalves
 from service import limits
 from service.channels.local import WEB
 from service.conversation import awaiting, cast_answers, dating, phrases, remembering, weeks
@@ -22,7 +22,6 @@ _QUIET_SECONDS = 600
 _FIRST_PAGES = 7
 _A_WHOLE_DAY = 60
 """Fewer characters than this seldom tell both what went well and what went wrong."""
-_A_PAUSE = re.compile(r"[,.;:!?\n–—-]\s*\w")
 _YESTERDAY = re.compile(r"(?:\A(?i:yesterday)|\bYESTERDAY) *:|\AYESTERDAY$", re.MULTILINE)
 """It opens a message, in any case, or stands in capitals before the part that belongs to the day before."""
 
@@ -166,15 +165,14 @@ def read(notebook: Notebook, page: Page, text: str) -> Reading:
 def _read(turn: Turn, notebook: Notebook, page: Page, text: str, title: str) -> Reading:
     """A title is the story's first line. The play may be in either."""
     reading = read(notebook, page, text)
-    if reading.half and (first := awaiting.first_half(turn)):
-        play = notebook.game.rules.read(f"{first}, {reading.half}", page).play
-        is_only_the_card = not reading.problem and not _A_PAUSE.search(text)
-        reading = Reading("" if is_only_the_card else reading.story, play) if play else reading
+    rules = notebook.game.rules
+    if isinstance(rules, ReadsHalves) and not page.played and (half := awaiting.first_half(turn)):
+        reading = rules.complete(half, text, page.cards) or reading
     if not title:
         return reading
     if reading.play or reading.problem:
         return replace(reading, story=f"{title}\n\n{reading.story}".strip())
-    return notebook.game.rules.read(f"{title}\n\n{text}", page)
+    return rules.read(f"{title}\n\n{text}", page)
 
 
 def has_room(turn: Turn, characters: int) -> bool:

@@ -196,3 +196,30 @@ def test_leaving_the_pick_to_us_may_be_insisted_on(room):
     nia = room.phone().join()
     nia.say(DAY)
     assert "Good " in nia.say("i said u pick lol")
+
+
+def test_ranks_alone_may_head_their_sentences(room):
+    dana = room.phone().join("QC 8S AS")
+    dana.say("home w pink eye boy. ace bad he dropped my phone in the toilet. 8 good it hit 60")
+    assert (dana.page["positive"], dana.page["negative"]) == ("8S", "AS")
+    assert dana.page["story"] == "home w pink eye boy. he dropped my phone in the toilet. it hit 60"
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [("i told you the duece. 2 of spades",), ("it has to be 2s really",), ("I suppose it was the 2.", "yes")],
+)
+def test_a_short_reply_that_names_the_other_card_completes_the_play(room, replies):
+    walt = room.mailbox().join("JS QH 2S")
+    assert "Which is bad: JS or 2S?" in walt.say("Fish fry at St Stans. so the queen is the good one.")
+    for reply in replies:
+        walt.say(reply)
+    assert (walt.page["positive"], walt.page["negative"]) == ("QH", "2S")
+
+
+@pytest.mark.parametrize("text", ["2 bad nights in a row", "Jack came round with the ladder", "the 2 of us went out"])
+def test_story_completes_no_play(room, text):
+    walt = room.mailbox().join("JS QH 2S")
+    walt.say("Fish fry at St Stans. so the queen is the good one.")
+    walt.say(text)
+    assert (walt.page["positive"], walt.page["story"].endswith(text)) == (None, True)
