@@ -40,7 +40,8 @@ def week_rows(week: Week, how_to_answer: str, photos: Collection[int] = ()) -> t
             rows.append(_heading(2, volume.name))
         for leaf in volume.leaves:
             rows += _leaf(leaf, level, photos, scenes=False)
-        rows += [("aside", wording.score_key(leaf.scores)) for leaf in volume.leaves[-1:]]
+            if leaf is volume.leaves[0]:
+                rows.append(("aside", wording.score_key(leaf.scores)))
         rows += _meetings(volume, level)
         if shifts:
             rows += [_heading(level, wording.SHIFTS), _row("table", [("3", *wording.SHIFT_COLUMNS), *shifts])]

@@ -131,6 +131,7 @@ def _part(part: Part) -> dict[str, Any]:
         "closing": wording.fates(volume.ended),
         "fates": [astuple(fate) for fate in volume.fates],
         "sheet": volume.sheet,
+        "score_key": wording.score_key(volume.sheet),
         "marks": [(suit.capitalize(), rules) for suit, rules in chapters.marks(volume).items()],
     }
 

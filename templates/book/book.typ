@@ -136,6 +136,7 @@
   }
   block(width: 100%, above: 16pt, inset: (top: 8pt), stroke: (top: hairline), breakable: false, {
     align(center, par(figures(part.sheet)))
+    if part.score_key != "" { align(center, par(text(size: 8pt, aside(part.score_key)))) }
     if part.marks != () {
       set text(size: 8pt)
       pad(x: 8mm, grid(

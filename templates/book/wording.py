@@ -1,5 +1,6 @@
 """The words that every format of the book shares."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
@@ -86,7 +87,7 @@ def photo(number: int, heading: str) -> str:
 
 def score_key(scores: Iterable[tuple[str, str]]) -> str:
     """How to read `8/6`, shown by a score whose two numbers differ, if there is one."""
-    pairs = [(name, *score.split("/")) for name, score in scores if "/" in score]
+    pairs = [(name, *score.split("/")) for name, score in scores if re.fullmatch(r"\d+/\d+", score)]
     if not pairs:
         return ""
     name, usual, now = max(pairs, key=lambda pair: pair[1] != pair[2])

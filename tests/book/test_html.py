@@ -20,6 +20,7 @@ def test_cards_dice_and_marks_have_names():
     assert cards == [("queen of spades", "good"), ("7 of hearts", "bad"), ("10 of clubs", "unused")]
     assert [die.attrs["aria-label"] for die in page.css_first(".pool").css("svg")] == ["6", "4", "4"]
     assert page.css_first(".marks").text().split()[:3] == ["Spades", "avoid", "(highlighted)"]
+    assert page.css_first(".legend").text() == "Connections 5/3 means usually 5, and 3 for now."
 
 
 def test_a_sealed_keeper_is_only_named():

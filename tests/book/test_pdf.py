@@ -49,6 +49,7 @@ def test_the_ending_is_told_only_at_the_end():
     assert len(before) < len(days)
     assert [word for word in ("Shattered", "Gone", "highlighted") if word in "".join(before[:-1])] == []
     assert "highlighted" in last
+    assert "5/3 means usually 5" in last
 
 
 def test_no_page_holds_only_a_ledger_and_one_that_goes_on_says_its_day():
