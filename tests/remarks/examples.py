@@ -9,7 +9,14 @@ from service.conversation.remarks.scene import Mood
 
 HERE = Path(__file__).parent
 STORY = "story"
-MOODS = {"P": Mood.WRITING, "Q": Mood.ANSWERING, "D": Mood.DONE, "T": Mood.TALKING, "S": Mood.SETTING_UP}
+MOODS = {
+    "P": Mood.WRITING,
+    "Q": Mood.ANSWERING,
+    "O": Mood.OFFERED,
+    "D": Mood.DONE,
+    "T": Mood.TALKING,
+    "S": Mood.SETTING_UP,
+}
 _REMARK = re.compile(r"\{(\w+)\|([^{}]*)\}")
 
 

@@ -1,7 +1,11 @@
-"""Fit the networks to the examples, and write their weights. It needs `pip install '.[fit]'`."""
+"""Fit the networks to the examples, and write their weights. It needs `pip install '.[fit]'`.
+
+With `--further` it goes on from the present weights, which is quicker and changes fewer judgements.
+"""
 
 import json
 import random
+import sys
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -20,6 +24,9 @@ from tests.remarks.examples import STORY
 from tests.remarks.models import BASE, Reader, Skimmer
 
 PASSES = 3
+FURTHER_SHARE = 0.5
+"""Of the examples, in the one pass that goes further."""
+FURTHER_RATE = 0.3
 PIECES_A_STEP = 700
 COMMONEST_PIECES = 7000
 """The base vocabulary is in order of frequency. Past these, only pieces that the examples use are kept."""
@@ -41,6 +48,14 @@ def vocabulary(texts):
     ]
     assert pieces[kept[0]] == spelling.BLANK
     return kept, [pieces[number] for number in kept]
+
+
+def present():
+    """The weights as they stand, and what `vocabulary` gave for them."""
+    with np.load(PACKAGE / "weights.npz") as stored:
+        weights = {name: torch.from_numpy(array) for name, array in stored.items()}
+    pieces = json.loads(weights.pop("about").numpy().tobytes())["pieces"]
+    return weights, AutoTokenizer.from_pretrained(BASE).convert_tokens_to_ids(pieces), pieces
 
 
 def encoded(message, speller, kinds, chance):
@@ -73,9 +88,11 @@ def batches(rows, chance):
     return [nn.utils.rnn.pad_sequence(batch, batch_first=True) for batch in made]
 
 
-def fit(model, steps):
+def fit(model, steps, start):
+    if start:
+        model.load(start)
     optimizer = torch.optim.AdamW(model.rates(), fused=True)
-    rates = [group["lr"] for group in optimizer.param_groups]
+    rates = [group["lr"] * (FURTHER_RATE if start else 1) for group in optimizer.param_groups]
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, rates, len(steps), pct_start=0.06, anneal_strategy="linear", cycle_momentum=False
     )
@@ -110,16 +127,17 @@ def main():
     about = {"fitted_to": examples.fingerprint()}
     kinds = sorted({kind for kind, _ in sentences} - {STORY})
     texts = [text for _, text in sentences]
-    kept, pieces = vocabulary(
-        [*texts, *(one.text for one in messages), *(mood.value for mood in Mood), *framing.PLACES, *kinds]
-    )
+    every_text = [*texts, *(one.text for one in messages), *(mood.value for mood in Mood), *framing.PLACES, *kinds]
+    start, kept, pieces = present() if "--further" in sys.argv else (None, *vocabulary(every_text))
     speller = Speller(pieces)
     steps = []
-    for _ in range(PASSES):
-        each = [mixing.sloppy(one, chance) for one in (*mixing.mixed(sentences, chance), *messages)]
+    for _ in range(1 if start else PASSES):
+        drawn = [*mixing.mixed(sentences, chance), *messages]
+        drawn = [one for one in drawn if not start or chance.random() < FURTHER_SHARE] + mixing.stressed(drawn)
+        each = [mixing.sloppy(one, chance) for one in drawn]
         steps += batches([rows for one in each for rows in encoded(one, speller, kinds, chance)], chance)
     reader = Reader(kept, kinds)
-    weights = fit(reader, steps) | fit(Skimmer(reader.meanings), steps * 2)
+    weights = fit(reader, steps, start) | fit(Skimmer(reader.meanings), steps * 2, start)
     about |= {"kinds": kinds, "pieces": pieces, "layers": len(reader.bert.encoder.layer)}
     np.savez_compressed(PACKAGE / "weights.npz", about=np.frombuffer(json.dumps(about).encode(), np.uint8), **weights)
     (PACKAGE.parent / "common_words.txt").write_text("\n".join(common_words(texts)).strip() + "\n")

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from service.conversation import phrases
+from service.conversation import phrases, yes_or_no
 from service.conversation.remarks import sorting
-from service.conversation.remarks.classifier import CHAT
+from service.conversation.remarks.classifier import CHAT, NO, YES
 from service.conversation.remarks.scene import Mood, Scene
 from service.conversation.wrapping import without_address
 from tests.remarks import examples
@@ -46,6 +46,14 @@ def messages():
     return examples.messages_in(examples.HERE / "held_out_messages.tsv")
 
 
+def answers():
+    """For replies to a yes-or-no question: what was meant, and what it was taken for."""
+    replies = examples.messages_in(examples.HERE / "held_out_offers.tsv")
+    meant = [next((kind for kind, _ in reply.parts if kind in (YES, NO)), "") for reply in replies]
+    return Counter(zip(meant, (yes_or_no.read(reply.text).kind for reply in replies), strict=True))
+
+
 if __name__ == "__main__":
     for sample in (sentences, entries, messages):
         print(sample.__name__, dict(counts(sample())))
+    print("answers", dict(answers()))

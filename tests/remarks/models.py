@@ -11,6 +11,8 @@ BASE = "sentence-transformers/all-MiniLM-L6-v2"
 LEVELS = 63
 PIECE_LEVELS = 7
 """A weight is rounded to one of so many steps each way, which is what keeps the file small."""
+HAS_BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
+"""Where the processor lacks it, it is far slower than full precision."""
 SKIM_WIDTH = 48
 SKIM_FEATURES = 192
 
@@ -34,6 +36,18 @@ def _normal(name, layer):
     return {name: layer.weight, f"{name}.bias": layer.bias}
 
 
+def _widened(weights, name):
+    return weights[name] * weights[f"{name}.scale"][:, None]
+
+
+def _load(weights, name, *parts):
+    """The reverse of `_dense` or `_normal`."""
+    matrix = _widened(weights, name) if f"{name}.scale" in weights else weights[name]
+    each = zip(parts, matrix.chunk(len(parts)), weights[f"{name}.bias"].chunk(len(parts)), strict=True)
+    for part, weight, bias in each:
+        part.load_state_dict({"weight": weight, "bias": bias})
+
+
 class Reader(nn.Module):
     """`kept` are the base's numbers for our pieces, whose meanings are left as they are."""
 
@@ -53,7 +67,7 @@ class Reader(nn.Module):
         return [{"params": body, "lr": 2e-4}, {"params": self.out.parameters(), "lr": 2e-3}]
 
     def loss(self, pieces, labels, counts):
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             state = self.bert(input_ids=pieces, attention_mask=pieces != 0).last_hidden_state
         scores = self.out(state.float())
         is_remark = (labels > 0).float()
@@ -64,16 +78,29 @@ class Reader(nn.Module):
     def weights(self):
         start = self.bert.embeddings
         found = {"places": start.position_embeddings.weight[: network.LONGEST] + start.token_type_embeddings.weight[0]}
-        found |= _table("pieces", self.meanings, PIECE_LEVELS) | _normal("start", start.LayerNorm)
+        found |= _table("pieces", self.meanings, PIECE_LEVELS)
+        for name, parts in self._named_layers():
+            found |= _normal(name, *parts) if isinstance(parts[0], nn.LayerNorm) else _dense(name, *parts)
+        return found
+
+    def load(self, weights):
+        start = self.bert.embeddings
+        start.position_embeddings.weight.data[: network.LONGEST] = weights["places"]
+        start.token_type_embeddings.weight.data.zero_()
+        for name, parts in self._named_layers():
+            _load(weights, name, *parts)
+
+    def _named_layers(self):
+        yield "start", [self.bert.embeddings.LayerNorm]
         for number, layer in enumerate(self.bert.encoder.layer):
             attention = layer.attention
-            found |= _dense(f"{number}.ask", attention.self.query, attention.self.key, attention.self.value)
-            found |= _dense(f"{number}.merge", attention.output.dense)
-            found |= _normal(f"{number}.middle", attention.output.LayerNorm)
-            found |= _dense(f"{number}.widen", layer.intermediate.dense)
-            found |= _dense(f"{number}.narrow", layer.output.dense)
-            found |= _normal(f"{number}.end", layer.output.LayerNorm)
-        return found | _dense("out", self.out)
+            yield f"{number}.ask", [attention.self.query, attention.self.key, attention.self.value]
+            yield f"{number}.merge", [attention.output.dense]
+            yield f"{number}.middle", [attention.output.LayerNorm]
+            yield f"{number}.widen", [layer.intermediate.dense]
+            yield f"{number}.narrow", [layer.output.dense]
+            yield f"{number}.end", [layer.output.LayerNorm]
+        yield "out", [self.out]
 
 
 class Skimmer(nn.Module):
@@ -100,3 +127,8 @@ class Skimmer(nn.Module):
     def weights(self):
         rows = self.rows(torch.arange(len(self.meanings)))
         return _table("skim.pieces", rows) | _dense("skim.runs", self.runs) | _dense("skim.out", self.out)
+
+    def load(self, weights):
+        self.own.weight.data = _widened(weights, "skim.pieces") - self.narrow(self.meanings).detach()
+        _load(weights, "skim.runs", self.runs)
+        _load(weights, "skim.out", self.out)

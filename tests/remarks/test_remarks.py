@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from engine import grammar
 from service.conversation import phrases
 from service.conversation.remarks import enquiry, network, sorting
+from service.conversation.remarks.classifier import NO, YES
 from service.conversation.remarks.scene import Scene
 from service.games import GAMES
 from templates import glossary, wording
@@ -43,9 +44,16 @@ def test_remarks_are_answered_as_what_they_are(sample, most):
     assert found["taken for another kind"] < 0.1 * found["with a question or request"]
 
 
+def test_a_yes_is_found_and_hardly_ever_imagined():
+    found = measure.answers()
+    assert found[YES, YES] > 0.8 * sum(count for (meant, _), count in found.items() if meant == YES)
+    assert found[NO, YES] == 0
+    assert found["", YES] <= 1
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_every_kind_has_an_answer(game):
-    kinds = {kind for kind, _ in examples.sentences()} - {examples.STORY, enquiry.CHAT, enquiry.LOST, "cast"}
+    kinds = {kind for kind, _ in examples.sentences()} - {examples.STORY, enquiry.CHAT, enquiry.LOST, "cast", YES, NO}
     explained = {kind for kind, word in phrases.data()["explained_by"].items() if glossary.exact(game, word)}
     assert {kind for kind in kinds - explained if f"help.remark.{kind}" not in wording.phrases()} == set()
 

@@ -19,6 +19,9 @@ from service.conversation.remarks.spelling import Word
 
 CHAT = "chat"
 """The kind that needs no answer. `tests/remarks/README.md` lists them all."""
+YES = "yes"
+NO = "no"
+"""These two are found only when we have asked for one of them."""
 
 _WORTH_READING = -1.0
 _WORTH_READING_IF_ASKED = -3.0
@@ -28,7 +31,7 @@ _MOST_READ = 5
 _OF_READING = 0.7
 _OF_SKIM = 0.4
 _SUREST_SKIM = 4.0
-_FOR_STORY = 1.3
+_FOR_STORY = 1.5
 """The two networks err in different places, so a word's log odds are a sum of both, less a bias."""
 _LEAN = 1.2
 """Added to each word's log odds, so that a doubtful remark is still found, and can be answered."""
@@ -38,6 +41,7 @@ _IN_A_CLAUSE = 4.0
 _OF_KIND = 3.0
 """How much dearer a change of kind is."""
 _LIKELY = 0.6
+_NEVER = -100
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +68,7 @@ class _Framed:
     words: Sequence[Word]
     """Of a very long sentence, only the last. What goes before them is story."""
     frame: Sequence[int]
+    mood: Mood
 
     @property
     def pieces(self) -> list[int]:
@@ -83,6 +88,9 @@ class _Framed:
         """The rows of its spoken words, with the skim's share in their odds."""
         scores = scores[list(self.spoken.values())]
         scores[:, 0] = _OF_READING * scores[:, 0] + _OF_SKIM * min(self.skimmed, _SUREST_SKIM) - _FOR_STORY
+        for column, kind in enumerate(network.load().kinds, 1):
+            if kind in (YES, NO) and self.mood is not Mood.OFFERED:
+                scores[:, column] = _NEVER
         return scores
 
     @cached_property
@@ -121,7 +129,8 @@ def _framed(sentences: Sequence[str], at: int, mood: Mood, asking: Mapping[int, 
     words = speller.words(sentences[at])
     totals = accumulate(len(word.pieces) for word in reversed(words))
     fitting = sum(len(about) + total <= network.LONGEST for total in totals)
-    return _Framed(sentences[at], words[len(words) - fitting :], [speller.first_piece(word) for word in about])
+    frame = [speller.first_piece(word) for word in about]
+    return _Framed(sentences[at], words[len(words) - fitting :], frame, mood)
 
 
 def _read(sentences: Mapping[int, _Framed]) -> dict[int, list[Stretch]]:

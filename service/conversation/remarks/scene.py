@@ -13,6 +13,8 @@ class Mood(Enum):
     WRITING = "cards"
     ANSWERING = "question"
     """We have just asked them something, so `ignoring it?` is likelier to be their answer."""
+    OFFERED = "yes"
+    """We have asked for a yes or a no."""
     DONE = "done"
     """Today's cards are played, and its story is written."""
     TALKING = "help"
