@@ -37,7 +37,7 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_
     for one in wanted:
         _answer(turn, one, after_story)
     notebook = turn.player.notebook
-    is_resting = all(one.kind == "missed" for one in wanted)
+    is_resting = all(one.kind in ("missed", "later") for one in wanted)
     if not (after_story or is_resting) and notebook and not turn.is_late:
         turn.blocks.append(Block("text", notebook.game.view.needed(notebook.diary, turn.brief)))
     answers = [block for block in dict.fromkeys(turn.blocks) if block not in receipt]

@@ -265,8 +265,8 @@ def _texted_questions(diary: DarkDiary, chosen: Asking) -> Iterator[str]:
         for text in (quote.text, shorten(quote.text, _SHORT_QUOTE, placeholder="...")):
             yield f"{_inline(asking.quoted(diary, replace(quote, text=text), heading))} {question}"
     else:
-        if diary.page.number == 1:
-            yield _with_its_card(slot, question, "prompt.an_idea")
+        if is_learning(diary.page):
+            yield _with_its_card(slot, question, "prompt.an_idea" if diary.page.number == 1 else "prompt.another_idea")
         yield _with_its_card(slot, question)
     of_cards = [_with_its_card(*asked) for asked in chosen.questions.items() if sparks.is_of_a_card(asked[0])]
     yield phrase("prompt.wrong") if _is_strained(diary) else min(of_cards, key=len, default="")

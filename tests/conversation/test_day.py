@@ -91,7 +91,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
     mara = room.phone().join(hand)
     before = mara.diary["rules"]
     receipt = mara.say("1 3" if mark == "highlight" else "1 2").splitlines()
-    assert "makes future cards kinder" in next(line for line in receipt if not line.startswith("You picked"))
+    assert "makes future diamonds kinder" in next(line for line in receipt if not line.startswith("You picked"))
     assert chosen in mara.say("CARDS").lower()
     mara.say(command)
     assert mara.diary["rules"] == before | {rule: mark}
@@ -101,7 +101,7 @@ def test_changing_a_restored_sub_rule(room, hand, chosen, command, rule, mark):
 def test_changing_a_crossed_out_sub_rule(room, card, word):
     mara = room.phone().join(f"AS {card} JH", answers=("4", "2", "2a 5a 4c 3b 3d"))
     before = mara.diary["rules"]
-    assert f"Bad {card}: makes future cards kinder" in mara.say("1 2")
+    assert f"Bad {card}: makes future clubs kinder" in mara.say("1 2")
     assert "unpicked clubs stop costing" in mara.say("CARDS").lower()
     assert "clubs advantage" in mara.say(f"{word} spades advantage")
     mara.say(f"{word} 5d")
@@ -225,7 +225,7 @@ class TestCast:
         assert "FORGET: lamp" in mara.say("OBJECT: key\nOBJECT: lamp\nOBJECT: rope")
         mara.say("FORGET: LAMP\nOBJECT: rope")
         assert [member["name"] for member in mara.diary["cast"]] == ["key", "rope"]
-        assert "not in the cast" in mara.say("FORGET: lamp")
+        assert "nothing has changed" in mara.say("FORGET: the lamp on the stairs")
 
     def test_a_fallen_score_loses_the_newest_and_undo_brings_it_back(self, room):
         mara = room.phone().join("AH 6S KC", answers=("4", "2", "4a 2a 4c 3b 3d"))
@@ -243,8 +243,8 @@ class TestCast:
 def test_a_jokers_line_says_nothing_of_discards(room):
     lines = room.phone().join("JK 8D 9C").last.splitlines()
     assert [line for line in lines if "if good:" in line] == [
-        "8D if good: makes future cards kinder. If bad: -2 Skills for a week",
-        "9C if good: makes future cards kinder. If bad: no change",
+        "8D if good: makes future diamonds kinder. If bad: -2 Skills for a week",
+        "9C if good: makes future diamonds kinder. If bad: no change",
     ]
 
 

@@ -357,7 +357,7 @@ def test_story_beside_a_question_is_always_confirmed(room):
     mara.say("The dog was gone.")
     answer = mara.say("burrito wrapped her in a towel, old peds trick. also when does this get scary lol")
     assert answer.startswith("Filed.")
-    assert "future cards" not in answer
+    assert "makes future" not in answer
 
 
 def test_an_answer_that_repeats_our_question_is_story_and_is_confirmed(room):

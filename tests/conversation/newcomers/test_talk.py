@@ -141,3 +141,23 @@ def test_asking_whether_that_is_all_is_told_when_the_next_cards_come(room):
     karen = room.phone().join()
     karen.say(f"7H QS {DAY}")
     assert "The next cards come on 4 Mar" in karen.say("Had a hobnob. Is that it for today then?")
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("didnt i get qs yesterday?", "any card can come again"),
+        ("That was today, Saturday, not Friday. Can you move it?", "joins the evening before"),
+        ("Will pick cards in the morning", "No hurry"),
+        ("How long does this take each day?", "A few minutes"),
+        ("what book?", "come back to you as a book"),
+    ],
+)
+def test_everyday_questions_have_their_own_answers(room, text, says):
+    priya = room.phone().join()
+    assert says in priya.say(text)
+    assert not priya.page["story"]
+
+
+def test_how_long_it_takes_is_answered_in_set_up(room):
+    assert "A few minutes" in setting_up(room).say("3. How long does this take each day? I've got mocks to mark")
