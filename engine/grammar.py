@@ -122,7 +122,7 @@ class Vocabulary:
     def without_colon(self, story: str) -> str | None:
         """`DREAD: the cellar`, if a story's first line is that but for the colon."""
         found = _NO_COLON.fullmatch(story.partition("\n")[0])
-        if not found:
+        if not found or found[2].lower().startswith(("i ", "is ")):
             return None
         is_a_person = found[1].lower() == "person" and "," not in found[2]
         line = f"{found[1].upper()}: {_ABOUT_THEM.sub(', ', found[2], 1) if is_a_person else found[2]}"

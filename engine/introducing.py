@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from engine.chat import without_filler
 
@@ -27,6 +28,15 @@ _RELATION = (
     "wife|husband|partner|(?:girl|boy)?friend|bestie|buddy|mate|sister|brother|(?:grand)?(?:son|daughter)|cousin|niece"
     "|nephew|aunt|auntie|uncle|boss|co-?worker|colleague|neighbou?r|(?:room|flat|house)mate|dog|cat"
 )
+_PARENTS = (
+    ("mother", "mum", "mom", "ma", "mam", "mama", "mummy", "mommy"),
+    ("father", "dad", "pa", "papa", "daddy"),
+    ("grandmother", "grandma", "gran", "granny", "nan", "nana"),
+    ("grandfather", "grandpa", "grandad", "granddad"),
+)
+_CHILDREN = ("kid", "kids", "child", "children", "baby")
+_KIN = "|".join(chain((_RELATION,), *_PARENTS, _CHILDREN))
+_TWO_PEOPLE = re.compile(rf"(\w+,? my (?:{_KIN})),? (?:and|&) (\w+,? my (?:{_KIN}))\W*", re.IGNORECASE)
 _CAPITALISED_LAST = re.compile(
     r"(?P<about>(?:[Mm]y|[Oo]ur) (?:[a-z'’-]+ )*?[a-z-]+)(?<!\bof)(?<!\bto)(?<!\bthe)(?<!\bcalled)(?<!\bnamed)"
     r",? (?:called |named )?(?P<name>(?:[A-Z][a-z]+\.? )?[A-ZÀ-Þ][a-zß-ž]+)"
@@ -79,6 +89,29 @@ def read(kind: str, text: str) -> Introduction:
         return Introduction(name, about, story)
     name, how = _shortened(_as_a_noun(name))
     return Introduction(name, ", ".join(filter(None, (how, about))), story, is_shortened=bool(how))
+
+
+def each_person(text: str) -> tuple[str, ...]:
+    """`Mateo my son and Rosa my mom` is two."""
+    both = _TWO_PEOPLE.fullmatch(text)
+    return both.groups() if both else (text,)
+
+
+def is_kin(name: str) -> bool:
+    """`Ma`, or `my sister`."""
+    return bool(re.fullmatch(rf"(?:(?:my|our|me) )?(?:{_KIN})", name, re.IGNORECASE))
+
+
+def kin_in(text: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(rf"\b(?:my|our) (?:{_KIN})\b", text, re.IGNORECASE)))
+
+
+def other_words_for(name: str) -> tuple[str, ...]:
+    """A story may call `my mother` Mum."""
+    word = name.lower().rpartition(" ")[2]
+    if word in _CHILDREN and is_kin(name):
+        return *_CHILDREN, "son", "daughter"
+    return next((words for words in _PARENTS if word in words), (word,)) if is_kin(name) else ()
 
 
 def as_typed(text: str) -> str:

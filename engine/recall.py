@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine import cast, noticing
+from engine import cast, introducing, noticing
 from engine.cast import Cast, Member
 from engine.diary import C, Diary, Rulebook, Step
 from engine.events import Event, Refusal, event
@@ -120,22 +120,17 @@ def invitation(rules: Rulebook[C], diary: Diary[C], wanted: Sequence[str]) -> St
     return invite(event(f"cast.wanted.{kinds[0]}", number=number), kind=kinds[0]) if kinds else None
 
 
-def answered(diary: Diary[C]) -> Diary[C]:
-    """They have named the one that was wanted, and are not asked for another today."""
-    return replace(diary, memory=replace(diary.memory, wanted="", invited_on=diary.page.number))
-
-
 def strangers(diary: Diary[C]) -> Cast:
     """Those whom the story names, and the cast does not."""
     return tuple(Member("person", name) for name in diary.memory.names if not cast.partly_named(diary.cast, name))
 
 
-def forget(diary: Diary[C], text: str) -> Step[C]:
-    """From now on they are not asked about, offered for the cast or quoted."""
-    members, told = cast.forget(diary.cast, text, strangers(diary))
+def forget(diary: Diary[C], text: str, others: Cast = ()) -> Step[C]:
+    """From now on they are not asked about, offered for the cast or quoted. `others` may be meant, though unknown."""
+    members, told = cast.forget(diary.cast, text, (*strangers(diary), *others))
     name = str(told.facts["name"])
     # The story may call Ann Lee just Ann.
-    names = [name, *(word for word in name.split() if word.istitle())]
+    names = [name, *(word for word in name.split() if word.istitle()), *introducing.other_words_for(name)]
     memory = _without_lines(diary.memory, lambda line: _names_any(line.text, names))
     spared = tuple(dict.fromkeys((*memory.spared, *names)))[-_OFFERS_KEPT:]
     return Step(replace(diary, cast=members, memory=replace(memory, spared=spared)), (told,))

@@ -7,8 +7,11 @@ import re
 from itertools import dropwhile
 
 from engine import cast
-from engine.grammar import Command
-from service.conversation import phrases, recognise
+from engine.grammar import Command, Reading
+from service.conversation import phrases, recognise, yes_or_no
+from service.conversation.remarks import classifier
+from service.conversation.remarks.classifier import YES
+from service.conversation.remarks.scene import Mood
 from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped, without_address
 from service.places import days, times
@@ -22,7 +25,8 @@ _ANSWER = "answer"
 _TALK = "talk"
 _ADDED = "added"
 _CORRECTED = "corrected"
-_JUST = re.compile(r"\b(?:just|only) (\w+)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
+_CAST_OFFER = re.compile(rf"{_OFFER} -?\d+: ({'|'.join(cast.KINDS).upper()}): (.+)")
+_JUST = re.compile(r"\b(?:just|only) (\w+(?: \w+){0,3}?)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
 """`Yes, but her name is just Doreen`"""
 _WHICH_THEY_MEAN = r"the \w+(?: \w+)? one"
 """`The spades, the milk one`"""
@@ -75,22 +79,20 @@ def offer(turn: Turn, words: str) -> None:
 
 
 def offered_for_the_cast(turn: Turn) -> str:
-    command = cast_command(turn)
-    return command.args[0].partition(",")[0] if command.word in cast.KINDS else ""
+    """The name, if the offer was our last message."""
+    command = cast_offer(turn) if _expected(turn, _OFFER) else None
+    return command.args[0].partition(",")[0] if command else ""
 
 
-def cast_command(turn: Turn) -> Command:
-    """The one that would add whoever was `offered_for_the_cast`."""
-    kind, _, words = _expected(turn, _OFFER).partition(": ")
-    return Command(kind.lower(), (words,))
+def cast_offer(turn: Turn) -> Command | None:
+    """What would add the one whom we have offered. Unlike any other, this offer outlasts new cards."""
+    offered = _CAST_OFFER.match(turn.confirming or "") if turn.player.notebook and not turn.player.setup else None
+    return Command(offered[1].lower(), (offered[2],)) if offered else None
 
 
 def is_declined(turn: Turn, text: str) -> bool:
-    """Whether a message only turns down our question, or one whom we have added to the cast or offered to."""
-    is_offered = just_added(turn) or offered_for_the_cast(turn)
-    if not (is_offered or has_asked(turn)):
-        return False
-    return bool(phrases.whole("follow_ups", "no" if is_offered else "pass").fullmatch(phrases.bare(unwrapped(text))))
+    """Whether a message only turns down our question for the diary."""
+    return has_asked(turn) and bool(phrases.whole("follow_ups", "pass").fullmatch(phrases.bare(unwrapped(text))))
 
 
 def other_half(turn: Turn, half: str) -> None:
@@ -137,8 +139,9 @@ def is_talking(turn: Turn) -> bool:
 
 
 def added(turn: Turn, name: str) -> None:
-    """We have put this one in the cast without being told to."""
-    _expect(turn, _ADDED, name)
+    """They may think better of it, and say only `him`."""
+    if not (turn.player.confirming or is_asking(turn)):
+        _expect(turn, _ADDED, name)
 
 
 def just_added(turn: Turn) -> str:
@@ -180,7 +183,7 @@ def in_full(turn: Turn, text: str) -> str:
     if not turn.confirming:
         return text
     offered = _expected(turn, _OFFER) or first_half(turn)
-    if offered and (more := _after_a_yes(text)) is not None:
+    if offered and (more := _after_a_yes(turn, text)) is not None:
         return f"{offered}\n{more}".strip()
     is_swapped = is_short and phrases.somewhere("follow_ups", "swapped").match(phrases.words(unwrapped(text)))
     if is_swapped and (cards := _offered_play(turn)):
@@ -193,7 +196,8 @@ def in_full(turn: Turn, text: str) -> str:
         return command
     # Asked who Priya is, `priya is the junior at work` says so.
     command, _, name = offered.partition(": ")
-    if name and is_short and (just := _JUST.search(unwrapped(text))) and just[1].lower() in name.lower().split():
+    just = _JUST.search(unwrapped(text)) if name and is_short else None
+    if just and cast.partly_named([cast.Member(command, name.partition(",")[0])], just[1]):
         return f"{command}: {just[1]}"
     if name and (
         told := re.fullmatch(
@@ -241,13 +245,19 @@ def _corrected_play(turn: Turn, text: str) -> str:
     return ""
 
 
-def _after_a_yes(text: str) -> str | None:
+def _after_a_yes(turn: Turn, text: str) -> str | None:
     """Whatever else a yes asks for. None if it is no yes: `Yes. No wait`, or `Sure. That's what he told me`."""
     first, *rest = recognise.sentences(_THANKS_FOR.sub("", unwrapped(without_address(text)))) or [""]
     if not recognise.is_yes(first):
         return None
     more = "".join(dropwhile(recognise.is_yes, rest)).strip()
-    return more if not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more)) else None
+    if not more or phrases.somewhere("follow_ups", "and also").match(phrases.words(more)):
+        return more
+    # Two cards can be taken back, as dice cannot.
+    notebook = turn.notebook
+    is_only_story = _offered_play(turn) and notebook.game.rules.read(more, notebook.diary.page) == Reading(more)
+    is_only_story = is_only_story and not any(part.kind for part in classifier.stretches(more, Mood.DONE))
+    return more if is_only_story and yes_or_no.read(text).kind == YES else None
 
 
 def _time(turn: Turn, option: str, text: str) -> str:

@@ -14,6 +14,7 @@ from service.conversation import (
     amid_filler,
     answering,
     awaiting,
+    cast_offers,
     cast_requests,
     complaints,
     dating,
@@ -63,8 +64,7 @@ def _take_apart(turn: Turn, text: str) -> Parts:
     scene = Scene(rulebook, partial(_play_in, player), _mood(turn), tuple(asked.values()))
     vocabulary = acting.grammar_for(player)[0]
     read = partial(take_apart, vocabulary, scene)
-    reply = cast_requests.reply(turn, text) or cast_requests.after_a_no(turn, text, read)
-    if reply := reply or cast_requests.after_a_yes(turn, text, read):
+    if reply := cast_requests.reply(turn, text) or cast_offers.reply(turn, text, read):
         return reply
     text = cast_requests.with_its_colon(turn, text)
     has_words_to_keep = player.keepable and not (player.setup or changing.is_offered(player.keepable))
@@ -138,7 +138,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
     if line := _invited(turn, vocabulary, parts.story):
         parts = replace(parts, story="", after=[*vocabulary.commands(line), *parts.after], keepable=parts.story)
     parts = cast_requests.leaving_out(turn, asked.sparing_the_character(turn, parts))
-    typed = parts.story or (parts.left_out if parts.enquiries and " " in parts.left_out else "")
+    typed = parts.story or (parts.keepable if parts.enquiries and " " in parts.keepable else "")
     if word := vocabulary.misspelt(typed):
         turn.player.offer_to_keep(typed)
         turn.say("help.did_you_mean", word=word)
@@ -148,7 +148,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
         _offer_to_keep(turn.player, parts)
     acting.obey(turn, commands, parts.before)
     after = [*parts.after, *(timing.with_nearest_hour(turn.player, one) for one in parts.requests)]
-    turn.has_business = bool(after or any(one.kind != CHAT for one in parts.enquiries))
+    turn.has_business = bool(after or parts.offer or any(one.kind != CHAT for one in parts.enquiries))
     if (parts.story or photos) and not turn.erased:
         has_auto = any(command.word == "auto" for command in after)
         was_open = has_auto and _is_open(turn)
@@ -165,6 +165,8 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
         answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.left_out)
     elif parts.story or parts.may_be_story or len(parts.left_out.split()) > _LONGEST_BARE_REQUEST:
         answering.say_left_out(turn, parts.left_out)
+    if parts.offer and not awaiting.is_asking(turn):
+        cast_offers.make(turn, parts.offer)
 
 
 def _offer_to_keep(player: Player, parts: Parts) -> None:

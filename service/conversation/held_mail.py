@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from service.channels.base import NAMELESS, Address, Incoming
-from service.conversation import keywords, saved_address
+from service.conversation import keywords, saved_address, yes_or_no
+from service.conversation.remarks.classifier import NO, YES
 from service.conversation.turn import Turn
 from service.outbox import enqueue
 from service.players import consent
@@ -21,6 +22,8 @@ A_DAY = 20
 """More than this for one player are refused unread, so that a forger cannot fill the disk."""
 _SHOWN = 5
 _EXCERPT = 300
+_ONLY_AN_ANSWER = 12
+"""In words. A longer one may have story in it."""
 
 
 def own_address(player: Player, channel: str) -> Contact | None:
@@ -84,6 +87,29 @@ def asked_with(heard: Incoming) -> str:
         return ""
     lines = (block.rows[0][0] for block in heard.answers.letter.blocks if block.kind == "choices")
     return next(filter(keywords.join_request, lines), "")
+
+
+def take_reply(turn: Turn, line: str, text: str) -> str:
+    """Act on a freely worded reply to the letter that we `asked_with` this line. Returns what else it says."""
+    request = keywords.join_request(line)
+    code = codes.find(turn.work, request.code, "held") if request else None
+    if keywords.codes_in(text) or keywords.is_stop(text):
+        return text
+    answer = yes_or_no.Answer(NO, text) if keywords.is_no(text) else yes_or_no.read(text)
+    rest = answer.rest if len(answer.words.split()) <= _ONLY_AN_ANSWER else text
+    if answer.kind == NO:
+        turn.say("held.declined")
+        return rest
+    if not code or code.expired:
+        return text
+    # Only a plain yes lets another address in.
+    if answer.kind == YES and not code.data.get("aliases"):
+        codes.spend(turn.work, code)
+        release(turn, code)
+        return rest
+    choice = (line, phrase("held.choice", count=len(code.data["ids"])))
+    turn.blocks.append(Block("choices", phrase("held.still"), (choice,)))
+    return rest if answer.kind == YES else text
 
 
 def release(turn: Turn, code: codes.Code) -> None:

@@ -50,6 +50,10 @@ class Parts:
     keeps: bool = False
     """It opened with KEEP, which is about the message before it."""
     is_noise: bool = False
+    answer: str = ""
+    """The words that answered a yes-or-no question of ours."""
+    offer: Command | None = None
+    """One for the cast, about whom we must ask again."""
 
 
 def take_apart(vocabulary: Vocabulary, scene: Scene, text: str) -> Parts:

@@ -40,11 +40,12 @@ def asked_for(room, kind):
         ("object", "my daddys old bass boat", "my daddys old bass boat"),
     ],
 )
-def test_a_plain_answer_is_filed_and_added_and_can_be_undone(room, kind, answer, name):
+def test_a_plain_answer_is_filed_and_added_only_on_a_yes(room, kind, answer, name):
     mara = asked_for(room, kind)
-    said = mara.say(answer)
+    assert "If so, reply YES." in mara.say(answer)
+    assert names(mara) == []
+    mara.say("yes")
     assert (names(mara), mara.page["story"]) == ([name], f"{DAY}\n\n{answer}")
-    assert "If you would rather not, just say so." in said
     mara.say("oh id rather not")
     assert (names(mara), mara.page["story"]) == ([], f"{DAY}\n\n{answer}")
 
@@ -87,6 +88,7 @@ def test_an_answer_on_the_next_day(room):
     room.tomorrow()
     mara.say(f"7H QS {DAY}")
     mara.say("oh yea i forgot yesterday, im good at calming down scared animals")
+    mara.say("yes")
     assert names(mara) == ["calming down scared animals"]
 
 
@@ -248,7 +250,7 @@ def test_an_offer_for_the_cast_is_declined_or_corrected(room, reply, cast):
         ("Tina from work is ill. Please leave her out of your questions.", ["Doreen"]),
         ("please don't leave Doreen out of the questions", ["Doreen"]),
         ("Please leave Doreen alone.", ["Doreen"]),
-        ("Leave Doreen out of this.", ["Doreen"]),
+        ("Leave Doreen out of this.", []),
     ],
 )
 def test_asking_to_have_someone_left_out(room, said, left):

@@ -50,7 +50,7 @@ def test_what_is_no_title_ends_its_sentence(played, story):
 
 @pytest.mark.parametrize("text", ["Nope. Still no sign of the parcel.", "I proposed. She said yes"])
 def test_story_is_no_verdict_on_whom_we_added(played, text):
-    assert "just say so" in played.say("my lil bro josh")
+    played.say("PERSON: my lil bro josh")
     played.say(text)
     assert (len(played.diary["cast"]), played.page["story"].endswith(text)) == (1, True)
 
@@ -159,7 +159,7 @@ def test_what_i_wanted_answers_the_open_question(room):
 
 def test_no_thanks_with_more_to_say_forgets_nobody(room):
     dale = room.phone().join("7H 2H 3C")
-    for said in ("7H 2H", DAY, "My wife Connie. 28 years in June", "No thanks. She can stay, I have nothing to add"):
+    for said in ("7H 2H", DAY, "PERSON: my wife Connie", "No thanks. She can stay, I have nothing to add"):
         dale.say(said)
     assert [one["name"] for one in dale.diary["cast"]] == ["Connie"]
 

@@ -111,7 +111,7 @@ def test_a_death_in_the_story_stops_the_questions_until_the_player_says(room, ma
 def test_gone_takes_a_name_from_the_story_and_refuses_one_from_nowhere(mara):
     mara.say("7H QS I found Tobias on the towpath.")
     assert "Tobias is gone" in mara.say("GONE: Tobias")
-    assert "not in the cast" in mara.say("Gone: all the milk")
+    assert "nothing has changed" in mara.say("Gone: all the milk")
     assert mara.page["story"].endswith("Gone: all the milk")
 
 

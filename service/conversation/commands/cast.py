@@ -1,17 +1,22 @@
 """The people and things that a diary names."""
 
+import re
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
-from engine import cast, diary, recall
+from engine import cast, diary, introducing, recall
 from engine.diary import Step
+from engine.events import event
 from engine.grammar import SAYING, Command
-from service.conversation import remembering
+from service.conversation import awaiting, phrases, remembering
 from service.conversation.turn import Commands, Turn
 from templates.letter import Block
 from templates.wording import phrase
 
 commands = Commands()
+
+_A_SLIP = 0.7
 
 
 @commands.on("cast")
@@ -36,7 +41,32 @@ def _apply(turn: Turn, step: Step[Any]) -> None:
 
 @commands.on("forget", SAYING)
 def forget(turn: Turn, text: str) -> None:
-    _apply(turn, recall.forget(turn.notebook.diary, text))
+    for name in _related(turn.notebook.diary.cast, text) or [text]:
+        unheard_of = _unheard_of(turn.notebook.diary.cast, name)
+        step = recall.forget(turn.notebook.diary, name, unheard_of)
+        # They may be in the cast by another name.
+        if unheard_of and (names := tuple(one.name for one in cast.present(step.diary.cast, "person"))):
+            step = Step(step.diary, (*step.events, event("cast.still", names=names)))
+        _apply(turn, step)
+
+
+def _related(members: cast.Cast, text: str) -> list[str]:
+    """`my kids` are Mateo, my son, and Ana, my daughter."""
+    words = "|".join(introducing.other_words_for(introducing.as_typed(text)))
+    is_so = re.compile(rf"(?:my |our |me )?(?:\w+ )?(?:{words})(?! in law)\b").match
+    people = [one for one in members if words and one.kind == "person" and not one.lost]
+    return [one.name for one in people if is_so(phrases.words(one.name)) or is_so(phrases.words(one.about))]
+
+
+def _unheard_of(members: cast.Cast, text: str) -> cast.Cast:
+    """Anyone can be kept out of our questions. But `Adda` may be a slip for one of the cast, and `it all` is nobody."""
+    name = introducing.as_typed(text)
+    known = [member.name.casefold() for member in members]
+    if cast.partly_named(members, name) or get_close_matches(name.casefold(), known, cutoff=_A_SLIP):
+        return ()
+    words = phrases.words(name).split()
+    is_a_name = 0 < len(words) <= 2 and not set(words) & phrases.common_words()
+    return (cast.Member("person", name),) if introducing.is_kin(name) or is_a_name else ()
 
 
 @commands.on("gone", SAYING, inline=True)
@@ -57,7 +87,10 @@ def further_story(turn: Turn, command: Command) -> str:
 
 
 def _change_cast(word: str, turn: Turn, text: str) -> None:
-    _apply(turn, diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (text,))))
+    for one in introducing.each_person(text) if word == "person" else (text,):
+        step = diary.change_cast(turn.notebook.game.rules, turn.notebook.diary, Command(word, (one,)))
+        _apply(turn, step)
+    awaiting.added(turn, str(step.events[0].facts["name"]))
 
 
 for _word in cast.KINDS:

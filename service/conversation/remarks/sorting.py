@@ -47,7 +47,7 @@ def sort(scene: Scene, text: str) -> Sorted:
     taken = [at for at in taking.taken(parts) if not _is_a_move(scene, parts[at].text.strip())]
     if scene.mood is Mood.ANSWERING and taking.is_a_chatty_answer(parts):
         return Sorted(text)
-    story = _without(text, parts, taken)
+    story = without(text, parts, taken)
     bar = _TO_OBEY_BESIDE_STORY if story else _TO_OBEY
     enquiries = [_enquiry(scene, _with_its_day(parts, at), bar) for at in taken if parts[at].kind]
     doubtful = [part for at, part in enumerate(parts) if part.kind and at not in taken]
@@ -143,7 +143,7 @@ def _is_not_theirs(scene: Scene, part: Stretch) -> bool:
     return bool(is_speech or is_anothers_stop or echoes.repeats(scene.asked, text))
 
 
-def _without(text: str, parts: Sequence[Stretch], taken: Sequence[int]) -> str:
+def without(text: str, parts: Sequence[Stretch], taken: Sequence[int]) -> str:
     """A greeting or a name round a letter that is all remarks is no story."""
     edges = list(accumulate((len(part.text) for part in parts), initial=0))
     story = text

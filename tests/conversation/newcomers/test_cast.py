@@ -29,12 +29,12 @@ def test_what_haunts_them_may_follow_a_sentence(room, text, dread):
 @pytest.mark.parametrize(
     ("text", "says", "cast"),
     [
-        ("haha no thats perfect. night", "That stays as it is", ["Connie"]),
-        ("Ok no problem, only don't kill her please haha", "never kills", ["Connie"]),
+        ("haha thats perfect. night", "will mention Connie", ["Connie"]),
+        ("Ok no problem, only don't kill her please haha", "will mention Connie", ["Connie"]),
         ("Hey leave my wife out of the scary stuff", "No new question will mention Connie", []),
     ],
 )
-def test_what_they_think_of_one_whom_we_added_is_no_story(room, text, says, cast):
+def test_what_they_think_of_our_offer_is_no_story(room, text, says, cast):
     dale = room.phone().join("7H 2H 3C")
     for said in ("7H 2H", DAY, "My wife Connie. 28 years in June"):
         dale.say(said)
@@ -64,13 +64,14 @@ def test_gosh_is_nobody(room):
     teacher = room.phone().join()
     assert "if you like: Who is" in teacher.say(f"7H QS {DAY}")
     teacher.say("oh gosh my sister Becca. we talk every day")
+    teacher.say("yes")
     assert [one["name"] for one in teacher.diary["cast"]] == ["Becca"]
 
 
 @pytest.mark.parametrize(
     ("text", "cast"),
     [
-        ("nah thats fine haha", ["my lil bro josh"]),
+        ("yeah thats fine haha", ["my lil bro josh"]),
         ("ooh yeah nah leave josh out of it pls", []),
         ("forget josh", []),
         ("FORGET: josh", []),
@@ -79,7 +80,7 @@ def test_gosh_is_nobody(room):
 def test_part_of_a_name_is_enough_to_leave_someone_out(room, text, cast):
     tash = room.phone().join()
     tash.say(f"7H QS {DAY}")
-    assert "just say so" in tash.say("my lil bro josh")
+    assert "reply YES" in tash.say("my lil bro josh")
     story = tash.page["story"]
     tash.say(text)
     assert ([one["name"] for one in tash.diary["cast"]], tash.page["story"]) == (cast, story)
@@ -221,13 +222,6 @@ def test_a_refusal_may_give_its_reason(room):
     joan = offered_dale(room)
     answer = joan.say("No I would rather you didn't. Dale was my husband, he passed away two years ago.")
     assert "No new question will mention Dale" in answer
-
-
-def test_a_yes_to_one_whom_we_added_is_acknowledged(room):
-    dale = room.phone().join("7H 2H 3C")
-    for said in ("7H 2H", DAY, "My wife Connie. 28 years in June"):
-        dale.say(said)
-    assert "That stays as it is" in dale.say("ya thats fine")
 
 
 @pytest.mark.parametrize("more", ["use Noel instead", "Noel is fine"])

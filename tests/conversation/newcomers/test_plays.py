@@ -80,8 +80,8 @@ def test_they_need_never_pick(room, text):
 
 def test_a_newcomer_hears_only_whether_a_mark_helps_or_hurts(room):
     denise = room.phone().join("10H 4D KH")
-    assert "10H if good: makes future cards kinder." in denise.last
-    assert "Good 10H: makes future cards kinder." in denise.say(f"10H KH {DAY}")
+    assert "10H if good: makes future diamonds kinder." in denise.last
+    assert "Good 10H: makes future diamonds kinder." in denise.say(f"10H KH {DAY}")
 
 
 def test_a_reason_keeps_the_cards_that_it_is_about(room):
@@ -139,7 +139,7 @@ def test_a_grudging_play_is_no_story(room):
 def test_saying_so_is_enough(room, between, text):
     archie = room.phone().join()
     archie.say(f"7H QS {DAY}")
-    assert "just say so" in archie.say("Bonnie, my dug")
+    assert "mention Bonnie?" in archie.say("Bonnie, my dug")
     story = archie.page["story"]
     for other in between:
         archie.say(other)
