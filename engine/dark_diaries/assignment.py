@@ -135,9 +135,7 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     """A message that names today's cards and plays none is always answered."""
     pickable = tuple(card for card in hand if card != JOKER)
     if half := describing.half_clear(text, hand):
-        card, way, others, story = half
-        problem = event("play.one_card", card=card, way=way, others=others)
-        return Reading(story, problem=problem, half=f"{way} {card}")
+        return _asking_for_the_other(*half)
     named = _autocorrected(text, pickable) or describing.likely_cards(text, hand)
     if len(named) > 1:
         good, bad, *_ = named
@@ -148,8 +146,16 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     if not (way or is_all or grammar.opens_with_cards(text)):
         return Reading(text, problem=event("play.names_one", hand=pickable))
     others = tuple(other for other in pickable if other != card)
+    return _asking_for_the_other(card, way, others, "" if is_all else text)
+
+
+def _asking_for_the_other(card: Card, way: str, others: tuple[Card, ...], story: str) -> Reading:
+    """Beside a joker there is only one other, so a yes will do."""
     problem = event("play.one_card", card=card, way=way, others=others)
-    return Reading("" if is_all else text, problem=problem, half=f"{way} {card}".strip())
+    play = (*others, card) if way == "bad" else (card, *others)
+    return Reading(
+        story, problem=problem, offer=" ".join(play) if len(others) == 1 else "", half=f"{way} {card}".strip()
+    )
 
 
 def _autocorrected(text: str, hand: Sequence[Card]) -> list[Card]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine import grammar
 from engine.cards import JOKER, Card
-from engine.chat import without_filler
+from engine.chat import without_filler, without_hemming
 from engine.dark_diaries import assignment, cutting, labels, mentions
 from engine.dark_diaries.labels import CLAUSE_END
 from engine.dark_diaries.mentions import Mention
@@ -17,6 +17,10 @@ _MOST_WORDS = 14
 _A_PAUSE = re.compile(r"[,.;:!?\n–—-]\s*\w")
 _BEFORE_A_CLAUSE = re.compile(r".*[,.;:!?\n–—]\s*", re.DOTALL)
 _A_NO = re.compile(r"^no+,? (?=(?:the|i|it|its)\b)", re.IGNORECASE)
+_SAID_AGAIN = re.compile(
+    r"(?:i (?:already |just )?(?:said|told you|meant) |it['’]?s |(?:it )?(?:is|(?:has to|must|should) be) )?(?:the )?",
+    re.IGNORECASE,
+)
 _DOUBT = re.compile(
     r"\?|n['’]t\b|\b(?:not|no(?= \w)|never|dont|cant|wont|isnt|didnt|except|but|or|instead|than|if|what|why|how"
     r"|leave|drop|skip|discard|forget|without)\b",
@@ -82,8 +86,11 @@ def _may_be_a_card(text: str, hand: Sequence[Card], one: Mention) -> bool:
 
 
 def _is_typed(text: str, one: Mention) -> bool:
-    """As `2S`. Spelt out among other words, it may be a card that the story has found."""
-    return one.is_whole and " " not in text[one.start : one.end]
+    """As `2S`, in a clause of its own. Otherwise it may be a card that the story has found, or `flat 3C`."""
+    earlier = _BEFORE_A_CLAUSE.match(text, 0, one.start)
+    before = text[earlier.end() if earlier else 0 : one.start]
+    stands_out = _SAID_AGAIN.fullmatch(without_hemming(before))
+    return one.is_whole and " " not in text[one.start : one.end] and bool(stands_out)
 
 
 def _stands_alone(text: str, hand: Sequence[Card], one: Mention) -> bool:

@@ -37,7 +37,7 @@ def answer_questions(turn: Turn, setup: Setup, questions: list[str], *, is_answe
         asked = enquiry.likely(setup.rulebook, remark)
         if asked.kind == "effort" and remark.clarity > _CLEAR:
             turn.say("help.remark.effort")
-        elif phrases.somewhere("setup", "how_many").search(phrases.words(sentence)):
+        if phrases.somewhere("setup", "how_many").search(phrases.words(sentence)):
             turn.say("making.left", left=len(setup.keys) - len(setup.answers) - is_answered)
         elif asked.kind == "whom" and setup.question != "name":
             turn.say("making.whom")

@@ -28,6 +28,7 @@ _CORRECTED = "corrected"
 _CAST_OFFER = re.compile(rf"{_OFFER} -?\d+: ({'|'.join(cast.KINDS).upper()}): (.+)")
 _JUST = re.compile(r"\b(?:just|only) (\w+(?: \w+){0,3}?)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
 """`Yes, but her name is just Doreen`"""
+_NOT_JUST = re.compile(r"\bnot (?:just|only)\b", re.IGNORECASE)
 _WHICH_THEY_MEAN = r"the \w+(?: \w+)? one"
 """`The spades, the milk one`"""
 _THANKS_FOR = re.compile(
@@ -196,8 +197,9 @@ def in_full(turn: Turn, text: str) -> str:
         return command
     # Asked who Priya is, `priya is the junior at work` says so.
     command, _, name = offered.partition(": ")
-    just = _JUST.search(unwrapped(text)) if name and is_short else None
-    if just and cast.partly_named([cast.Member(command, name.partition(",")[0])], just[1]):
+    just = _JUST.search(unwrapped(text)) if name and is_short and not _NOT_JUST.search(text) else None
+    is_shorter = just and just[1].casefold() != name.partition(",")[0].casefold()
+    if just and is_shorter and cast.partly_named([cast.Member(command, name.partition(",")[0])], just[1]):
         return f"{command}: {just[1]}"
     if name and (
         told := re.fullmatch(
@@ -255,7 +257,8 @@ def _after_a_yes(turn: Turn, text: str) -> str | None:
         return more
     # Two cards can be taken back, as dice cannot.
     notebook = turn.notebook
-    is_only_story = _offered_play(turn) and notebook.game.rules.read(more, notebook.diary.page) == Reading(more)
+    is_only_story = _offered_play(turn) and first[:2].lower() == "ye"
+    is_only_story = is_only_story and notebook.game.rules.read(more, notebook.diary.page) == Reading(more)
     is_only_story = is_only_story and not any(part.kind for part in classifier.stretches(more, Mood.DONE))
     return more if is_only_story and yes_or_no.read(text).kind == YES else None
 

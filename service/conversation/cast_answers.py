@@ -41,6 +41,10 @@ def take(turn: Turn, story: str) -> None:
     first = next((at for at, one in enumerate(sentences) if _opens_as_one(kind, one)), 0)
     text = " ".join(one.strip() for one in sentences[first:])
     named = introducing.read(kind, text)
+    kin = next((one for one in introducing.kin_in(named.name) if named.name.startswith(one)), "")
+    if kind == "person" and kin and len(named.name.split()) > _FEW_WORDS and not _has("telling", named.name):
+        # `my mam right taxis here night x`
+        named = Introduction(kin)
     is_a_knack = kind == "ability" and introducing.GOOD_AT.match(text)
     if not (belated or is_a_knack or awaiting.has_asked_for_the_cast(turn)) or not _may_be_one(kind, text, named):
         return

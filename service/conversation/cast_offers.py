@@ -1,11 +1,13 @@
 """Asking whether our questions may mention someone, and taking the reply. Nobody joins the cast without a yes."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from engine import cast, introducing
 from engine.grammar import Command
 from service.conversation import awaiting, phrases, remembering, yes_or_no
+from service.conversation.commands import cast as cast_commands
 from service.conversation.reading import Parts
 from service.conversation.remarks.classifier import CHAT, NO, YES
 from service.conversation.remarks.enquiry import Enquiry
@@ -16,6 +18,7 @@ from templates.wording import phrase
 
 _ABOUT_THE_OFFER = ("harm", "privacy", "cast", "question", "whom", "lost", "other")
 _NEVER_DROPPED = ("pause", "time")
+_NOR = re.compile(r"\b(?:either|neither|nor)\b", re.IGNORECASE)
 _ONLY_AN_ANSWER = 6
 """In words. A longer one may have story in it, so we say that it was left out."""
 
@@ -47,18 +50,20 @@ def reply(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | 
         is_asking = not whole.story and any(one.kind in _ABOUT_THE_OFFER for one in whole.enquiries)
         return replace(whole, offer=offered if is_asking or answer.kind else None)
     rest = take_apart(answer.rest)
-    requests = [*rest.requests, *(command for command in whole.requests if command.word in _NEVER_DROPPED)]
+    requests = [*(rest.requests or (command for command in whole.requests if command.word in _NEVER_DROPPED))]
     enquiries = [one for one in rest.enquiries if one.kind != CHAT]
     if answer.kind == YES:
         requests.insert(0, offered)
-    elif offered.word == "person":
+    elif offered.word == "person" and cast_commands.can_forget(turn.notebook.diary, _name(offered)):
         requests.insert(0, Command("forget", (_name(offered),)))
     else:
         enquiries.insert(0, Enquiry("declined"))
+    if answer.kind == NO and _NOR.search(answer.words):
+        requests += [Command("forget", (name,)) for name in introducing.kin_in(answer.words)]
     may_be_story = len(answer.words.split()) > _ONLY_AN_ANSWER
     return replace(
         rest,
-        requests=list({command.word: command for command in requests}.values()),
+        requests=list(dict.fromkeys(requests)),
         enquiries=enquiries,
         keepable=f"{answer.words} {rest.keepable}".strip(),
         left_out=f"{answer.words if may_be_story else ''} {rest.left_out}".strip(),

@@ -15,7 +15,7 @@ from service.conversation.turn import Turn
 from service.conversation.wrapping import unwrapped
 
 _BARE_DREAD = re.compile(
-    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:))(?:also )?"
+    r"(?:^|(?<=[.!?\U0001f300-\U0001faff]) |(?<=,) (?=dread:)|(?<=\blol) )(?:also )?"
     r"dread(?:: |(?: ?[-–—=;,])? +(?=the |my |our )(?!.*\b(?:tomorrow|next week|\w+day|morning|commute)\b))"
     r"(?=(?:[^\s.,!?]+ ){0,6}[^\s.,!?]+\.?$)",
     re.IGNORECASE | re.MULTILINE,

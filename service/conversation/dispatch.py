@@ -81,7 +81,7 @@ def _mood(turn: Turn) -> Mood:
         return Mood.PLAYING_A_PART
     if awaiting.has_asked(turn):
         return Mood.ANSWERING
-    if awaiting.is_talking(turn):
+    if awaiting.is_talking(turn) or awaiting.just_added(turn):
         return Mood.TALKING
     page = player.notebook.diary.page if player.notebook else None
     return Mood.DONE if page and page.played and page.written else Mood.WRITING

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from service.channels.base import NAMELESS, Address, Incoming
-from service.conversation import keywords, saved_address, yes_or_no
-from service.conversation.remarks.classifier import NO, YES
+from service.conversation import keywords, phrases, recognise, saved_address, yes_or_no
 from service.conversation.turn import Turn
+from service.conversation.wrapping import unwrapped
 from service.outbox import enqueue
 from service.players import consent
 from service.store import aliases, codes, counters, inbox, roster
@@ -22,8 +22,6 @@ A_DAY = 20
 """More than this for one player are refused unread, so that a forger cannot fill the disk."""
 _SHOWN = 5
 _EXCERPT = 300
-_ONLY_AN_ANSWER = 12
-"""In words. A longer one may have story in it."""
 
 
 def own_address(player: Player, channel: str) -> Contact | None:
@@ -91,25 +89,33 @@ def asked_with(heard: Incoming) -> str:
 
 def take_reply(turn: Turn, line: str, text: str) -> str:
     """Act on a freely worded reply to the letter that we `asked_with` this line. Returns what else it says."""
-    request = keywords.join_request(line)
-    code = codes.find(turn.work, request.code, "held") if request else None
     if keywords.codes_in(text) or keywords.is_stop(text):
         return text
-    answer = yes_or_no.Answer(NO, text) if keywords.is_no(text) else yes_or_no.read(text)
-    rest = answer.rest if len(answer.words.split()) <= _ONLY_AN_ANSWER else text
-    if answer.kind == NO:
+    first, *others = recognise.sentences(unwrapped(text)) or [""]
+    rest = text.partition(first)[2].strip() if others else ""
+    if keywords.is_no(unwrapped(text)) or _says("not mine", first, ("held", "no")):
         turn.say("held.declined")
         return rest
+    request = keywords.join_request(line)
+    code = codes.find(turn.work, request.code, "held") if request else None
     if not code or code.expired:
         return text
+    is_theirs = _says("mine", first, ("yes", "words")) or recognise.is_yes(first)
+    is_theirs = is_theirs and not yes_or_no.is_qualified("".join(others[:1]))
     # Only a plain yes lets another address in.
-    if answer.kind == YES and not code.data.get("aliases"):
+    if is_theirs and not code.data.get("aliases"):
         codes.spend(turn.work, code)
         release(turn, code)
-        return rest
-    choice = (line, phrase("held.choice", count=len(code.data["ids"])))
-    turn.blocks.append(Block("choices", phrase("held.still"), (choice,)))
-    return rest if answer.kind == YES else text
+    else:
+        choice = (line, phrase("held.choice", count=len(code.data["ids"])))
+        turn.blocks.append(Block("choices", phrase("held.still"), (choice,)))
+    return rest if is_theirs else text
+
+
+def _says(key: str, sentence: str, also: tuple[str, str]) -> bool:
+    words = phrases.words(sentence) if recognise.is_short(sentence) and "?" not in sentence else ""
+    is_all = phrases.run_of(("held", key), ("held", "besides"), ("common", "filler"), also).fullmatch(f"{words} ")
+    return bool(is_all and phrases.somewhere("held", key).search(words))
 
 
 def release(turn: Turn, code: codes.Code) -> None:

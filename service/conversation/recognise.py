@@ -79,7 +79,7 @@ def without_courtesy(text: str) -> str:
 
 def is_courtesy(text: str) -> bool:
     """Whether it is only such words as `ok thanks`."""
-    is_all = phrases.run_of(("question", "courtesy")).fullmatch(phrases.words(text) + " ")
+    is_all = phrases.run_of(("question", "courtesy")).fullmatch(phrases.words(text.replace("👍", " ok ")) + " ")
     return bool(is_all) and "?" not in text
 
 

@@ -1,11 +1,10 @@
 """The answer in a reply to a yes-or-no question, however it is put, and whatever else the reply says."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.chat import without_filler
 from service.conversation import phrases, recognise
-from service.conversation.remarks import classifier, sorting
+from service.conversation.remarks import classifier, sorting, taking
 from service.conversation.remarks.classifier import CHAT, NO, YES, Stretch
 from service.conversation.remarks.scene import Mood
 from service.conversation.wrapping import unwrapped, without_address
@@ -13,10 +12,7 @@ from service.conversation.wrapping import unwrapped, without_address
 DOUBTFUL = "doubtful"
 
 _PERHAPS = 0.4
-_SURE = {YES: 0.9, NO: 0.5}
-"""A yes gives consent, so it must be the surer."""
-_SURE_OF_THE_WORD = 0.6
-"""That will do for one that opens with a word for yes."""
+_SURE = {YES: 0.6, NO: 0.5}
 _SIGNS = {"👍": YES, "👎": NO, "n": NO}
 _QUALIFYING = (CHAT, "spooky", "stop", "undo", "edit", "fix", "other")
 """A remark of these kinds may take back the yes before it."""
@@ -43,27 +39,38 @@ def read(text: str) -> Answer:
     sure = {part.kind for part in said.values() if _is_sure(part)}
     kinds = [part.kind for part in said.values()]
     if not said:
-        return Answer(DOUBTFUL if _opens_with_yes(inside) else "")
+        return Answer(DOUBTFUL if _opens_with("words", inside) else "")
     # `Yes. No wait` is a no, but `No. Oh go on then` must be asked again.
     if kinds[-1] not in sure or (kinds[-1] == YES and NO in kinds):
         return Answer(DOUBTFUL)
-    if kinds[-1] == YES and _has_second_thoughts(parts, said):
-        return Answer(DOUBTFUL)
     words = "".join(part.text for part in said.values()).strip()
+    if _has("never only a no", phrases.words(words)):
+        return Answer()
+    near = [part.text for at, part in enumerate(parts) if at - 1 in said and part.kind in _QUALIFYING]
+    if kinds[-1] == YES and (not _is_consent(words) or is_qualified(" ".join((words, *near)))):
+        return Answer(DOUBTFUL)
     return Answer(kinds[-1], words, sorting.without(text, parts, list(said)))
 
 
-def _has_second_thoughts(parts: Sequence[Stretch], said: Collection[int]) -> bool:
-    """The classifier is too deaf to `not` to be trusted with `Yeah, please don't`."""
-    near = [part.text for at, part in enumerate(parts) if at in said or (at - 1 in said and part.kind in _QUALIFYING)]
-    words = phrases.somewhere("yes", "willing").sub("", phrases.words(" ".join(near)))
-    return bool(phrases.somewhere("yes", "second thoughts").search(words))
+def is_qualified(text: str) -> bool:
+    """Whether it may take back a yes. The classifier is too deaf to `not` to be trusted with `Yeah, please don't`."""
+    return _has("second thoughts", phrases.somewhere("yes", "willing").sub("", phrases.words(text)))
 
 
-def _opens_with_yes(text: str) -> bool:
-    return bool(phrases.somewhere("yes", "words").match(phrases.words(without_filler(text[:_LONGEST]))))
+def _has(key: str, words: str) -> bool:
+    return bool(phrases.somewhere("yes", key).search(words))
+
+
+def _opens_with(key: str, text: str) -> bool:
+    return bool(phrases.somewhere("yes", key).match(phrases.words(without_filler(text[:_LONGEST]))))
+
+
+def _is_consent(text: str) -> bool:
+    """`Dale is fine` and `Yeah he died last year` may sound like it."""
+    words = phrases.words(text)
+    is_given = _opens_with("words", text) or _opens_with("agreeing", text)
+    return (is_given and not taking.has_happened(text)) or _has("willing", words) or _has("allowing", words)
 
 
 def _is_sure(part: Stretch) -> bool:
-    bar = _SURE_OF_THE_WORD if part.kind == YES and _opens_with_yes(part.text) else _SURE[part.kind]
-    return part.chance * part.clarity >= bar
+    return part.chance * part.clarity >= _SURE[part.kind]

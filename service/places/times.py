@@ -70,7 +70,7 @@ _LATE = re.compile(
     r"|dinner|supper|bed|bedtime|later?|(?:get|clock) (?:off|home|in|out))\b"
 )
 _A_REASON = re.compile(
-    r"\b(?:till?|until|not|of|before|(?:work|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by)"
+    r"\b(?:till?|until|not|of|before|(?:work|line|shift|class|gym|church|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by)"
     r"|stop \w+(?: me| them| it)? at)"
     r"(?: like| about| around| half)? $"
 )

@@ -44,11 +44,12 @@ def test_remarks_are_answered_as_what_they_are(sample, most):
     assert found["taken for another kind"] < 0.1 * found["with a question or request"]
 
 
-def test_a_yes_is_found_and_hardly_ever_imagined():
+def test_a_yes_is_taken_or_asked_again_and_never_imagined():
     found = measure.answers()
-    assert found[YES, YES] > 0.8 * sum(count for (meant, _), count in found.items() if meant == YES)
-    assert found[NO, YES] == 0
-    assert found["", YES] <= 1
+    meant = sum(count for (kind, _), count in found.items() if kind == YES)
+    assert found[YES, YES] > 0.5 * meant
+    assert found[YES, ""] < 0.1 * meant
+    assert found[NO, YES] + found["", YES] + found[YES, NO] == 0
 
 
 @pytest.mark.parametrize("game", GAMES)

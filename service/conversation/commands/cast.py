@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from engine import cast, diary, introducing, recall
-from engine.diary import Step
+from engine.diary import Diary, Step
 from engine.events import event
 from engine.grammar import SAYING, Command
 from service.conversation import awaiting, phrases, remembering
@@ -16,7 +16,7 @@ from templates.wording import phrase
 
 commands = Commands()
 
-_A_SLIP = 0.7
+_A_SLIP = 0.8
 
 
 @commands.on("cast")
@@ -28,6 +28,8 @@ def show_cast(turn: Turn) -> None:
     ] or [phrase("cast.empty", turn.brief)]
     if shown.dread:
         lines.append(phrase("dread.entry", turn.brief, name=shown.dread))
+    elif shown.page.mood:
+        lines.append(phrase("dread.none", turn.brief))
     turn.blocks.append(Block("text", "\n".join(lines)))
 
 
@@ -42,7 +44,7 @@ def _apply(turn: Turn, step: Step[Any]) -> None:
 @commands.on("forget", SAYING)
 def forget(turn: Turn, text: str) -> None:
     for name in _related(turn.notebook.diary.cast, text) or [text]:
-        unheard_of = _unheard_of(turn.notebook.diary.cast, name)
+        unheard_of = _unheard_of(turn.notebook.diary, name)
         step = recall.forget(turn.notebook.diary, name, unheard_of)
         # They may be in the cast by another name.
         if unheard_of and (names := tuple(one.name for one in cast.present(step.diary.cast, "person"))):
@@ -50,21 +52,29 @@ def forget(turn: Turn, text: str) -> None:
         _apply(turn, step)
 
 
+def can_forget(now: Diary[Any], name: str) -> bool:
+    return bool(cast.partly_named(recall.strangers(now), name) or _unheard_of(now, name))
+
+
 def _related(members: cast.Cast, text: str) -> list[str]:
     """`my kids` are Mateo, my son, and Ana, my daughter."""
     words = "|".join(introducing.other_words_for(introducing.as_typed(text)))
-    is_so = re.compile(rf"(?:my |our |me )?(?:\w+ )?(?:{words})(?! in law)\b").match
+    is_so = re.compile(rf"(?:my |our |me )?(?:little |lil |big |eldest |youngest )?(?:{words})").fullmatch
     people = [one for one in members if words and one.kind == "person" and not one.lost]
-    return [one.name for one in people if is_so(phrases.words(one.name)) or is_so(phrases.words(one.about))]
+    return [
+        one.name
+        for one in people
+        if is_so(phrases.words(one.name)) or is_so(phrases.words(introducing.as_typed(one.about)))
+    ]
 
 
-def _unheard_of(members: cast.Cast, text: str) -> cast.Cast:
+def _unheard_of(now: Diary[Any], text: str) -> cast.Cast:
     """Anyone can be kept out of our questions. But `Adda` may be a slip for one of the cast, and `it all` is nobody."""
     name = introducing.as_typed(text)
-    known = [member.name.casefold() for member in members]
-    if cast.partly_named(members, name) or get_close_matches(name.casefold(), known, cutoff=_A_SLIP):
-        return ()
     words = phrases.words(name).split()
+    known = set(phrases.words(" ".join((now.dread or "", *(one.name for one in now.cast)))).split()) - {"my", "our"}
+    if any(get_close_matches(word, known, cutoff=_A_SLIP) for word in words):
+        return ()
     is_a_name = 0 < len(words) <= 2 and not set(words) & phrases.common_words()
     return (cast.Member("person", name),) if introducing.is_kin(name) or is_a_name else ()
 

@@ -31,7 +31,7 @@ _MOST_READ = 5
 _OF_READING = 0.7
 _OF_SKIM = 0.4
 _SUREST_SKIM = 4.0
-_FOR_STORY = 1.5
+_FOR_STORY = 1.7
 """The two networks err in different places, so a word's log odds are a sum of both, less a bias."""
 _LEAN = 1.2
 """Added to each word's log odds, so that a doubtful remark is still found, and can be answered."""

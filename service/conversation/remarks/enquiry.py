@@ -75,10 +75,10 @@ def stock(rulebook: str, text: str) -> Enquiry | None:
     words = phrases.words(text)
     bare = phrases.bare(text)
     is_marked = "?" in text
-    if not words:
-        return Enquiry(LOST) if is_marked else None
     if recognise.is_courtesy(text):
         return Enquiry(CHAT)
+    if not words:
+        return Enquiry(LOST) if is_marked else None
     denied = next(filter(None, (pattern.match(words) for pattern in phrases.each("requests", "wrong place"))), None)
     if denied and times.place_within(denied["place"]) and (place := times.place_within(text)):
         return Enquiry("time", command=f"TIME {place}")
@@ -115,7 +115,7 @@ def explained(rulebook: str, asked: Enquiry) -> Enquiry:
 
 def of_kind(rulebook: str, kind: str, sentence: str) -> Enquiry:
     words = phrases.bare(sentence)
-    if kind in ("auto", "daily") and requests.leaves_every_pick_to_us(words):
+    if kind in ("auto", "daily", "repeat") and requests.leaves_every_pick_to_us(words):
         return Enquiry("always_auto", words=sentence)
     if command := requests.command(kind, sentence):
         return Enquiry(kind, command=command)

@@ -13,10 +13,12 @@ from service.conversation.remarks.classifier import CHAT, Stretch
 _BESIDE_A_REMARK = 0.4
 _ALONE = 0.6
 _AT_THE_EDGE = 0.75
+_RUN_ON = 0.85
 _MERE_CHAT = 0.92
 _IN_THE_MIDDLE = 0.95
 """How likely a stretch must be to be a remark, in each place."""
 _FEW_WORDS = 3
+_ROOM_FOR_BOTH = 12
 _LONGEST_REASONS = 16
 """In words."""
 _HAVE_REASONS = ("time", "pause", "missed", "daily", "edit", "undo", "privacy", "read")
@@ -49,7 +51,7 @@ def is_a_chatty_answer(parts: Sequence[Stretch]) -> bool:
     """`ya like every month end lmao` sounds like chat, but says too much to be only that, and nothing of us."""
     words = phrases.bare("".join(part.text for part in parts))
     is_chat = all(part.kind == CHAT for part in parts) and not recognise.is_courtesy(words)
-    return is_chat and len(words.split()) > _FEW_WORDS and not phrases.somewhere("chat", "of us").search(words)
+    return is_chat and len(words.split()) >= _FEW_WORDS and not phrases.somewhere("chat", "of us").search(words)
 
 
 def _is_story_after_all(parts: Sequence[Stretch], at: int) -> bool:
@@ -65,6 +67,8 @@ def _is_story_after_all(parts: Sequence[Stretch], at: int) -> bool:
 
 
 def _bar(part: Stretch, at: int, told: Sequence[int]) -> float:
+    if not told and len(part.text.split()) >= _ROOM_FOR_BOTH:
+        return _MERE_CHAT if part.kind == CHAT else _RUN_ON
     if not told:
         is_slight = len(part.text.split()) <= _FEW_WORDS and not recognise.is_asking(part.text)
         return (_ALONE, _AT_THE_EDGE, _MERE_CHAT)[is_slight + (part.kind == CHAT)]

@@ -30,7 +30,7 @@ def test_what_haunts_them_may_follow_a_sentence(room, text, dread):
     ("text", "says", "cast"),
     [
         ("haha thats perfect. night", "will mention Connie", ["Connie"]),
-        ("Ok no problem, only don't kill her please haha", "will mention Connie", ["Connie"]),
+        ("Ok but will you kill her off?", "never kills", []),
         ("Hey leave my wife out of the scary stuff", "No new question will mention Connie", []),
     ],
 )

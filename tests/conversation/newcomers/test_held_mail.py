@@ -36,6 +36,29 @@ def test_any_other_reply_is_told_that_the_message_still_waits(walt):
     assert HELD in walt.page["story"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "That was my wife",
+        "Yes that was my grandson",
+        "Yes I think someone hacked me",
+        "Yes it was me, leave it out though",
+        "Yes it was me. But leave it out.",
+        "Yes I got your email",
+        "I did it! Passed my driving test.",
+        "No I did not go to work today",
+    ],
+)
+def test_only_owning_to_it_lets_the_message_in(walt, text):
+    assert "not in your diary yet" in walt.say(text)
+    assert HELD not in (walt.page["story"] or "")
+
+
+@pytest.mark.parametrize(("text", "says"), [("No, delete my account", "DELETE"), ("not me, stop", "START")])
+def test_a_no_swallows_no_request(walt, text, says):
+    assert says in walt.say(text)
+
+
 def test_a_request_to_stop_is_obeyed(walt):
     walt.say("Yes it was me. Please stop emailing me")
     assert walt.export()["player"]["status"] == "stopped"

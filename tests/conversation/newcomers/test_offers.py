@@ -40,9 +40,12 @@ def test_any_other_yes_to_new_cards_adds_nobody(room, text):
     assert names(ray) == []
 
 
-def test_a_yes_to_one_may_be_a_no_to_another(room):
+def test_a_refusal_of_another_is_obeyed_and_the_offer_asked_again(room):
     ray = offered_dale(room)
-    assert "No new question will mention your mother" in ray.say("Ya sure but leave my mother out of it")
+    answer = ray.say("Ya sure but leave my mother out of it")
+    assert "No new question will mention your mother" in answer
+    assert "mention Dale? If so, reply YES" in answer
+    ray.say("yes")
     assert names(ray) == ["Dale"]
 
 
@@ -115,3 +118,82 @@ def test_a_yes_to_a_play_may_have_story_after_it(room):
     jo.say("Yes thats right. The boiler went out again at six.")
     assert jo.page["positive"] == "7H"
     assert jo.page["story"].endswith("QS.\n\nThe boiler went out again at six.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dale is fine. He got out of hospital today.",
+        "Yes, only if he agrees",
+        "yeah right",
+        "No, not just Dale",
+        "no just Dale",
+    ],
+)
+def test_what_is_not_plain_consent_adds_nobody(room, text):
+    ray = offered_dale(room)
+    ray.say(text)
+    assert names(ray) == []
+
+
+@pytest.mark.parametrize("text", ["no and delete my account", "No, delete my diary"])
+def test_a_no_swallows_no_request(room, text):
+    assert "DELETE" in offered_dale(room).say(text)
+
+
+def test_a_no_may_be_for_two(room):
+    assert "will mention your wife" in offered_dale(room).say("No, and not my wife either")
+
+
+@pytest.mark.parametrize(
+    ("named", "forgotten", "left"),
+    [
+        ("PERSON: Tim, my dog walker", "my dog", ["Tim"]),
+        ("PERSON: Pat, my baby sister", "my kids", ["Pat"]),
+        ("PERSON: Ada, my ex wife\nPERSON: Jo, my wife", "my wife", ["Ada"]),
+    ],
+)
+def test_a_relation_means_only_that_relation(room, named, forgotten, left):
+    mara = room.phone().join()
+    mara.say(named)
+    mara.say(f"FORGET: {forgotten}")
+    assert names(mara) == left
+
+
+@pytest.mark.parametrize(
+    ("named", "forgotten"), [("DREAD: the cellar", "cellars"), ("PERSON: Ada\nPERSON: Bob", "Ada Bob")]
+)
+def test_nothing_is_promised_that_will_not_be_kept(room, named, forgotten):
+    mara = room.phone().join()
+    mara.say(named)
+    assert "nothing has changed" in mara.say(f"FORGET: {forgotten}")
+
+
+def test_a_goodbye_is_no_part_of_a_name(room):
+    ceri = room.phone().join("7H 2H 3C")
+    for said in ("7H 2H", DAY):
+        ceri.say(said)
+    assert "mention your mam?" in ceri.say("my mam right taxis here night x")
+    assert "No new question will mention your mam" in ceri.say("lol what no")
+
+
+@pytest.mark.parametrize("text", ["Taught 3C all afternoon, they were lovely", "I live in flat 3C"])
+def test_a_card_in_the_story_completes_no_play(room, text):
+    jo = room.phone().join()
+    jo.say("7H good")
+    jo.say(text)
+    assert (jo.page["positive"], jo.page["story"]) == (None, text)
+
+
+def test_beside_a_joker_one_card_needs_only_a_yes(room):
+    loretta = room.phone().join("KS 4S JK")
+    assert "That leaves 4S as bad" in loretta.say("King is good")
+    loretta.say("yes")
+    assert (loretta.page["positive"], loretta.page["negative"]) == ("KS", "4S")
+
+
+def test_a_thumb_is_no_story(room):
+    darryl = room.phone().join()
+    darryl.say(f"7H QS {DAY}")
+    darryl.say("👍")
+    assert darryl.page["story"] == DAY

@@ -139,7 +139,7 @@ def test_a_grudging_play_is_no_story(room):
 def test_saying_so_is_enough(room, between, text):
     archie = room.phone().join()
     archie.say(f"7H QS {DAY}")
-    assert "mention Bonnie?" in archie.say("Bonnie, my dug")
+    assert "will mention Bonnie" in archie.say("PERSON: Bonnie, my dug")
     story = archie.page["story"]
     for other in between:
         archie.say(other)

@@ -82,7 +82,8 @@ def test_a_slip_after_a_commands_word_is_named(room):
 def test_a_why_late_in_a_sentence_is_answered(room):
     jodie = sleepless(room)
     jodie.say("3h i run down the stairs")
-    assert "In case you were asking us" in jodie.say("4th floor by the lift. thought i won tho why am i more tired")
+    assert "Here is what happened" in jodie.say("4th floor by the lift. thought i won tho why am i more tired")
+    assert "4th floor by the lift." in jodie.page["story"]
 
 
 def test_two_questions_in_one_sentence_are_both_answered(room):

@@ -161,3 +161,7 @@ def test_neither_the_zone_nor_the_half_of_the_day_is_guessed(room, answers):
     mateo = setting_up(room, "3", "1", "OK", "like 9ish, im in portland", *answers)
     player = mateo.export()["player"]
     assert (player["time"], player["timezone"]) == ("21:00", "America/Los_Angeles")
+
+
+def test_the_hour_of_a_shift_is_not_the_one_wanted(room):
+    assert "at 8pm" not in setting_up(room, "3", "1", "1").say("im on the line at 8. do like 1030 when i get off")
