@@ -21,6 +21,7 @@ _SAID_AGAIN = re.compile(
     r"(?:i (?:already |just )?(?:said|told you|meant) |it['’]?s |(?:it )?(?:is|(?:has to|must|should) be) )?(?:the )?",
     re.IGNORECASE,
 )
+_SECOND_THOUGHTS = re.compile(r"[,.]\s*(?:no,? (?:wait|the other)|not sure|maybe|hm+)\b", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\?|n['’]t\b|\b(?:not|no(?= \w)|never|dont|cant|wont|isnt|didnt|except|but|or|instead|than|if|what|why|how"
     r"|leave|drop|skip|discard|forget|without)\b",
@@ -39,7 +40,7 @@ def read(half: str, text: str, hand: Sequence[Card]) -> Reading | None:
 
 def _read(half: str, text: str, hand: Sequence[Card]) -> Reading | None:
     alone = assignment.read(text, hand)
-    if alone.play or not hand:
+    if alone.play or not hand or (len(text.split()) <= _MOST_WORDS and _SECOND_THOUGHTS.search(text)):
         return None
     if alone.half and (play := assignment.read(f"{half}, {alone.half}", hand).play):
         is_only_the_card = not alone.problem and not _A_PAUSE.search(text)

@@ -25,10 +25,10 @@ _ANSWER = "answer"
 _TALK = "talk"
 _ADDED = "added"
 _CORRECTED = "corrected"
-_CAST_OFFER = re.compile(rf"{_OFFER} -?\d+: ({'|'.join(cast.KINDS).upper()}): (.+)")
+_CAST_OFFER = re.compile(rf"{_OFFER} (-?\d+): ({'|'.join(cast.KINDS).upper()}): (.+)")
 _JUST = re.compile(r"\b(?:just|only) (\w+(?: \w+){0,3}?)\W*(?:lol|tho|though|please|thanks)?\W*$", re.IGNORECASE)
 """`Yes, but her name is just Doreen`"""
-_NOT_JUST = re.compile(r"\bnot (?:just|only)\b", re.IGNORECASE)
+_NOT_JUST = re.compile(r"\bnot (?:just|only)\b|\bdo(?: not|n['’]?t)\b", re.IGNORECASE)
 _WHICH_THEY_MEAN = r"the \w+(?: \w+)? one"
 """`The spades, the milk one`"""
 _THANKS_FOR = re.compile(
@@ -86,9 +86,11 @@ def offered_for_the_cast(turn: Turn) -> str:
 
 
 def cast_offer(turn: Turn) -> Command | None:
-    """What would add the one whom we have offered. Unlike any other, this offer outlasts new cards."""
+    """What would add the one whom we have offered. Unlike any other, this offer lasts through the next page."""
     offered = _CAST_OFFER.match(turn.confirming or "") if turn.player.notebook and not turn.player.setup else None
-    return Command(offered[1].lower(), (offered[2],)) if offered else None
+    if not offered or turn.notebook.diary.ended or turn.notebook.diary.page.number > int(offered[1]) + 1:
+        return None
+    return Command(offered[2].lower(), (offered[3],))
 
 
 def is_declined(turn: Turn, text: str) -> bool:

@@ -18,8 +18,8 @@ from templates.wording import phrase
 
 _ABOUT_THE_OFFER = ("harm", "privacy", "cast", "question", "whom", "lost", "other")
 _NEVER_DROPPED = ("pause", "time")
-_NOR = re.compile(r"\b(?:either|neither|nor)\b", re.IGNORECASE)
-_ONLY_AN_ANSWER = 6
+_NOR = re.compile(r"\b(?:not|nor|or) ((?:my |our )?\w+) either\b", re.IGNORECASE)
+_ONLY_AN_ANSWER = {YES: 6, NO: 3}
 """In words. A longer one may have story in it, so we say that it was left out."""
 
 
@@ -58,9 +58,9 @@ def reply(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | 
         requests.insert(0, Command("forget", (_name(offered),)))
     else:
         enquiries.insert(0, Enquiry("declined"))
-    if answer.kind == NO and _NOR.search(answer.words):
-        requests += [Command("forget", (name,)) for name in introducing.kin_in(answer.words)]
-    may_be_story = len(answer.words.split()) > _ONLY_AN_ANSWER
+    if answer.kind == NO and (other := _NOR.search(answer.words)):
+        requests.append(Command("forget", (other[1],)))
+    may_be_story = len(answer.words.split()) > _ONLY_AN_ANSWER[answer.kind]
     return replace(
         rest,
         requests=list(dict.fromkeys(requests)),

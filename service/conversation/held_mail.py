@@ -100,8 +100,8 @@ def take_reply(turn: Turn, line: str, text: str) -> str:
     code = codes.find(turn.work, request.code, "held") if request else None
     if not code or code.expired:
         return text
-    is_theirs = _says("mine", first, ("yes", "words")) or recognise.is_yes(first)
-    is_theirs = is_theirs and not yes_or_no.is_qualified("".join(others[:1]))
+    is_theirs = _says("mine", first, ("yes", "words")) or (not others and recognise.is_yes(first))
+    is_theirs = is_theirs and not yes_or_no.is_qualified(rest)
     # Only a plain yes lets another address in.
     if is_theirs and not code.data.get("aliases"):
         codes.spend(turn.work, code)

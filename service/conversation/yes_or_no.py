@@ -16,6 +16,7 @@ _SURE = {YES: 0.6, NO: 0.5}
 _SIGNS = {"👍": YES, "👎": NO, "n": NO}
 _QUALIFYING = (CHAT, "spooky", "stop", "undo", "edit", "fix", "other")
 """A remark of these kinds may take back the yes before it."""
+_FEW_WORDS = 3
 _LONGEST = 2000
 
 
@@ -46,7 +47,7 @@ def read(text: str) -> Answer:
     words = "".join(part.text for part in said.values()).strip()
     if _has("never only a no", phrases.words(words)):
         return Answer()
-    near = [part.text for at, part in enumerate(parts) if at - 1 in said and part.kind in _QUALIFYING]
+    near = [part.text for at, part in enumerate(parts) if at - 1 in said and _may_qualify(part)]
     if kinds[-1] == YES and (not _is_consent(words) or is_qualified(" ".join((words, *near)))):
         return Answer(DOUBTFUL)
     return Answer(kinds[-1], words, sorting.without(text, parts, list(said)))
@@ -55,6 +56,10 @@ def read(text: str) -> Answer:
 def is_qualified(text: str) -> bool:
     """Whether it may take back a yes. The classifier is too deaf to `not` to be trusted with `Yeah, please don't`."""
     return _has("second thoughts", phrases.somewhere("yes", "willing").sub("", phrases.words(text)))
+
+
+def _may_qualify(part: Stretch) -> bool:
+    return part.kind in _QUALIFYING or len(part.text.split()) <= _FEW_WORDS
 
 
 def _has(key: str, words: str) -> bool:

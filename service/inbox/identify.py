@@ -215,8 +215,8 @@ def _take_own(turn: Turn, message: Received, text: str) -> Result:
         if rest is None or not (rest or message.photos):
             return finish(turn, text)
         text = rest
-    if (line := held_mail.asked_with(turn.heard)) and (rest := held_mail.take_reply(turn, line, text)) != text:
-        result = respond(turn, rest, message.photos) if rest or message.photos else finish(turn, text)
+    if (line := held_mail.asked_with(turn.heard)) and (more := held_mail.take_reply(turn, line, text)) != text:
+        result = respond(turn, more, message.photos) if more or message.photos else finish(turn, text)
         return replace(result, text=result.text and text)
     if request := keywords.players_join(text, partial(redeemable.find, work)):
         text = request.line

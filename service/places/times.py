@@ -70,7 +70,8 @@ _LATE = re.compile(
     r"|dinner|supper|bed|bedtime|later?|(?:get|clock) (?:off|home|in|out))\b"
 )
 _A_REASON = re.compile(
-    r"\b(?:till?|until|not|of|before|(?:work|line|shift|class|gym|church|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by)"
+    r"\b(?:till?|until|not|of|before"
+    r"|(?:work|line|shift|class|gym|church|off|finish|done|home|up|starts?|ends?|bed|dinner|tea|eat) (?:at|by)"
     r"|stop \w+(?: me| them| it)? at)"
     r"(?: like| about| around| half)? $"
 )
@@ -86,6 +87,7 @@ _THE_OLD_TIME = re.compile(
 )
 _A_SPAN = re.compile(rf"\b(?:from|work|working) {_AN_HOUR} to {_AN_HOUR}\b")
 """Neither this nor the one above is so many minutes to an hour."""
+_TURNED_DOWN = re.compile(r" ?(?:is|s) (?:no good|too|bad|when)\b| ?(?:does ?n.?t|won.?t) (?:work|suit)\b")
 _CORRECTION = re.compile(r"\b(?:actually|no wait|wait no|sorry|i meant?)\b")
 _WHERE = re.compile(
     r"(?<!not )\b(?:in|from|near|outside(?: of)?|close to|same as|i said) (?!the )([a-z]+(?: [a-z]+){0,2})"
@@ -147,6 +149,7 @@ def within(text: str) -> str:
     clock = min(
         clocks,
         key=lambda found: (
+            bool(_TURNED_DOWN.match(text, found.end())),
             bool(_A_REASON.search(text, 0, max(found.start("hour"), found.start()))),
             len(_minutes(found)),
         ),

@@ -43,13 +43,12 @@ def _apply(turn: Turn, step: Step[Any]) -> None:
 
 @commands.on("forget", SAYING)
 def forget(turn: Turn, text: str) -> None:
+    unheard_of = _unheard_of(turn.notebook.diary, text)
     for name in _related(turn.notebook.diary.cast, text) or [text]:
-        unheard_of = _unheard_of(turn.notebook.diary, name)
-        step = recall.forget(turn.notebook.diary, name, unheard_of)
-        # They may be in the cast by another name.
-        if unheard_of and (names := tuple(one.name for one in cast.present(step.diary.cast, "person"))):
-            step = Step(step.diary, (*step.events, event("cast.still", names=names)))
-        _apply(turn, step)
+        _apply(turn, recall.forget(turn.notebook.diary, name, unheard_of))
+    # They may be in the cast by another name.
+    if unheard_of and (names := tuple(one.name for one in cast.present(turn.notebook.diary.cast, "person"))):
+        _apply(turn, Step(turn.notebook.diary, (event("cast.still", names=names),)))
 
 
 def can_forget(now: Diary[Any], name: str) -> bool:
@@ -59,7 +58,7 @@ def can_forget(now: Diary[Any], name: str) -> bool:
 def _related(members: cast.Cast, text: str) -> list[str]:
     """`my kids` are Mateo, my son, and Ana, my daughter."""
     words = "|".join(introducing.other_words_for(introducing.as_typed(text)))
-    is_so = re.compile(rf"(?:my |our |me )?(?:little |lil |big |eldest |youngest )?(?:{words})").fullmatch
+    is_so = re.compile(rf"(?:my |our |me )?(?:(?!ex |\w+s )\w+ )?(?:{words})(?: who .*)?").fullmatch
     people = [one for one in members if words and one.kind == "person" and not one.lost]
     return [
         one.name
@@ -73,9 +72,8 @@ def _unheard_of(now: Diary[Any], text: str) -> cast.Cast:
     name = introducing.as_typed(text)
     words = phrases.words(name).split()
     known = set(phrases.words(" ".join((now.dread or "", *(one.name for one in now.cast)))).split()) - {"my", "our"}
-    if any(get_close_matches(word, known, cutoff=_A_SLIP) for word in words):
-        return ()
-    is_a_name = 0 < len(words) <= 2 and not set(words) & phrases.common_words()
+    is_a_slip = any(get_close_matches(word, known, cutoff=_A_SLIP) for word in words)
+    is_a_name = 0 < len(words) <= 2 and not (is_a_slip or set(words) & phrases.common_words())
     return (cast.Member("person", name),) if introducing.is_kin(name) or is_a_name else ()
 
 

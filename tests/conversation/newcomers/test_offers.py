@@ -126,6 +126,9 @@ def test_a_yes_to_a_play_may_have_story_after_it(room):
         "Dale is fine. He got out of hospital today.",
         "Yes, only if he agrees",
         "yeah right",
+        "Yeah maybe, let me think about it",
+        "Yeah if he says it's ok",
+        "Yes. Only joking.",
         "No, not just Dale",
         "no just Dale",
     ],
@@ -149,6 +152,8 @@ def test_a_no_may_be_for_two(room):
     ("named", "forgotten", "left"),
     [
         ("PERSON: Tim, my dog walker", "my dog", ["Tim"]),
+        ("PERSON: Josh, my oldest son\nPERSON: Ana, my daughter", "my kids", []),
+        ("OBJECT: my mother's ring", "my mother", ["my mother's ring"]),
         ("PERSON: Pat, my baby sister", "my kids", ["Pat"]),
         ("PERSON: Ada, my ex wife\nPERSON: Jo, my wife", "my wife", ["Ada"]),
     ],
@@ -197,3 +202,19 @@ def test_a_thumb_is_no_story(room):
     darryl.say(f"7H QS {DAY}")
     darryl.say("👍")
     assert darryl.page["story"] == DAY
+
+
+def test_an_offer_lapses_after_the_next_page(room):
+    ray = offered_dale(room)
+    for _ in range(2):
+        room.tomorrow()
+    ray.say("No, Dale never showed up")
+    assert ray.page["story"] == "No, Dale never showed up"
+
+
+@pytest.mark.parametrize("text", ["3C. Not sure though", "3C, hmm, maybe"])
+def test_second_thoughts_complete_no_play(room, text):
+    jo = room.phone().join()
+    jo.say("7H good")
+    jo.say(text)
+    assert jo.page["positive"] is None

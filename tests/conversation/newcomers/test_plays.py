@@ -130,16 +130,16 @@ def test_a_grudging_play_is_no_story(room):
 
 
 @pytest.mark.parametrize(
-    ("between", "text"),
+    ("naming", "between", "text"),
     [
-        ((), "no leave the dug out of it. dont want anythin bad happening to her"),
-        (("so is Bonnie out the scary bits aye or no",), "i did say so. keep Bonnie out of it"),
+        ("", (), "no leave the dug out of it. dont want anythin bad happening to her"),
+        ("PERSON: ", ("so is Bonnie out the scary bits aye or no",), "i did say so. keep Bonnie out of it"),
     ],
 )
-def test_saying_so_is_enough(room, between, text):
+def test_saying_so_is_enough(room, naming, between, text):
     archie = room.phone().join()
     archie.say(f"7H QS {DAY}")
-    assert "will mention Bonnie" in archie.say("PERSON: Bonnie, my dug")
+    assert "mention Bonnie" in archie.say(f"{naming}Bonnie, my dug")
     story = archie.page["story"]
     for other in between:
         archie.say(other)

@@ -165,3 +165,9 @@ def test_neither_the_zone_nor_the_half_of_the_day_is_guessed(room, answers):
 
 def test_the_hour_of_a_shift_is_not_the_one_wanted(room):
     assert "at 8pm" not in setting_up(room, "3", "1", "1").say("im on the line at 8. do like 1030 when i get off")
+
+
+def test_an_hour_that_is_turned_down_is_not_the_one_wanted(room):
+    manny = room.phone().join()
+    manny.say("also 8 is no good thats when i do garbage rooms, can you send it at 6 instead. im in toronto")
+    assert manny.export()["player"]["time"] == "18:00"
