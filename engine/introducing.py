@@ -108,10 +108,12 @@ def kin_in(text: str) -> list[str]:
 
 def other_words_for(name: str) -> tuple[str, ...]:
     """A story may call `my mother` Mum."""
+    if not is_kin(name):
+        return ()
     word = name.lower().rpartition(" ")[2]
-    if word in _CHILDREN and is_kin(name):
+    if word in _CHILDREN:
         return *_CHILDREN, "son", "daughter"
-    return next((words for words in _PARENTS if word in words), (word,)) if is_kin(name) else ()
+    return next((words for words in _PARENTS if word in words), (word,))
 
 
 def as_typed(text: str) -> str:

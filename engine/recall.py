@@ -62,7 +62,8 @@ def _with_line(memory: Memory, number: int, story: str) -> Memory:
 
 
 def _names_any(text: str, names: Sequence[str]) -> bool:
-    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE) for name in names)
+    words = (word for name in names for word in (name, *introducing.other_words_for(name)))
+    return any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE) for word in words)
 
 
 def _without_lines(memory: Memory, is_unwanted: Callable[[Excerpt], bool]) -> Memory:
@@ -130,7 +131,7 @@ def forget(diary: Diary[C], text: str, others: Cast = ()) -> Step[C]:
     members, told = cast.forget(diary.cast, text, (*strangers(diary), *others))
     name = str(told.facts["name"])
     # The story may call Ann Lee just Ann.
-    names = [name, *(word for word in name.split() if word.istitle()), *introducing.other_words_for(name)]
+    names = [name, *(word for word in name.split() if word.istitle())]
     memory = _without_lines(diary.memory, lambda line: _names_any(line.text, names))
     spared = tuple(dict.fromkeys((*memory.spared, *names)))[-_OFFERS_KEPT:]
     return Step(replace(diary, cast=members, memory=replace(memory, spared=spared)), (told,))

@@ -139,7 +139,7 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
     named = _autocorrected(text, pickable) or describing.likely_cards(text, hand)
     if len(named) > 1:
         good, bad, *_ = named
-        return Reading(text, problem=event("play.unclear", good=good, bad=bad, hand=pickable), offer=f"{good} {bad}")
+        return offering(text, hand, good, bad)
     if not (found := describing.one_card(text, hand)):
         return Reading(text, half=describing.perhaps_one_card(text, hand))
     card, way, is_all = found
@@ -147,6 +147,12 @@ def _near_miss(text: str, hand: Sequence[Card]) -> Reading:
         return Reading(text, problem=event("play.names_one", hand=pickable))
     others = tuple(other for other in pickable if other != card)
     return _asking_for_the_other(card, way, others, "" if is_all else text)
+
+
+def offering(text: str, hand: Sequence[Card], good: Card, bad: Card) -> Reading:
+    """All the text is story, and a yes will make the play."""
+    pickable = tuple(card for card in hand if card != JOKER)
+    return Reading(text, problem=event("play.unclear", good=good, bad=bad, hand=pickable), offer=f"{good} {bad}")
 
 
 def _asking_for_the_other(card: Card, way: str, others: tuple[Card, ...], story: str) -> Reading:

@@ -10,7 +10,6 @@ from engine.chat import without_filler, without_hemming
 from engine.dark_diaries import assignment, cutting, labels, mentions
 from engine.dark_diaries.labels import CLAUSE_END
 from engine.dark_diaries.mentions import Mention
-from engine.events import event
 from engine.grammar import Reading
 
 _MOST_WORDS = 14
@@ -67,9 +66,7 @@ def _short_reply(half: str, text: str, hand: Sequence[Card]) -> Reading | None:
         return None
     if labelled or any(_is_typed(text, one) or _stands_alone(text, hand, one) for one in named):
         return Reading(_story(text, hand), play)
-    pickable = tuple(card for card in hand if card != JOKER)
-    problem = event("play.unclear", good=good, bad=bad, hand=pickable)
-    return Reading(text, problem=problem, offer=f"{good} {bad}", half=half)
+    return replace(assignment.offering(text, hand, good, bad), half=half)
 
 
 def _is_in_doubt(text: str, found: Sequence[Mention]) -> bool:
@@ -88,8 +85,7 @@ def _may_be_a_card(text: str, hand: Sequence[Card], one: Mention) -> bool:
 
 def _is_typed(text: str, one: Mention) -> bool:
     """As `2S`, in a clause of its own. Otherwise it may be a card that the story has found, or `flat 3C`."""
-    earlier = _BEFORE_A_CLAUSE.match(text, 0, one.start)
-    before = text[earlier.end() if earlier else 0 : one.start]
+    before = text[_clause_start(text, one) : one.start]
     stands_out = _SAID_AGAIN.fullmatch(without_hemming(before))
     return one.is_whole and " " not in text[one.start : one.end] and bool(stands_out)
 
@@ -98,9 +94,13 @@ def _stands_alone(text: str, hand: Sequence[Card], one: Mention) -> bool:
     """Among words of picking, a whole name needs a clause to itself, and half of one a sentence."""
     if not one.is_whole:
         return one.has_article and bool(cutting.own_sentence(text, hand, one.start))
+    clause = text[_clause_start(text, one) : one.end]
+    return bool(CLAUSE_END.match(text, one.end)) and labels.is_all_play(clause, hand)
+
+
+def _clause_start(text: str, one: Mention) -> int:
     earlier = _BEFORE_A_CLAUSE.match(text, 0, one.start)
-    start = earlier.end() if earlier else 0
-    return bool(CLAUSE_END.match(text, one.end)) and labels.is_all_play(text[start : one.end], hand)
+    return earlier.end() if earlier else 0
 
 
 def _story(text: str, hand: Sequence[Card]) -> str:

@@ -1,7 +1,6 @@
 """Answering what a player has asked of us."""
 
 from collections.abc import Sequence
-from textwrap import shorten
 
 from service.conversation import recognise
 from service.conversation.commands import helping
@@ -14,7 +13,6 @@ from templates.letter import Block
 
 _MOST_TEXTED = 2
 _MOST = 4
-_RECALLED = 40
 _ABOUT_A_PAUSE = ("pause", "daily", "missed", "arrived", "time", LOST)
 
 
@@ -46,14 +44,9 @@ def answer(turn: Turn, enquiries: Sequence[Enquiry], *, after_story: bool, left_
     if is_corrected:
         return
     if after_story:
-        say_left_out(turn, left_out)
+        turn.say_left_out(left_out)
     elif not recognise.is_courtesy(turn.heard.text):
         turn.say("help.not_filed")
-
-
-def say_left_out(turn: Turn, words: str) -> None:
-    if words:
-        turn.say("help.left_out", words=shorten(words, _RECALLED, placeholder="..."))
 
 
 def _answer(turn: Turn, asked: Enquiry, after_story: bool) -> None:

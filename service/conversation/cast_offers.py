@@ -38,9 +38,8 @@ def reply(turn: Turn, text: str, take_apart: Callable[[str], Parts]) -> Parts | 
     """For a message that comes after an offer. None if there was no offer, or the message is not about it."""
     if not (offered := awaiting.cast_offer(turn)):
         return None
-    answer = yes_or_no.read(text)
-    if phrases.whole("follow_ups", "no").fullmatch(phrases.bare(unwrapped(text))):
-        answer = yes_or_no.Answer(NO, text)
+    is_a_plain_no = phrases.whole("follow_ups", "no").fullmatch(phrases.bare(unwrapped(text)))
+    answer = yes_or_no.Answer(NO, text) if is_a_plain_no else yes_or_no.read(text)
     if not awaiting.offered_for_the_cast(turn) and not _is_about(offered, answer):
         return None
     whole = take_apart(text)

@@ -164,7 +164,7 @@ def _act(turn: Turn, parts: Parts, photos: Sequence[CleanPhoto]) -> None:
         turn.place = turn.place or turn.answers
         answering.answer(turn, parts.enquiries, after_story=bool(parts.story or after), left_out=parts.left_out)
     elif parts.story or parts.may_be_story or len(parts.left_out.split()) > _LONGEST_BARE_REQUEST:
-        answering.say_left_out(turn, parts.left_out)
+        turn.say_left_out(parts.left_out)
     if parts.offer and not awaiting.is_asking(turn):
         cast_offers.make(turn, parts.offer)
 
@@ -200,7 +200,7 @@ def keep(turn: Turn) -> None:
     if changing.is_offered(words):
         request = changing.take_back(turn, words)
         turn.player.offer_to_keep(request)
-        answering.say_left_out(turn, request)
+        turn.say_left_out(request)
     elif making := setup.of(turn.player):
         setting_up.take_answer(turn, making, words, as_it_is=True)
     else:

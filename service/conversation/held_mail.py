@@ -87,6 +87,11 @@ def asked_with(heard: Incoming) -> str:
     return next(filter(keywords.join_request, lines), "")
 
 
+def code_in(work: Work, text: str) -> codes.Code | None:
+    request = keywords.join_request(text)
+    return codes.find(work, request.code, "held") if request else None
+
+
 def take_reply(turn: Turn, line: str, text: str) -> str:
     """Act on a freely worded reply to the letter that we `asked_with` this line. Returns what else it says."""
     if keywords.codes_in(text) or keywords.is_stop(text):
@@ -96,8 +101,7 @@ def take_reply(turn: Turn, line: str, text: str) -> str:
     if keywords.is_no(unwrapped(text)) or _says("not mine", first, ("held", "no")):
         turn.say("held.declined")
         return rest
-    request = keywords.join_request(line)
-    code = codes.find(turn.work, request.code, "held") if request else None
+    code = code_in(turn.work, line)
     if not code or code.expired:
         return text
     is_theirs = _says("mine", first, ("yes", "words")) or (not others and recognise.is_yes(first))

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 from engine.diary import Step
@@ -22,6 +23,8 @@ from service.store.work import Work
 from templates.letter import Block, Button, Enclosure, Letter
 from templates.view import Suggestion
 from templates.wording import phrase
+
+_RECALLED = 40
 
 
 class Reply:
@@ -70,6 +73,10 @@ class Reply:
     def note(self, kind: str, /, **facts: Fact) -> None:
         """Small print, which a text carries only if it costs nothing."""
         self.blocks.append(Block("note", phrase(kind, self.brief, **facts)))
+
+    def say_left_out(self, words: str) -> None:
+        if words:
+            self.say("help.left_out", words=shorten(words, _RECALLED, placeholder="..."))
 
     def send(self, kind: LetterKind = LetterKind.REPLY, *, even_if_stopped: bool = False) -> None:
         blocks = tuple(block for block in self.blocks if block.text or block.rows)

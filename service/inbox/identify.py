@@ -85,7 +85,7 @@ def _take_unknown(work: Work, message: Received, text: str) -> Result:
     player = _claimed_player(work, message)
     # Where it may be a player's story, `Can I join?` is not enough.
     joins = _as_join(work, text) if not player or keywords.join_request(text) or keywords.codes_in(text) else ""
-    joins = "" if _held_code(work, joins) else joins
+    joins = "" if held_mail.code_in(work, joins) else joins
     if not player and heard.answers and (joins == "JOIN" or keywords.is_yes(text.partition("\n")[0])):
         # The plain answer to an invitation leaves its code in the quotation.
         invitation = " ".join(block.text for block in heard.answers.letter.blocks)
@@ -142,11 +142,6 @@ def _take_from_replaced(reply: Reply, player: Player, message: Received, text: s
     return _hold(reply.work, player, message, text, obey=False)
 
 
-def _held_code(work: Work, text: str) -> codes.Code | None:
-    request = keywords.join_request(text)
-    return codes.find(work, request.code, "held") if request else None
-
-
 def _keyword(message: Received, text: str) -> tuple[str, str]:
     """The STOP, HELP or LINK that a message is, is titled or opens with; and whatever else it says."""
     if word := keywords.keyword(text):
@@ -164,7 +159,7 @@ def _hold(work: Work, player: Player, message: Received, text: str, *, obey: boo
     word, rest = _keyword(message, text) if obey else ("", text)
     if counters.count(work, "held", own.address) > held_mail.A_DAY and word != "STOP":
         return Result(InboxState.ERASED)
-    code = _held_code(work, _as_join(work, text))
+    code = held_mail.code_in(work, _as_join(work, text))
     if code and code.player_id == player.id and not code.expired:
         # The code went only to their own address, so it is proof enough even from an alias.
         codes.spend(work, code)

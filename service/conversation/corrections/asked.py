@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from textwrap import shorten
 
 from engine.events import Refusal
 from engine.grammar import Command
@@ -22,7 +21,6 @@ from service.store.pages import Passage
 _KINDS = ("fix", "edit", "name", "leave")
 _RECENT_PAGES = 14
 _LONGEST_REQUEST = 400
-_RECALLED = 40
 
 
 def may_be_one(asked: Enquiry) -> bool:
@@ -46,8 +44,7 @@ def correct(turn: Turn, enquiries: Sequence[Enquiry], left_out: str) -> bool:
             return False
     except Refusal as refusal:
         turn.tell([refusal.event])
-        if left_out:
-            turn.say("help.left_out", words=shorten(left_out, _RECALLED, placeholder="..."))
+        turn.say_left_out(left_out)
         return True
 
 

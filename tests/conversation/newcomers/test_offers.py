@@ -218,3 +218,18 @@ def test_second_thoughts_complete_no_play(room, text):
     jo.say("7H good")
     jo.say(text)
     assert jo.page["positive"] is None
+
+
+@pytest.mark.parametrize(
+    ("forgotten", "is_quoted"), [(["my dad"], True), (["my mother", "my dad", "my gran", "my kids"], False)]
+)
+def test_forgetting_several_relations_keeps_the_first_out_too(room, forgotten, is_quoted):
+    maureen = room.mailbox().join("AS 2D JH")
+    maureen.say("AS JH The kettle was already warm when I came down, and there were two cups on the rack.")
+    for name in forgotten:
+        maureen.say(f"FORGET: {name}")
+    for _ in range(14):
+        room.tomorrow("AS 2D JH")
+        maureen.say("AS JH The furnace whispered in the cellar all night, and ma would have known why.")
+    prompts = [one["text"] for one in maureen.received if one["subject"].startswith("Day")]
+    assert any("furnace whispered" in text for text in prompts) == is_quoted
