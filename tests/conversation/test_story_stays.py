@@ -97,3 +97,10 @@ def test_set_up_takes_no_correction_or_place_from_ordinary_words(room):
     for text in ("JOIN", "Mara", "working", "I meant to be rich but my family had nothing", "OK", "9pm is a nice time"):
         mara.say(text)
     assert (mara.diary["class"], mara.export()["player"]["timezone"]) == ("working", "America/New_York")
+
+
+@pytest.mark.parametrize("number", [3, 6, 7, 8])
+def test_naming_a_day_asks_to_move_nothing(room, number):
+    mara = room.phone().join()
+    mara.say(f"AUTO\n Nightjar on day {number}.")
+    assert mara.page["story"].strip() == f"Nightjar on day {number}."

@@ -20,6 +20,8 @@ _TO_OBEY = 0.65
 _TO_OBEY_BESIDE_STORY = 0.8
 _LONGEST_MESSAGE = 6000
 _NOT_WORTH_A_DOUBT = (CHAT, "already", "question", "stop", "other")
+_NEEDS = {"auto": "of picking", "move": "of misdating"}
+"""A remark of these kinds must have one of those words."""
 _QUOTATION_MARK = re.compile(r"[\"“”«»]")
 _COMMAND_LINE = re.compile(r"[A-Z]{4,}\s*:")
 _EMPHASIS = re.compile(r"\*\w[^*\n]*\*")
@@ -133,7 +135,7 @@ def _is_a_move(scene: Scene, text: str) -> bool:
 def _is_not_theirs(scene: Scene, part: Stretch) -> bool:
     """Whether it is speech, an *action*, in another alphabet, or our own question said back."""
     text = part.text.strip()
-    if part.kind == "auto" and not phrases.somewhere("requests", "of picking").search(phrases.words(text)):
+    if part.kind in _NEEDS and not phrases.somewhere("requests", _NEEDS[part.kind]).search(phrases.words(text)):
         return True
     is_an_action = part.kind in ("fix", CHAT) and _EMPHASIS.search(text)
     if is_an_action or not _LATIN_OR_NO_LETTERS.search(text):
